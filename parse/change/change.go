@@ -1,0 +1,137 @@
+// Package change is inlay's intermediate representation (IR): the one form that
+// every edit format is turned into, and the events that carry it.
+//
+// A [Change] holds all that applying needs, so nothing downstream asks which
+// format it came in. The zero value of each rule is the strictest one.
+package change
+
+import "unicode/utf8"
+
+// Op is what a change does to its file.
+type Op string
+
+// The operations.
+const (
+	Write       Op = "write"        // Content becomes the whole file
+	Append      Op = "append"       // Content goes after the last line
+	Prepend     Op = "prepend"      // Content goes before the first line
+	Insert      Op = "insert"       // Content goes before line Start
+	Replace     Op = "replace"      // Old becomes New
+	DeleteLines Op = "delete_lines" // lines Start to End go
+	Delete      Op = "delete"       // the file goes; Old, if given, must be its text
+	Rename      Op = "rename"       // the file moves to To
+	Patch       Op = "patch"        // Hunks apply in order
+)
+
+// Place says which occurrence of a search text is meant.
+type Place string
+
+// The placement rules.
+const (
+	Unique Place = ""      // there must be exactly one
+	Every  Place = "every" // all of them, and at least one
+	First  Place = "first" // the first after the hunk or replacement before
+)
+
+// Span says how a search text lies on the lines of a file.
+type Span string
+
+// The spans.
+const (
+	Substring Span = ""      // anywhere, as it is
+	Lines     Span = "lines" // whole lines only
+	Block     Span = "block" // anywhere; where it covers whole lines, their last newline goes with it
+)
+
+// Mode is a file mode as git knows it.
+type Mode string
+
+// The modes. The zero Mode leaves a file's mode alone.
+const (
+	Regular    Mode = "644"
+	Executable Mode = "755"
+)
+
+// A Change is one edit to one file.
+type Change struct {
+	Format string `json:"format"`
+	Op     Op     `json:"op"`
+	Path   string `json:"path"`
+	To     string `json:"to,omitempty"`
+
+	Content string `json:"content,omitempty"`
+	Old     string `json:"old,omitempty"`
+	New     string `json:"new,omitempty"`
+	Hunks   []Hunk `json:"hunks,omitempty"`
+
+	// Start and End count from 1, in the file as it stood when the turn began.
+	// For Replace, Start is only a hint: a match on that line wins.
+	Start int   `json:"start_line,omitempty"`
+	End   int   `json:"end_line,omitempty"`
+	Place Place `json:"place,omitempty"`
+	Span  Span  `json:"span,omitempty"`
+
+	// Create makes a missing file count as empty.
+	Create bool `json:"create,omitempty"`
+	// Anywhere lets an Insert that creates its file name any line.
+	Anywhere bool `json:"anywhere,omitempty"`
+	// Exclusive refuses a Write over different content.
+	Exclusive bool `json:"exclusive,omitempty"`
+
+	Mode     Mode   `json:"mode,omitempty"`
+	Encoding string `json:"encoding,omitempty"`
+	Backup   bool   `json:"backup,omitempty"`
+	Summary  string `json:"summary,omitempty"`
+
+	// Standalone marks a change that is a turn by itself, so that a copy
+	// directly after it still counts as a repeat.
+	Standalone bool `json:"standalone,omitempty"`
+	// Recorded marks a change that a transcript records as done. It is never
+	// taken for a placeholder or a repeat.
+	Recorded bool `json:"recorded,omitempty"`
+	// Base is the [Fingerprint] of the text that the change was recorded on.
+	Base string `json:"base,omitempty"`
+}
+
+// A Hunk replaces whole lines. Old and New end in a newline unless they are
+// empty, or say that the file ends without one.
+type Hunk struct {
+	Old string `json:"old"`
+	New string `json:"new"`
+	// Anchors are lines to find, one after the other, before looking for Old.
+	Anchors []string `json:"anchors,omitempty"`
+	// Line is where Old is said to start, before any hunk of the change applied.
+	Line  int   `json:"start_line,omitempty"`
+	Place Place `json:"place,omitempty"`
+	// AtEnd says that Old is the end of the file.
+	AtEnd bool `json:"at_end,omitempty"`
+}
+
+// Size returns the bytes of text that c carries.
+func (c *Change) Size() int {
+	size := len(c.Path) + len(c.Content) + len(c.Old) + len(c.New) + len(c.Summary)
+	for _, h := range c.Hunks {
+		size += len(h.Old) + len(h.New)
+	}
+	return size
+}
+
+// EachText reports whether ok holds for every piece of file text in c.
+func (c *Change) EachText(ok func(string) bool) bool {
+	for _, h := range c.Hunks {
+		if !ok(h.Old) || !ok(h.New) {
+			return false
+		}
+		for _, anchor := range h.Anchors {
+			if !ok(anchor) {
+				return false
+			}
+		}
+	}
+	return ok(c.Content) && ok(c.Old) && ok(c.New)
+}
+
+// ValidUTF8 reports whether c's paths and texts are UTF-8.
+func (c *Change) ValidUTF8() bool {
+	return utf8.ValidString(c.Path) && utf8.ValidString(c.To) && c.EachText(utf8.ValidString)
+}

@@ -1,0 +1,160 @@
+package change
+
+import "fmt"
+
+// Pos is a place in the input. Line and Column count from 1 and Offset from 0;
+// Column and Offset count bytes of UTF-8. For text that came wrapped in JSON it
+// is the place of the record that held it.
+type Pos struct {
+	Line   int   `json:"line"`
+	Column int   `json:"column"`
+	Offset int64 `json:"offset"`
+}
+
+// An Event is one thing that reading found. Exactly one of its pointers is set,
+// or End is true.
+type Event struct {
+	Source string // the input's name, with the conversation's if it holds several
+	Turn   int    // counts from 1
+	Pos
+
+	Change   *Change
+	Proposal *Proposal
+	Note     *Note
+	Problem  *Problem
+	Meta     *Meta
+	End      bool // the run is over
+}
+
+// Keep appends e to the events of a run. A Void note first takes away the events
+// that it cancels.
+func Keep(run []Event, e Event) []Event {
+	if e.Note != nil && e.Note.Code == Void {
+		for len(run) > 0 && run[len(run)-1].Turn >= e.Note.Since {
+			run = run[:len(run)-1]
+		}
+	}
+	return append(run, e)
+}
+
+// A Proposal is something the model asked for that is not a file edit. It is
+// reported and never run.
+type Proposal struct {
+	Kind       string     `json:"kind"`
+	Command    string     `json:"command,omitempty"`
+	Dangerous  bool       `json:"dangerous"`
+	Attributes Attributes `json:"attributes,omitempty"`
+}
+
+// Attributes are a proposal's named values, in the order written. In JSON they
+// are one object.
+type Attributes []Attribute
+
+// An Attribute is a name and its value.
+type Attribute struct{ Name, Value string }
+
+// Get returns the value of the named attribute, and whether there is one.
+func (as Attributes) Get(name string) (string, bool) {
+	for _, a := range as {
+		if a.Name == name {
+			return a.Value, true
+		}
+	}
+	return "", false
+}
+
+// Value returns the value of the named attribute, or "".
+func (as Attributes) Value(name string) string {
+	value, _ := as.Get(name)
+	return value
+}
+
+// Meta is what a reply says about itself.
+type Meta struct {
+	Summary  string `json:"summary,omitempty"`
+	FollowUp string `json:"follow_up,omitempty"`
+}
+
+// Code names a kind of problem or note.
+type Code string
+
+// Problems with the input.
+const (
+	Truncated     Code = "truncated"
+	Malformed     Code = "malformed"
+	TooLarge      Code = "too_large"
+	ProviderError Code = "provider_error"
+)
+
+// Problems with the fit.
+const (
+	NoMatch     Code = "no_match"
+	Ambiguous   Code = "ambiguous"
+	OutOfRange  Code = "out_of_range"
+	Missing     Code = "missing"
+	Exists      Code = "exists"
+	Conflict    Code = "conflict"
+	Duplicate   Code = "duplicate"
+	Placeholder Code = "placeholder"
+	BadEncoding Code = "encoding"
+	NotText     Code = "not_text"
+)
+
+// Problems that the guard finds.
+const (
+	UnsafePath  Code = "unsafe_path"
+	Excluded    Code = "excluded"
+	Staged      Code = "staged"
+	Stale       Code = "stale"
+	CheckFailed Code = "check_failed"
+)
+
+// Notes.
+const (
+	Repaired Code = "repaired"
+	Tolerant Code = "tolerant"
+	Repeat   Code = "repeat"
+	Void     Code = "void"
+	Skipped  Code = "skipped"
+	Info     Code = "info"
+)
+
+// A Problem is a reason to refuse a run.
+type Problem struct {
+	Code Code   `json:"code"`
+	Path string `json:"path,omitempty"`
+	Pos
+	Message string `json:"message"`
+	// Candidates are the lines of the file where an ambiguous text occurs.
+	Candidates []int `json:"candidates,omitempty"`
+}
+
+// Problemf returns a problem that has no place yet.
+func Problemf(code Code, format string, args ...any) *Problem {
+	return &Problem{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+func (p *Problem) Error() string {
+	if p.Path == "" {
+		return fmt.Sprintf("line %d: %s: %s", p.Line, p.Code, p.Message)
+	}
+	return fmt.Sprintf("line %d: %s: %s: %s", p.Line, p.Code, p.Path, p.Message)
+}
+
+// A Note is something that inlay tolerated or left out.
+type Note struct {
+	Code Code   `json:"code"`
+	Path string `json:"path,omitempty"`
+	Pos
+	Message string `json:"message"`
+	// Since is, for a Void note, the first turn whose events no longer count.
+	Since int `json:"since_turn,omitempty"`
+}
+
+// Strict returns the problem that n is in a strict run, or nil if it stays a note.
+func (n *Note) Strict() *Problem {
+	if n.Code == Skipped || n.Code == Info {
+		return nil
+	}
+	return &Problem{Code: n.Code, Path: n.Path, Pos: n.Pos, Message: n.Message + "; --strict refuses this"}
+}

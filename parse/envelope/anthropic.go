@@ -1,0 +1,87 @@
+package envelope
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/inlay/inlay/parse/jsonscan"
+)
+
+// anthropic reads the Messages API.
+type anthropic struct {
+	stream
+	reason string
+}
+
+func isAnthropic(r gjson.Result) bool {
+	return typeIs(r, "message_start", "content_block_start", "content_block_delta", "ping") ||
+		typeIs(r, "message") && has(r, "stop_reason") || typeIs(r, "error") && has(r, "error")
+}
+
+func anthropicCut(reason string) string {
+	return ifCut(reason, "end_turn", "stop_sequence", "tool_use")
+}
+
+func (d *anthropic) record(r gjson.Result) {
+	switch r.Get("type").Str {
+	case "message_start":
+		d.end()
+		d.open = true
+	case "content_block_start":
+		d.open = true
+		if block := r.Get("content_block"); isToolUse(block) {
+			call := d.startCall(r.Get("index").Int(), block.Get("id").Str, block.Get("name").Str)
+			if input := block.Get("input"); len(input.Map()) > 0 {
+				d.fragment(call, input)
+			}
+		} else {
+			d.block(block)
+		}
+	case "content_block_delta":
+		d.open = true
+		if delta := r.Get("delta"); typeIs(delta, "text_delta") {
+			d.delta(delta.Get("text"))
+		} else if typeIs(delta, "input_json_delta") {
+			d.fragment(d.call(r.Get("index").Int()), delta.Get("partial_json"))
+		}
+	case "content_block_stop":
+		// Input that has not closed waits for the stop reason, which may explain it.
+		if call := d.call(r.Get("index").Int()); call != nil && len(call.input) == 0 {
+			d.endCall(call.index)
+		}
+	case "message_delta":
+		d.reason = r.Get("delta.stop_reason").Str
+	case "message_stop":
+		d.finish(anthropicCut(d.reason))
+		d.reason = ""
+	case "message":
+		d.content(r.Get("content"))
+		d.finish(anthropicCut(r.Get("stop_reason").Str))
+	case "error":
+		d.fail(r.Get("error"))
+	case "ping":
+		d.open = d.open || d.replies == 0
+	}
+}
+
+func isToolUse(block gjson.Result) bool { return strings.HasSuffix(block.Get("type").Str, "tool_use") }
+
+// content reads what an assistant said: a string, or a list of blocks.
+func (e *Reader) content(content gjson.Result) {
+	if content.Type == gjson.String {
+		e.text(jsonscan.Text(content))
+	}
+	each(content, e.block)
+}
+
+func (e *Reader) block(block gjson.Result) {
+	switch kind := block.Get("type").Str; {
+	case block.Type == gjson.String:
+		e.text(jsonscan.Text(block))
+	case kind == "text" || kind == "output_text":
+		e.text(jsonscan.Text(block.Get("text")))
+	case strings.HasSuffix(kind, "tool_use"):
+		e.emit(Event{Type: Call, ID: block.Get("id").Str, Name: block.Get("name").Str, Text: block.Get("input").Raw})
+	}
+}

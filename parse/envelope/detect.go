@@ -1,0 +1,161 @@
+package envelope
+
+import (
+	"bytes"
+	"errors"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/inlay/inlay/parse"
+	"github.com/inlay/inlay/parse/change"
+	"github.com/inlay/inlay/parse/jsonscan"
+)
+
+const (
+	space = " \t\r\n"
+	// preamble bounds how far detection looks for the first telling line.
+	preamble = 256 << 10
+	maxKey   = 64
+)
+
+// someJSON is an envelope of records whose kind the first of them will tell.
+const someJSON Kind = "json"
+
+func (e *Reader) start() {
+	e.pos = e.w.Pos()
+	if e.Kind == "" {
+		e.Kind = e.detect()
+	}
+	switch e.Kind {
+	case Plain:
+	case Aider:
+		e.step = (&aiderHistory{Reader: e}).step
+	case Roles:
+		e.step = (&roleMarks{Reader: e}).step
+	default:
+		e.w.Skip(e.pastHTTPHeaders())
+		s := &records{Reader: e}
+		for e.step = s.step; e.Kind == someJSON && len(e.queue) == 0 && e.step != nil; {
+			if !s.step() {
+				e.step = nil
+			}
+		}
+	}
+}
+
+func (e *Reader) detect() Kind {
+	i := e.pastSpace(e.pastHTTPHeaders())
+	switch {
+	case e.w.At(i) == '{' || e.w.At(i) == '[':
+		return e.detectJSON(i)
+	case e.startsEvents(i):
+		return someJSON
+	case e.startsAider(i):
+		return Aider
+	case e.startsRoles(i):
+		return Roles
+	}
+	return Plain
+}
+
+func (e *Reader) pastSpace(i int) int {
+	for end := i + preamble; i < end && e.w.At(i) != parse.EOF && strings.IndexByte(space, byte(e.w.At(i))) >= 0; {
+		i++
+	}
+	return i
+}
+
+// pastHTTPHeaders passes what `curl -i` prints before the body.
+func (e *Reader) pastHTTPHeaders() int {
+	i := 0
+	for e.w.Has(i, "HTTP/") && i < preamble {
+		for line := e.w.Head(i, preamble); i < preamble; line = e.w.Head(i, preamble) {
+			if i += len(line); len(bytes.TrimSpace(line)) == 0 {
+				break
+			}
+		}
+	}
+	return i
+}
+
+// isEventField reports whether a line of a server-sent event that carries no data starts at i.
+func (e *Reader) isEventField(i int) bool {
+	return e.w.At(i) == ':' || e.w.Has(i, "event:") || e.w.Has(i, "id:") || e.w.Has(i, "retry:")
+}
+
+func (e *Reader) startsEvents(i int) bool {
+	named := false
+	for ; i < preamble && e.isEventField(i); i = e.pastSpace(i + len(e.w.Head(i, preamble))) {
+		named = named || e.w.At(i) == 'e'
+	}
+	if !e.w.Has(i, "data:") {
+		return named && e.w.At(i) == parse.EOF
+	}
+	value := e.pastSpace(i + len("data:"))
+	return e.w.Has(value, "[DONE]") || e.w.At(value) == '{' && !e.ownedAt(value)
+}
+
+// ownedAt reports whether the object at i is an edit, going by its first key.
+func (e *Reader) ownedAt(i int) bool {
+	quote := e.pastSpace(i + 1)
+	if e.OwnsKey == nil || e.w.At(quote) != '"' {
+		return false
+	}
+	for end := quote + 1; end < quote+maxKey && e.w.At(end) != parse.EOF; end++ {
+		if e.w.At(end) == '"' {
+			return e.OwnsKey(e.w.Text(quote+1, end))
+		}
+	}
+	return false
+}
+
+// detectJSON tells a JSON document from prose that starts with a bracket.
+func (e *Reader) detectJSON(start int) Kind {
+	first := start
+	if e.w.At(start) == '[' {
+		first = e.pastSpace(start + 1)
+	}
+	if e.w.At(first) == '"' {
+		first = start
+	} else if e.w.At(first) != '{' || e.w.At(e.pastSpace(first+1)) != '"' || e.ownedAt(first) {
+		return Plain
+	}
+	end, err := e.frame(first)
+	switch {
+	case errors.Is(err, jsonscan.ErrInvalid):
+		// A log may start with a damaged line; what its second line is decides.
+		second := e.pastSpace(start + len(e.w.Line(start)))
+		if e.w.At(second) == '{' && e.kindOfText(string(e.w.Line(second))) != "" {
+			return someJSON
+		}
+		return Plain
+	case err != nil || e.kindOfText(e.w.Text(first, end)) != "":
+		return someJSON
+	}
+	// A value of no known kind is a document, unless prose follows it.
+	if next := e.w.At(e.pastSpace(end)); next != parse.EOF && strings.IndexByte(",]{[", byte(next)) < 0 {
+		return Plain
+	}
+	if next := e.pastSpace(end); e.w.At(next) == '{' && e.ownedAt(next) {
+		return Plain
+	}
+	return someJSON
+}
+
+func (e *Reader) kindOfText(text string) Kind {
+	if jsonscan.Check(text, e.Limits.Depth) != nil {
+		return ""
+	}
+	return kindOf(gjson.Parse(text))
+}
+
+func unknownKind() *change.Problem {
+	var names []string
+	for _, kind := range Kinds() {
+		names = append(names, string(kind))
+	}
+	return change.Problemf(change.Malformed,
+		"this JSON is no stream or transcript that inlay knows; name its kind with --input (%s), or take the reply out of it with jq -r",
+		strings.Join(names, ", "))
+}

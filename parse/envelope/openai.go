@@ -1,0 +1,86 @@
+package envelope
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// openAI reads chat completions, from OpenAI and the servers that imitate it.
+type openAI struct{ stream }
+
+func isOpenAI(r gjson.Result) bool { return r.Get("choices").IsArray() || isSet(r.Get("error")) }
+
+func (d *openAI) record(r gjson.Result) {
+	choices := r.Get("choices")
+	// Looking for an error in every chunk would double the cost of reading one.
+	if strings.Contains(r.Raw, `ror"`) && isSet(r.Get("error")) {
+		d.fail(r.Get("error"))
+		return
+	}
+	each(choices, func(choice gjson.Result) {
+		var index, body, text, reason gjson.Result
+		choice.ForEach(func(key, value gjson.Result) bool {
+			switch key.Str {
+			case "index":
+				index = value
+			case "delta", "message":
+				body = value
+			case "text":
+				text = value
+			case "finish_reason":
+				reason = value
+			}
+			return true
+		})
+		if index.Num != 0 {
+			return
+		}
+		d.open = d.open || text.Str != ""
+		d.delta(text)
+		body.ForEach(d.member)
+		if reason.Str != "" {
+			d.finish(ifCut(reason.Str, "stop", "tool_calls", "function_call", "eos", "eos_token", "end_turn", "stop_sequence"))
+		} else if d.open && strings.Contains(choice.Raw, `"message"`) && choice.Get("message").IsObject() {
+			d.finish("") // an unstreamed body is whole by itself
+		}
+	})
+}
+
+func (d *openAI) member(key, value gjson.Result) bool {
+	// Some servers send an empty delta after the final one.
+	d.open = d.open || key.Str == "role" && d.replies == 0 || key.Str != "role" && isSet(value) && value.Raw != `""`
+	switch key.Str {
+	case "content":
+		d.delta(value)
+		each(value, d.block)
+	case "tool_calls":
+		each(value, func(call gjson.Result) { d.toolCall(call.Get("index").Int(), call.Get("id").Str, functionOf(call)) })
+	case "function_call":
+		d.toolCall(0, "", value)
+	}
+	return true
+}
+
+func (d *openAI) toolCall(index int64, id string, function gjson.Result) {
+	call := d.call(index)
+	if name := function.Get("name").Str; name != "" && (call == nil || call.whole || id != "" && id != call.id) {
+		d.endCall(index)
+		call = d.startCall(index, id, name)
+	}
+	d.fragment(call, argumentsOf(function))
+}
+
+func functionOf(call gjson.Result) gjson.Result {
+	if custom := call.Get("custom"); custom.IsObject() {
+		return custom
+	}
+	return call.Get("function")
+}
+
+func argumentsOf(function gjson.Result) gjson.Result {
+	if arguments := function.Get("arguments"); arguments.Exists() {
+		return arguments
+	}
+	return function.Get("input")
+}

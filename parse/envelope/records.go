@@ -1,0 +1,199 @@
+package envelope
+
+import (
+	"bytes"
+	"errors"
+	"io"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/inlay/inlay/parse"
+	"github.com/inlay/inlay/parse/change"
+	"github.com/inlay/inlay/parse/jsonscan"
+)
+
+// A log may open with this many records that say nothing of its kind.
+const maxUnknown = 64
+
+// records cuts the input into JSON records, however they are framed: as
+// server-sent events, one a line, one after the other, or in an array. An event
+// counts as soon as its data is whole, since recorded streams often lack the
+// last empty line.
+type records struct {
+	*Reader
+	decoder decoder
+	inArray bool
+	byLine  bool // the last record filled one line, so the next probably does
+	broken  bool // the last thing read was no record
+
+	unknown    int
+	unknownPos change.Pos
+}
+
+func (s *records) step() bool {
+	w := s.w
+	for b := w.At(0); b == ' ' || b == '\n' || b == '\r' || b == '\t' || b == ','; b = w.At(0) {
+		w.Skip(1)
+	}
+	if w.At(0) == parse.EOF {
+		return s.finish()
+	}
+	s.pos = w.Pos()
+	var text string
+	var err error
+	switch b := w.At(0); {
+	case b == '{':
+		text, err = s.object()
+	case b == '[' && !s.inArray:
+		s.inArray, s.byLine = true, false
+		w.Skip(1)
+	case b == ']' && s.inArray:
+		if w.Skip(1); s.decoder != nil {
+			s.decoder.end()
+		}
+		s.inArray = false
+	case w.Has(0, "data:"):
+		text, err = s.data()
+	case s.isEventField(0):
+		w.Skip(len(w.Line(0)))
+	default:
+		err = s.skipLine(jsonscan.ErrInvalid)
+	}
+	switch {
+	case w.Overflowed():
+		s.trouble(s.Limits.BlockTooLarge())
+		return false
+	case errors.Is(err, jsonscan.ErrTooDeep):
+		s.trouble(s.Limits.TooDeep())
+		return false
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		s.trouble(change.Problemf(change.Truncated, "the input ends in the middle of this JSON record; ask again, or wait until the file is written"))
+		return false
+	case err != nil:
+		return s.unreadable()
+	case text != "":
+		return s.record(gjson.Result{Type: gjson.JSON, Raw: text})
+	}
+	return true
+}
+
+func (s *records) unreadable() bool {
+	if s.Kind == someJSON && s.inArray {
+		s.trouble(unknownKind())
+		return false
+	}
+	if !s.broken {
+		s.trouble(change.Problemf(change.Malformed, "this is not a valid JSON record, so an edit may be lost here; mend or remove the line"))
+	}
+	s.broken = true
+	return true
+}
+
+func (s *records) record(r gjson.Result) bool {
+	s.broken = false
+	if s.Kind == someJSON {
+		kind := kindOf(r)
+		if kind == "" {
+			if s.unknown++; s.unknown == 1 {
+				s.unknownPos = s.pos
+			}
+			return s.unknown < maxUnknown || s.finish()
+		}
+		s.Kind = kind
+	}
+	if s.decoder == nil {
+		s.decoder = s.decoderFor(s.Kind)
+	}
+	s.decoder.record(r)
+	return true
+}
+
+func (s *records) finish() bool {
+	switch {
+	case s.w.Err() != nil:
+		s.trouble(ReadFailed(s.w.Err()))
+	case s.Kind == someJSON && s.unknown > 0:
+		s.pos = s.unknownPos
+		s.trouble(unknownKind())
+	case s.inArray:
+		s.trouble(change.Problemf(change.Truncated, "the input ends before its JSON array does; get a whole copy of it"))
+	case s.decoder != nil:
+		s.decoder.end()
+	case s.Kind == someJSON && !s.broken:
+		s.dropped()
+	}
+	return false
+}
+
+// frame returns the end of the object or array at index i.
+func (e *Reader) frame(i int) (int, error) {
+	framer := jsonscan.Framer{MaxDepth: e.Limits.Depth}
+	for e.w.At(i) != parse.EOF {
+		n, done, err := jsonscan.Feed(&framer, e.w.Buffered()[i:])
+		if i += n; done || err != nil {
+			return i, err
+		}
+	}
+	return i, io.ErrUnexpectedEOF
+}
+
+// skipLine passes a line that is no record. Without its newline it was cut off.
+func (s *records) skipLine(err error) error {
+	line := s.w.Line(0)
+	if s.w.Skip(len(line)); errors.Is(err, jsonscan.ErrInvalid) && !bytes.HasSuffix(line, []byte("\n")) {
+		return io.ErrUnexpectedEOF
+	}
+	return err
+}
+
+func (s *records) object() (string, error) {
+	w := s.w
+	if s.byLine {
+		line := string(w.Line(0))
+		err := jsonscan.Check(line, s.Limits.Depth)
+		if err == nil {
+			w.Skip(len(line))
+			return line, nil
+		}
+		// A line that leaves its record open must not swallow the lines after it.
+		if _, whole, _ := jsonscan.Feed(&jsonscan.Framer{MaxDepth: s.Limits.Depth}, line); !whole && len(bytes.TrimSpace([]byte(line))) > 1 {
+			if w.Skip(len(line)); errors.Is(err, jsonscan.ErrInvalid) && w.At(s.pastSpace(0)) == parse.EOF {
+				err = io.ErrUnexpectedEOF
+			}
+			return "", err
+		}
+	}
+	firstOnLine := s.pos.Column == 1
+	end, err := s.frame(0)
+	text := w.Text(0, end)
+	if w.Skip(end); err != nil {
+		return "", s.skipLine(err)
+	}
+	s.byLine = firstOnLine && !s.inArray && w.Pos().Line == s.pos.Line
+	return text, jsonscan.Check(text, s.Limits.Depth)
+}
+
+// data reads the data of an event, which may go on over several lines.
+func (s *records) data() (string, error) {
+	w := s.w
+	line := w.Line(0)
+	text, at := string(bytes.TrimSpace(line[len("data:"):])), len(line)
+	defer func() { w.Skip(at) }()
+	if text == "" || text == "[DONE]" {
+		return "", nil
+	}
+	err := jsonscan.Check(text, s.Limits.Depth)
+	if errors.Is(err, jsonscan.ErrInvalid) && w.Has(at, "data:") {
+		joined := []byte(text)
+		for ; w.Has(at, "data:"); at += len(line) {
+			line = w.Line(at)
+			joined = append(joined, line[len("data:"):]...)
+		}
+		text = string(joined)
+		err = jsonscan.Check(text, s.Limits.Depth)
+	}
+	if errors.Is(err, jsonscan.ErrInvalid) && w.At(s.pastSpace(at)) == parse.EOF {
+		err = io.ErrUnexpectedEOF
+	}
+	return text, err
+}

@@ -1,0 +1,129 @@
+package envelope
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/inlay/inlay/parse/change"
+	"github.com/inlay/inlay/parse/jsonscan"
+)
+
+// A stream is what the providers' decoders share: a reply that stays open until
+// its final event, text in deltas, and tool calls in fragments.
+type stream struct {
+	*Reader
+	open    bool
+	replies int // that have ended
+	deltas  jsonscan.Joiner
+	calls   []*partialCall // not yet emitted, oldest first
+}
+
+type partialCall struct {
+	index    int64
+	id, name string
+	pos      change.Pos
+	input    []byte
+	deltas   jsonscan.Joiner
+	framer   jsonscan.Framer
+	whole    bool
+}
+
+func (s *stream) delta(value gjson.Result) { s.text(s.deltas.Text(value)) }
+
+func (s *stream) call(index int64) *partialCall {
+	for _, c := range slices.Backward(s.calls) {
+		if c.index == index {
+			return c
+		}
+	}
+	return nil
+}
+
+// maxOpenCalls bounds the calls that may be interleaved.
+const maxOpenCalls = 128
+
+func (s *stream) startCall(index int64, id, name string) *partialCall {
+	if len(s.calls) == maxOpenCalls {
+		s.calls[0].whole = true
+		s.flushWhole()
+	}
+	c := &partialCall{index: index, id: id, name: name, pos: s.pos, framer: jsonscan.Framer{MaxDepth: s.Limits.Depth}}
+	s.calls = append(s.calls, c)
+	return c
+}
+
+// fragment adds to a call's input. The call is emitted once its JSON closes.
+func (s *stream) fragment(c *partialCall, value gjson.Result) {
+	if c == nil {
+		return
+	}
+	piece := c.deltas.Text(value)
+	if value.IsObject() {
+		piece = value.Raw
+	}
+	if c.input = append(c.input, piece...); len(c.input) > s.Limits.Block {
+		s.trouble(s.Limits.BlockTooLarge())
+		return
+	}
+	if len(c.input) > 0 && c.input[0] == '{' {
+		_, closed, _ := jsonscan.Feed(&c.framer, piece) // bad JSON is refused when the call is read
+		c.whole = c.whole || closed
+		s.flushWhole()
+	}
+}
+
+func (s *stream) endCall(index int64) {
+	if c := s.call(index); c != nil {
+		c.whole = true
+		s.flushWhole()
+	}
+}
+
+func (s *stream) flushWhole() {
+	for ; len(s.calls) > 0 && s.calls[0].whole; s.calls = s.calls[1:] {
+		c := s.calls[0]
+		s.emit(Event{Type: Call, Pos: c.pos, ID: c.id, Name: c.name, Text: string(c.input)})
+	}
+}
+
+// finish ends the reply. If it was cut, so are its unfinished calls.
+func (s *stream) finish(cutReason string) {
+	if cutReason != "" {
+		s.cut(cutReason)
+	} else {
+		for _, c := range s.calls {
+			c.whole = true
+		}
+		s.flushWhole()
+	}
+	s.reset()
+}
+
+func (s *stream) fail(value gjson.Result) {
+	s.providerError(cmp.Or(errorText(value), "an error, with no message"))
+	s.reset()
+}
+
+func (s *stream) reset() {
+	s.endMessage()
+	*s = stream{Reader: s.Reader, replies: s.replies + 1}
+}
+
+func (s *stream) end() {
+	if s.open {
+		s.dropped()
+		s.reset()
+	}
+}
+
+// ifCut returns reason, unless it is one of the reasons for a complete reply.
+func ifCut(reason string, complete ...string) string {
+	if slices.Contains(complete, reason) {
+		return ""
+	}
+	return reason
+}
+
+func isSet(value gjson.Result) bool { return value.Type != gjson.Null && value.Type != gjson.False }

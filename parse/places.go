@@ -1,0 +1,74 @@
+package parse
+
+import (
+	"bytes"
+	"io"
+
+	"github.com/inlay/inlay/parse/change"
+)
+
+// Wrapped is text that was taken out of a larger input.
+type Wrapped interface {
+	io.Reader
+	// Origin returns where the bytes of the last Read stood in that input, and
+	// whether they stood there as they are, rather than inside a JSON record.
+	// The zero Pos says that they follow on from those of the Read before.
+	Origin() (pos change.Pos, verbatim bool)
+}
+
+// places turns offsets in a Window's text into places in the input. It is asked
+// in rising order, so each byte is counted once.
+type places struct {
+	at      int64 // the offset that pos belongs to
+	pos     change.Pos
+	frozen  bool    // pos names a record, and does not move with the text
+	crs     []int64 // offsets ahead of at whose LF was a CRLF
+	marks   []mark  // ahead of at
+	wrapped Wrapped
+}
+
+type mark struct {
+	at       int64
+	pos      change.Pos
+	verbatim bool
+}
+
+func newPlaces(r io.Reader) places {
+	wrapped, _ := r.(Wrapped)
+	return places{pos: change.Pos{Line: 1, Column: 1}, wrapped: wrapped}
+}
+
+func (p *places) dropCR(at int64) { p.crs = append(p.crs, at) }
+
+func (p *places) mark(at int64) {
+	if pos, verbatim := p.wrapped.Origin(); pos != (change.Pos{}) {
+		p.marks = append(p.marks, mark{at, pos, verbatim})
+	}
+}
+
+// advance moves over text, which starts at p.at.
+func (p *places) advance(text []byte) change.Pos {
+	end := p.at + int64(len(text))
+	for len(p.marks) > 0 && p.marks[0].at <= end {
+		m := p.marks[0]
+		text = text[m.at-p.at:]
+		p.at, p.pos, p.frozen, p.marks = m.at, m.pos, !m.verbatim, p.marks[1:]
+	}
+	for ; len(p.crs) > 0 && p.crs[0] < end; p.crs = p.crs[1:] {
+		if !p.frozen && p.crs[0] >= p.at {
+			p.pos.Offset++
+		}
+	}
+	p.at = end
+	if p.frozen {
+		return p.pos
+	}
+	p.pos.Offset += int64(len(text))
+	if lines := bytes.Count(text, []byte{'\n'}); lines > 0 {
+		p.pos.Line += lines
+		p.pos.Column = len(text) - bytes.LastIndexByte(text, '\n')
+	} else {
+		p.pos.Column += len(text)
+	}
+	return p.pos
+}
