@@ -1,0 +1,82 @@
+// Package applypatch reads the patches of Codex's apply_patch tool.
+package applypatch
+
+import (
+	"bytes"
+	_ "embed"
+	"strings"
+
+	"github.com/inlay/inlay/parse"
+	"github.com/inlay/inlay/parse/change"
+)
+
+//go:embed prompt.txt
+var prompt string
+
+// The markers of a patch.
+const (
+	Begin      = "*** Begin Patch"
+	End        = "*** End Patch"
+	AddFile    = "*** Add File:"
+	DeleteFile = "*** Delete File:"
+	UpdateFile = "*** Update File:"
+	MoveTo     = "*** Move to:"
+	endOfFile  = "*** End of File"
+)
+
+// Format returns the format "apply-patch".
+func Format() parse.Format {
+	format := parse.Format{Name: "apply-patch", Prompt: prompt, NewReader: func() parse.BlockReader { return read }}
+	for _, marker := range []string{Begin, End, AddFile, DeleteFile, UpdateFile} {
+		format.Openers = append(format.Openers, parse.Opener{Text: marker, LineStart: true})
+	}
+	return format
+}
+
+func read(c *parse.Cursor) {
+	p := patch{w: c.Window, recorded: c.Recorded, emit: c.Emit, refuse: c.Refuse}
+	if c.Has(0, Begin) {
+		p.read()
+		return
+	}
+	path, _ := header(c.Line(0))
+	c.Refuse(c.Pos(), path, change.Problemf(change.Malformed,
+		"this marker stands outside a patch; start the patch with %s, alone on a line, and end it once", Begin))
+	c.Skip(len(c.Line(0)))
+}
+
+// Text reads the patches in a tool's argument, which may have a shell command
+// around them. Recorded patches were placed by Codex, which takes the first match.
+func Text(text string, recorded bool) (edits []change.Change, problem *change.Problem) {
+	p := patch{
+		recorded: recorded,
+		emit:     func(_ change.Pos, c change.Change) { edits = append(edits, c) },
+		refuse: func(_ change.Pos, path string, wrong *change.Problem) {
+			if problem == nil {
+				problem, wrong.Path = wrong, path
+			}
+		},
+	}
+	if !strings.Contains(text, Begin) {
+		return nil, change.Problemf(change.Malformed, "the call holds no patch; start it with %s", Begin)
+	}
+	for p.w = parse.WindowOn(text); problem == nil; p.read() {
+		start := bytes.Index(p.w.Buffered(), []byte(Begin))
+		if start < 0 {
+			break
+		}
+		p.w.Skip(start)
+	}
+	return edits, problem
+}
+
+// header reads a line that starts a file's section, and returns its marker.
+func header(line []byte) (path, marker string) {
+	line = bytes.TrimSpace(line)
+	for _, marker := range [...]string{AddFile, DeleteFile, UpdateFile, MoveTo} {
+		if rest, ok := bytes.CutPrefix(line, []byte(marker)); ok {
+			return string(bytes.TrimSpace(rest)), marker
+		}
+	}
+	return "", ""
+}

@@ -1,0 +1,49 @@
+// Package bolt reads the artifacts of bolt.new and bolt.diy. File actions are
+// edits; the others are proposals.
+package bolt
+
+import (
+	"cmp"
+	_ "embed"
+	"strings"
+
+	"github.com/inlay/inlay/adapters/internal/tag"
+	"github.com/inlay/inlay/parse"
+	"github.com/inlay/inlay/parse/change"
+)
+
+//go:embed prompt.txt
+var prompt string
+
+const artifactTag, actionTag = "boltArtifact", "boltAction"
+
+// Format returns the format "bolt".
+func Format() parse.Format {
+	closed := func(c *parse.Cursor, name string) {
+		if name == artifactTag {
+			c.Leave()
+		}
+	}
+	return tag.Family{Prefixes: []string{"boltA"}, Edits: []string{actionTag}, Read: read, Closed: closed}.Format("bolt", prompt)
+}
+
+func read(c *parse.Cursor, t *tag.Tag) {
+	switch {
+	case t.Name == artifactTag && t.Opens():
+		c.Skip(t.Len)
+		c.Enter(t.Pos, "<"+artifactTag+">, before its closing tag")
+		c.Meta(t.Pos, change.Meta{Summary: t.Value("title")})
+	case t.Name == actionTag && !t.Bare():
+		t.Path = t.Value("filePath")
+		body, ok := t.Body()
+		if !ok {
+			return
+		}
+		c.Skip(body.Len)
+		if kind := cmp.Or(t.Value("type"), "file"); kind != "file" {
+			c.Propose(t.Pos, change.Proposal{Kind: kind, Command: strings.TrimSpace(body.Text), Attributes: t.Attributes})
+		} else if t.Need("filePath") {
+			c.Emit(t.Pos, change.Change{Op: change.Write, Path: t.Path, Content: t.FileText(body.Text), Create: true})
+		}
+	}
+}

@@ -1,0 +1,147 @@
+// Package changefile reads JSON payloads with the action change_file or
+// create_file: bare, fenced, or amid prose.
+package changefile
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/inlay/inlay/parse"
+	"github.com/inlay/inlay/parse/change"
+)
+
+//go:embed prompt.txt
+var prompt string
+
+// Format returns the format "change-file".
+func Format() parse.Format {
+	return parse.Format{
+		Name: "change-file", Prompt: prompt,
+		Openers:   []parse.Opener{{Text: "{"}, {Text: `"act`}, {Text: `"Act`}, {Text: `"ACT`}, {Text: `'act`}},
+		NewReader: func() parse.BlockReader { return new(reader).read },
+		OwnsKey:   isCandidateKey,
+	}
+}
+
+func oneOf(name string, names ...string) bool {
+	return slices.ContainsFunc(names, func(n string) bool { return len(n) == len(name) && strings.EqualFold(n, name) })
+}
+
+func isCandidateKey(key string) bool {
+	return oneOf(key, "action", "thinking", "properties", "sequential", "prompt")
+}
+
+func isEditAction(action string) bool { return oneOf(action, "change_file", "create_file") }
+
+func isPropertyKey(key string) bool { return oneOf(key, "name", "value", "type", "description") }
+
+type reader struct{ buffer []byte }
+
+func (r *reader) read(c *parse.Cursor) {
+	if c.At(0) != '{' {
+		strayAction(c)
+		return
+	}
+	quote := pastSpace(c.Window, 1)
+	if c.At(quote) != '"' {
+		return
+	}
+	if key := keyAt(c.Window, quote); !isCandidateKey(key) || c.At(quote+1+len(key)) != '"' {
+		return
+	}
+	pos := c.Pos()
+	s := scanner{w: c.Window, maxDepth: c.Limits.Depth, json: r.buffer[:0]}
+	if s.container(1, topLevel) && !gjson.ValidBytes(s.json) {
+		s.failure, s.cause, s.resume = invalid, "it holds a word or number that JSON does not have", s.i
+	}
+	r.buffer = s.json
+	mention := c.InCode() && !s.listed
+	switch {
+	case s.failure == tooDeep:
+		c.Abort(pos, c.Limits.TooDeep())
+	case mention:
+		c.Skip(max(1, s.resume))
+	case s.failure == cutOff && (s.edit || s.listed || s.hidden):
+		c.CutOff(pos, s.path(), "a JSON payload")
+		c.EndTurn()
+	case s.failure != 0 && (s.edit || s.listed || s.hidden):
+		c.Skip(s.i)
+		at := c.Pos()
+		skipRest(c, s.resume < s.i)
+		c.Refuse(at, s.path(), change.Problemf(change.Malformed, "the JSON payload that starts on line %d is not valid here: %s; mend it, or ask for it again", pos.Line, s.cause))
+		c.EndTurn()
+	case s.failure != 0:
+		c.Skip(max(1, s.resume))
+	default:
+		c.Skip(s.i)
+		report(c, pos, &s)
+	}
+}
+
+// skipRest passes the rest of a broken string, which is content and not prose.
+func skipRest(c *parse.Cursor, inString bool) {
+	for b := c.At(0); inString && b != '"' && b != '\n' && b != parse.EOF; b = c.At(0) {
+		if b == '\\' && c.At(1) != parse.EOF {
+			c.Skip(1)
+		}
+		c.Skip(1)
+	}
+}
+
+// path returns the file that an unfinished payload is for, as far as it says.
+func (s *scanner) path() string {
+	var props properties
+	gjson.GetBytes(s.json, "properties").ForEach(func(_, property gjson.Result) bool {
+		_ = props.add(property) // the payload is refused already
+		return true
+	})
+	return props.path()
+}
+
+func report(c *parse.Cursor, pos change.Pos, s *scanner) {
+	p, problem := readPayload(gjson.Parse(string(s.json)))
+	switch {
+	case s.edit:
+	case s.hidden:
+		problem = malformed("an edit action stands inside another object; give the payload as an object of its own")
+	case !p.hasAction && p.has(operation):
+		problem = malformed(`the payload has an operation but no action; add "action": "change_file"`)
+	default:
+		if p.action != "" && p.hasList {
+			c.Propose(pos, change.Proposal{Kind: p.action, Attributes: p.all})
+			c.Meta(pos, change.Meta{FollowUp: p.followUp()})
+		}
+		return
+	}
+	defer c.EndTurn()
+	var edit change.Change
+	if problem == nil {
+		edit, problem = p.change()
+	}
+	if problem != nil {
+		c.Refuse(pos, p.path(), problem)
+		return
+	}
+	if len(s.repairs) > 0 {
+		c.Repaired(pos, edit.Path, "mended invalid JSON: "+strings.Join(s.repairs, "; "))
+	}
+	c.Emit(pos, edit)
+	c.Meta(pos, change.Meta{FollowUp: p.followUp()})
+}
+
+// strayAction refuses `"action": "change_file"` outside a candidate, so that no
+// payload is dropped in silence.
+func strayAction(c *parse.Cursor) {
+	quote, look := c.At(0), lookAhead{c.Window, len(`"action`)}
+	if c.InCode() || !oneOf(keyAt(c.Window, 0), "action") || !look.take(quote) || !look.take(':') || !look.at(quote) {
+		return
+	}
+	if action := keyAt(c.Window, look.i); isEditAction(action) {
+		c.Refuse(c.Pos(), "", change.Problemf(change.Malformed,
+			`this %s action is not part of a payload that can be read; write a JSON object, in double quotes, that starts with "action"`, action))
+		c.Skip(look.i)
+	}
+}

@@ -1,0 +1,209 @@
+package changefile
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/inlay/inlay/parse/change"
+	"github.com/inlay/inlay/parse/jsonscan"
+)
+
+type property int
+
+const (
+	filePath property = iota
+	fileName
+	operation
+	content
+	search
+	replacement
+	lineNumber
+	startLine
+	endLine
+	encoding
+	createIfMissing
+	backup
+	overwrite
+	description
+	sequential
+	followUp
+)
+
+var propertyNames = [...]string{
+	"filePath", "fileName", "operation", "content", "search", "replacement", "lineNumber", "startLine", "endLine",
+	"encoding", "createIfMissing", "backup", "overwrite", "description", "sequential", "prompt",
+}
+
+type properties struct {
+	values [len(propertyNames)]string
+	given  [len(propertyNames)]bool
+	all    change.Attributes // known or not, for a proposal
+	wrong  *change.Problem   // the first value that could not be used
+}
+
+type payload struct {
+	properties
+	action             string
+	hasAction, hasList bool
+}
+
+func malformed(format string, args ...any) *change.Problem {
+	return change.Problemf(change.Malformed, format, args...)
+}
+
+// readPayload returns what it could read, and the first thing that was wrong.
+func readPayload(object gjson.Result) (p *payload, problem *change.Problem) {
+	p = new(payload)
+	object.ForEach(func(key, value gjson.Result) bool {
+		switch {
+		case oneOf(key.Str, "action"):
+			if p.hasAction && !strings.EqualFold(p.action, value.Str) {
+				problem = malformed("the payload has two actions; keep one")
+			}
+			p.action, p.hasAction = value.Str, true
+		case oneOf(key.Str, "properties") && value.IsArray():
+			p.hasList = true
+			value.ForEach(func(_, item gjson.Result) bool {
+				problem = cmp.Or(problem, p.add(item))
+				return true
+			})
+		case oneOf(key.Str, "sequential", "prompt"):
+			problem = cmp.Or(problem, p.set(key.Str, value))
+		}
+		return true
+	})
+	if !p.hasList {
+		problem = malformed(`the payload has no property list; add "properties": [{"name": ..., "value": ...}, ...]`)
+	}
+	return p, problem
+}
+
+func (p *properties) add(item gjson.Result) (problem *change.Problem) {
+	var name, value gjson.Result
+	item.ForEach(func(key, member gjson.Result) bool {
+		for _, slot := range [...]struct {
+			key  string
+			into *gjson.Result
+		}{{"name", &name}, {"value", &value}} {
+			if !oneOf(key.Str, slot.key) {
+				continue
+			}
+			if slot.into.Exists() && slot.into.Raw != member.Raw {
+				problem = malformed("a property has two different %ss; keep one", slot.key)
+			}
+			*slot.into = member
+		}
+		return true
+	})
+	if name.Type != gjson.String {
+		return malformed(`a property has no name; write each as {"name": ..., "value": ...}`)
+	}
+	return cmp.Or(problem, p.set(name.Str, value))
+}
+
+func (p *properties) set(name string, value gjson.Result) *change.Problem {
+	text := jsonscan.Text(value)
+	p.all = append(p.all, change.Attribute{Name: name, Value: text})
+	i := property(slices.IndexFunc(propertyNames[:], func(known string) bool { return oneOf(name, known) }))
+	switch {
+	case i < 0 || value.Type == gjson.Null:
+	case i == sequential:
+		if value.IsObject() {
+			return p.set("prompt", value.Get("prompt"))
+		}
+	case value.Type == gjson.JSON:
+		return malformed("the value of %s is an object or a list; give it as a string", name)
+	case i == followUp:
+		p.values[i] = cmp.Or(text, p.values[i])
+	case p.given[i] && p.values[i] != text:
+		return malformed("%s is given twice, with different values; keep one", name)
+	default:
+		p.values[i], p.given[i] = text, true
+	}
+	return nil
+}
+
+func (p *properties) has(name property) bool { return p.values[name] != "" }
+
+func (p *properties) followUp() string { return p.values[followUp] }
+
+func (p *properties) path() string {
+	folder := strings.ReplaceAll(p.values[filePath], `\`, "/")
+	name := strings.ReplaceAll(p.values[fileName], `\`, "/")
+	path := strings.TrimSuffix(folder, "/") + "/" + name
+	switch {
+	case name == "" || folder == name || strings.HasSuffix(folder, "/"+name):
+		path = folder
+	case folder == "" || strings.HasPrefix(name, "/") && (folder == "." || folder == "./"):
+		path = name
+	}
+	return strings.TrimPrefix(path, "./")
+}
+
+func (p *properties) fail(format string, args ...any) {
+	p.wrong = cmp.Or(p.wrong, malformed(format, args...))
+}
+
+// text returns a text that the operation needs. It may be empty, unless the text
+// went into the other field by mistake.
+func (p *properties) text(name, other property) string {
+	switch {
+	case !p.has(name) && p.has(other):
+		p.fail("the operation needs %s, but the text is in %s; move it", propertyNames[name], propertyNames[other])
+	case !p.given[name]:
+		p.fail("the operation needs the property %s; add it", propertyNames[name])
+	}
+	return p.values[name]
+}
+
+func (p *properties) number(name property) int {
+	n, err := strconv.Atoi(strings.TrimSuffix(strings.TrimSpace(p.values[name]), ".0"))
+	if err != nil {
+		p.fail("%s is %q, which is not a whole number; give a line number, counted from 1", propertyNames[name], p.values[name])
+	}
+	return n
+}
+
+func (p *properties) flag(name property) bool {
+	value := strings.TrimSpace(p.values[name])
+	if !oneOf(value, "", "true", "false") {
+		p.fail("%s is %q; give true or false", propertyNames[name], value)
+	}
+	return oneOf(value, "true")
+}
+
+func (p *payload) change() (change.Change, *change.Problem) {
+	c := change.Change{
+		Path: p.path(), Summary: p.values[description], Encoding: strings.TrimSpace(p.values[encoding]),
+		Create: p.flag(createIfMissing), Backup: p.flag(backup), Standalone: true,
+	}
+	if c.Path == "" {
+		p.fail("the payload names no file; give filePath and fileName")
+	}
+	if oneOf(p.action, "create_file") {
+		c.Op, c.Content, c.Create, c.Exclusive = change.Write, p.text(content, replacement), true, !p.flag(overwrite)
+		return c, p.wrong
+	}
+	switch op := strings.ToLower(strings.TrimSpace(p.values[operation])); op {
+	case "replace_all":
+		c.Op, c.Content = change.Write, p.text(content, replacement)
+	case "append", "prepend":
+		c.Op, c.Content = change.Op(op), p.text(content, replacement)
+	case "insert_at_line":
+		c.Op, c.Content, c.Start = change.Insert, p.text(content, replacement), p.number(lineNumber)
+	case "delete_lines":
+		c.Op, c.Start, c.End = change.DeleteLines, p.number(startLine), p.number(endLine)
+	case "replace_text":
+		c.Op, c.Place, c.Old, c.New = change.Replace, change.Every, p.values[search], p.text(replacement, content)
+		if c.Old == "" {
+			p.fail("search is empty, so it names no place; give the text to replace")
+		}
+	default:
+		p.fail("the operation is %q; give replace_all, append, prepend, replace_text, insert_at_line or delete_lines", op)
+	}
+	return c, p.wrong
+}

@@ -1,0 +1,62 @@
+// Package cline reads the file tools that Cline and Roo call through XML tags.
+package cline
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+
+	"github.com/inlay/inlay/adapters/internal/tag"
+	"github.com/inlay/inlay/adapters/searchreplace"
+	"github.com/inlay/inlay/parse"
+	"github.com/inlay/inlay/parse/change"
+)
+
+//go:embed prompt.txt
+var prompt string
+
+const writeTag = "write_to_file"
+
+var tools = []string{writeTag, "replace_in_file", "apply_diff"}
+
+// Format returns the format "cline".
+func Format() parse.Format {
+	return tag.Family{Prefixes: tools, Edits: tools, Read: read}.Format("cline", prompt)
+}
+
+func read(c *parse.Cursor, t *tag.Tag) {
+	first := c.Past(t.Len, tag.Space)
+	opens := c.At(first) == '<' && c.At(first+1) != '/' || c.At(first) == parse.EOF && t.StartsLine()
+	if !slices.Contains(tools, t.Name) || t.Bare() && !opens {
+		return
+	}
+	if c.Has(first, "<path>") { // known early, so that a cut-off block can name it
+		t.Path, _, _ = tag.Child(string(c.Head(first, 4096)), "path")
+	}
+	body, ok := t.Body()
+	if !ok {
+		return
+	}
+	c.Skip(body.Len)
+	child := "diff"
+	if t.Name == writeTag {
+		child = "content"
+	}
+	start, end := strings.Index(body.Outline, "<"+child+">"), strings.LastIndex(body.Outline, "</"+child+">")
+	if start < 0 || end < start {
+		t.Malformed("<%s> has no complete <%s>; give it <path> and then <%[2]s>", t.Name, child)
+		return
+	}
+	around := body.Text[:start] + body.Text[end:]
+	t.Path, _, _ = tag.Child(around[max(0, strings.Index(around, "<path>")):], "path")
+	if t.Path == "" || strings.Contains(around, "<args>") {
+		t.Malformed("<%s> must name one file; give it <path> and then <%s>", t.Name, child)
+		return
+	}
+	text := body.Text[start+len(child)+2 : end]
+	if t.Name == writeTag {
+		c.Emit(t.Pos, change.Change{Op: change.Write, Path: t.Path, Content: t.FileText(text), Create: true})
+		return
+	}
+	searchreplace.EmitBlocks(c, t.Pos, t.FileText(text), t.Path)
+}

@@ -1,0 +1,57 @@
+// Package dyad reads Dyad's tags. Four of them edit files; the others are proposals.
+package dyad
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+
+	"github.com/inlay/inlay/adapters/internal/tag"
+	"github.com/inlay/inlay/adapters/searchreplace"
+	"github.com/inlay/inlay/parse"
+	"github.com/inlay/inlay/parse/change"
+)
+
+//go:embed prompt.txt
+var prompt string
+
+const prefix = "dyad-"
+
+var edits = []string{"dyad-write", "dyad-search-replace", "dyad-rename", "dyad-delete", "dyad-edit"}
+
+// Format returns the format "dyad".
+func Format() parse.Format {
+	return tag.Family{Prefixes: []string{prefix}, Edits: edits, Read: read}.Format("dyad", prompt)
+}
+
+func read(c *parse.Cursor, t *tag.Tag) {
+	isEdit := slices.Contains(edits, t.Name)
+	if isEdit && t.Bare() || !t.Opens() {
+		return
+	}
+	t.Path = t.Value("path")
+	body, ok := t.Body()
+	if !ok {
+		return
+	}
+	c.Skip(body.Len)
+	switch kind := strings.TrimPrefix(t.Name, prefix); {
+	case kind == "chat-summary":
+		c.Meta(t.Pos, change.Meta{Summary: strings.TrimSpace(body.Text)})
+	case !isEdit:
+		c.Propose(t.Pos, change.Proposal{Kind: kind, Command: strings.TrimSpace(body.Text), Attributes: t.Attributes})
+	case kind == "rename":
+		if t.Need("to") && t.Need("from") {
+			c.Emit(t.Pos, change.Change{Op: change.Rename, Path: t.Path, To: t.Value("to")})
+		}
+	case !t.Need("path"):
+	case kind == "write":
+		c.Emit(t.Pos, change.Change{Op: change.Write, Path: t.Path, Content: t.FileText(body.Text), Create: true, Summary: t.Value("description")})
+	case kind == "delete":
+		c.Emit(t.Pos, change.Change{Op: change.Delete, Path: t.Path})
+	case kind == "search-replace":
+		searchreplace.EmitBlocks(c, t.Pos, t.FileText(body.Text), t.Path)
+	default:
+		t.Malformed("<%s> is a sketch that needs a second model to merge it; ask for <dyad-write> or <dyad-search-replace>", t.Name)
+	}
+}

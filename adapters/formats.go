@@ -1,0 +1,62 @@
+// Package adapters turns an input into events of the change IR. It joins the
+// envelopes to the scanner, holds the list of edit formats, and decides which
+// edits of a transcript count. It touches no tree.
+package adapters
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/inlay/inlay/adapters/applypatch"
+	"github.com/inlay/inlay/adapters/bolt"
+	"github.com/inlay/inlay/adapters/changefile"
+	"github.com/inlay/inlay/adapters/cline"
+	"github.com/inlay/inlay/adapters/dyad"
+	"github.com/inlay/inlay/adapters/fenced"
+	"github.com/inlay/inlay/adapters/ir"
+	"github.com/inlay/inlay/adapters/replit"
+	"github.com/inlay/inlay/adapters/searchreplace"
+	"github.com/inlay/inlay/adapters/unidiff"
+	"github.com/inlay/inlay/parse"
+)
+
+// Formats returns every edit format. A new format is one more line here.
+func Formats() []parse.Format {
+	return []parse.Format{
+		changefile.Format(),
+		replit.Format(),
+		searchreplace.Format(),
+		applypatch.Format(),
+		unidiff.Format(),
+		cline.Format(),
+		bolt.Format(),
+		dyad.Format(),
+		fenced.Format(),
+		ir.Format(),
+	}
+}
+
+// Select returns the named formats. The name "default" stands for those that
+// are on when none is named, and "all" for every one.
+func Select(names ...string) ([]parse.Format, error) {
+	var chosen []parse.Format
+	known := []string{"default", "all"}
+	for _, f := range Formats() {
+		known = append(known, f.Name)
+		switch {
+		case slices.Contains(names, f.Name) || slices.Contains(names, "all"):
+		case len(names) > 0 && !slices.Contains(names, "default"):
+			continue
+		case f.WhenOff != nil:
+			f.NewReader = func() parse.BlockReader { return f.WhenOff }
+		}
+		chosen = append(chosen, f)
+	}
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return nil, fmt.Errorf("there is no format %q; the formats are %s", name, strings.Join(known[2:], ", "))
+		}
+	}
+	return chosen, nil
+}

@@ -1,0 +1,79 @@
+// Package hunk collects the lines of a hunk, for the formats that mark them with
+// a space, a minus or a plus.
+package hunk
+
+import (
+	"bytes"
+
+	"github.com/inlay/inlay/parse/change"
+)
+
+// A Builder holds the hunk being read. Its zero value is an empty hunk.
+type Builder struct {
+	// OldLines and NewLines count the lines of each side, but for Blanks.
+	OldLines, NewLines int
+	// Blanks counts the empty lines at the end. They become context only if more
+	// of the hunk follows: otherwise they just set it off from what comes next.
+	Blanks int
+
+	old, new []byte
+	blanks   []byte
+	last     byte
+}
+
+// IsBlank reports whether line holds nothing but its line ending.
+func IsBlank(line []byte) bool { return string(line) == "\n" || string(line) == "\r\n" }
+
+// Add takes a line that is blank or has a mark, and reports false for any other.
+func (b *Builder) Add(line []byte) bool {
+	if IsBlank(line) {
+		b.blanks, b.Blanks = append(b.blanks, line...), b.Blanks+1
+		return true
+	}
+	if len(line) == 0 || line[0] != ' ' && line[0] != '-' && line[0] != '+' {
+		return false
+	}
+	b.KeepBlanks()
+	if b.last = line[0]; b.last != '+' {
+		b.old, b.OldLines = appendLine(b.old, line[1:]), b.OldLines+1
+	}
+	if b.last != '-' {
+		b.new, b.NewLines = appendLine(b.new, line[1:]), b.NewLines+1
+	}
+	return true
+}
+
+func appendLine(text, line []byte) []byte {
+	if text = append(text, line...); len(line) == 0 || line[len(line)-1] != '\n' {
+		text = append(text, '\n')
+	}
+	return text
+}
+
+// KeepBlanks makes context of the empty lines at the end.
+func (b *Builder) KeepBlanks() {
+	if b.Blanks > 0 {
+		b.old, b.new = append(b.old, b.blanks...), append(b.new, b.blanks...)
+		b.OldLines, b.NewLines, b.Blanks, b.blanks = b.OldLines+b.Blanks, b.NewLines+b.Blanks, 0, b.blanks[:0]
+	}
+}
+
+// NoNewline says that the last line added ends its file without a newline.
+func (b *Builder) NoNewline() {
+	if b.last != '+' {
+		b.old = bytes.TrimSuffix(b.old, []byte("\n"))
+	}
+	if b.last != '-' {
+		b.new = bytes.TrimSuffix(b.new, []byte("\n"))
+	}
+}
+
+// Empty reports whether no line has been added, blank ones apart.
+func (b *Builder) Empty() bool { return b.OldLines+b.NewLines == 0 }
+
+// Take returns the hunk and starts the next.
+func (b *Builder) Take() change.Hunk {
+	h := change.Hunk{Old: string(b.old), New: string(b.new)}
+	*b = Builder{old: b.old[:0], new: b.new[:0], blanks: b.blanks[:0]}
+	return h
+}

@@ -1,0 +1,159 @@
+package tag
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/inlay/inlay/parse"
+)
+
+// A Body is what stands between an opening tag and its closer.
+type Body struct {
+	Text string
+	// Outline is Text with complete examples of the tag itself blanked out: the
+	// place to look for child elements.
+	Outline string
+	// Len is the length of the whole block, both tags included.
+	Len int
+}
+
+// Body reads up to t's closing tag, and skips nothing. If the input ends first,
+// it reports that, skips the rest and returns false.
+func (t *Tag) Body() (Body, bool) {
+	if t.selfClosed {
+		return Body{Len: t.Len}, true
+	}
+	w := t.c.Window
+	var examples [][2]int
+	depth := 0
+	for i := w.IndexByte(t.Len, '<'); i >= 0; i = w.IndexByte(i+1, '<') {
+		if w.At(i+1) != '/' {
+			if t.opensExample(i) {
+				if depth++; depth == 1 {
+					examples = append(examples, [2]int{i - t.Len})
+				}
+			}
+			continue
+		}
+		switch end := closerEnd(w, i, t.Name); {
+		case end < 0:
+		case depth > 0:
+			depth--
+			examples[len(examples)-1][1] = end - t.Len
+		case w.At(i-1) != '`' || w.At(end) != '`' || w.At(end+1) == '`':
+			text := w.Text(t.Len, i)
+			return Body{text, blank(text, examples), end}, true
+		}
+	}
+	what := "<" + t.Name + ">, before its closing tag"
+	if len(examples) > 0 {
+		what += " (its body opens the same tag again, and each opener needs a closer)"
+	}
+	t.c.CutOff(t.Pos, t.Path, what)
+	return Body{}, false
+}
+
+// opensExample reports whether a tag of t's name at i needs a closer of its own.
+// One that a sentence merely names does not.
+func (t *Tag) opensExample(i int) bool {
+	w := t.c.Window
+	if w.At(i+1) != int(t.Name[0]) || !w.Has(i+1, t.Name) {
+		return false
+	}
+	after := i + 1 + len(t.Name)
+	_, value := attributeAt(w, w.Past(after, Space))
+	hasAttributes := value > 0 && nameEnd(w, after) == after
+	if !hasAttributes && w.At(after) != '>' {
+		return false
+	}
+	rest := w.Head(after, sameLine)
+	if end := bytes.IndexByte(rest, '>'); end > 0 && rest[end-1] == '/' {
+		return false
+	}
+	if bytes.Contains(rest, []byte("</"+t.Name)) {
+		return true
+	}
+	endsLine := len(bytes.TrimSpace(rest)) == 1
+	return w.At(i-1) != '`' && (hasAttributes || endsLine)
+}
+
+func blank(text string, spans [][2]int) string {
+	if len(spans) == 0 {
+		return text
+	}
+	outline := []byte(text)
+	for _, span := range spans {
+		for i := span[0]; i < span[1]; i++ {
+			outline[i] = '.'
+		}
+	}
+	return string(outline)
+}
+
+// TrimNewline drops one newline from the front of text.
+func TrimNewline(text string) (string, bool) {
+	if rest, ok := strings.CutPrefix(text, "\r\n"); ok {
+		return rest, true
+	}
+	return strings.CutPrefix(text, "\n")
+}
+
+// FileText turns a body into the text of t's file.
+func (t *Tag) FileText(body string) string {
+	if inner, wrapper := Unwrap(body, t.Path); wrapper != "" {
+		t.Repaired("dropped the " + wrapper + " around the whole body")
+		body = inner
+	}
+	if last := strings.TrimRight(body, " \t"); strings.HasSuffix(last, "\n") {
+		body = last
+	}
+	body, _ = TrimNewline(body)
+	return body
+}
+
+// The wrappers that Unwrap names.
+const (
+	CDATA = "CDATA section"
+	Fence = "code fence"
+)
+
+// Unwrap returns what is inside the one CDATA section or code fence that makes
+// up all of body, and which it was. In Markdown a fence is content.
+func Unwrap(body, file string) (inner, wrapper string) {
+	text := strings.Trim(body, Space)
+	if rest, ok := strings.CutPrefix(text, "<![CDATA["); ok {
+		// "]]]]><![CDATA[>" is how XML writers put "]]>" inside a section.
+		const split = "]]]]><![CDATA[>"
+		if rest, ok = strings.CutSuffix(rest, "]]>"); ok && !strings.Contains(strings.ReplaceAll(rest, split, ""), "]]>") {
+			return strings.ReplaceAll(rest, split, "]]>"), CDATA
+		}
+	}
+	first, last := strings.IndexByte(text, '\n'), 0
+	if first < 3 || text[0] != '`' && text[0] != '~' || isMarkdown(file) {
+		return body, ""
+	}
+	marks, _ := parse.FenceLine([]byte(text[:first]))
+	last = strings.LastIndexByte(text, '\n')
+	closing, info := parse.FenceLine([]byte(text[last:]))
+	if marks == "" || !strings.HasPrefix(closing, marks) || info != "" || strings.Contains(text[first:last], "\n"+marks) {
+		return body, ""
+	}
+	return text[first : last+1], Fence
+}
+
+func isMarkdown(file string) bool {
+	return slices.Contains([]string{".md", ".markdown", ".mdx", ".mdc", ".mkd", ".mdown", ".rmd", ".qmd"}, strings.ToLower(path.Ext(file)))
+}
+
+// Child reads the element <name>value</name> at the start of text, after any
+// white space, and returns its value and what follows it.
+func Child(text, name string) (value, rest string, ok bool) {
+	text = strings.TrimLeft(text, Space)
+	if len(text) < len(name)+2 || text[0] != '<' || text[1:1+len(name)] != name || text[1+len(name)] != '>' {
+		return "", "", false
+	}
+	value, rest, ok = strings.Cut(text[len(name)+2:], "</"+name+">")
+	return strings.TrimSpace(value), rest, ok
+}

@@ -1,0 +1,154 @@
+// Package tag is the reader that the tag formats share. Attributes are XML;
+// bodies are raw bytes.
+package tag
+
+import (
+	"strings"
+
+	"github.com/inlay/inlay/parse"
+	"github.com/inlay/inlay/parse/change"
+)
+
+// Space is the white space of a tag.
+const Space = " \t\r\n"
+
+const (
+	nameBytes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+	maxName   = 64
+)
+
+// A Tag is an opening tag at the cursor's origin.
+type Tag struct {
+	change.Attributes
+	Name string
+	Pos  change.Pos
+	// Path is the file that the tag edits. The format sets it, for problems to name.
+	Path string
+	// Len is the length of the opening tag.
+	Len        int
+	selfClosed bool
+	c          *parse.Cursor
+}
+
+// A Family describes the tags of one format.
+type Family struct {
+	// Prefixes are what the names of its tags start with.
+	Prefixes []string
+	// Edits are the tags whose closer may not be left over in prose.
+	Edits []string
+	// Read is given each opening tag. It leaves a mere mention by skipping nothing.
+	Read func(*parse.Cursor, *Tag)
+	// Closed, if set, is told of each other closing tag.
+	Closed func(c *parse.Cursor, name string)
+}
+
+// Format returns the format made of f's tags.
+func (f Family) Format(name, prompt string) parse.Format {
+	format := parse.Format{Name: name, Prompt: prompt, NewReader: func() parse.BlockReader {
+		return (&reader{Family: f, lastPath: make([]string, len(f.Edits))}).read
+	}}
+	for _, prefix := range f.Prefixes {
+		format.Openers = append(format.Openers, parse.Opener{Text: "<" + prefix}, parse.Opener{Text: "</" + prefix})
+	}
+	return format
+}
+
+type reader struct {
+	Family
+	lastPath []string // for each of Edits, the file of its latest block
+	attrs    attributeReader
+}
+
+func (r *reader) read(c *parse.Cursor) {
+	if c.At(1) == '/' {
+		r.closer(c)
+		return
+	}
+	t := Tag{Pos: c.Pos(), c: c}
+	end := nameEnd(c.Window, 1)
+	t.Name = c.Text(1, end)
+	if !r.attrs.read(c, &t, end) {
+		return
+	}
+	r.Read(c, &t)
+	for i, name := range r.Edits {
+		if name == t.Name && t.Path != "" {
+			r.lastPath[i] = t.Path
+		}
+	}
+}
+
+func (r *reader) closer(c *parse.Cursor) {
+	for i, name := range r.Edits {
+		end := closerEnd(c.Window, 0, name)
+		if end < 0 || c.At(end) == '`' && c.At(end+1) != '`' {
+			continue
+		}
+		c.Refuse(c.Pos(), r.lastPath[i], change.Problemf(change.Malformed,
+			"this </%s> closes nothing: its opening tag is missing or has no path, or a body above was cut short at a look-alike; write the block again whole", name))
+		c.Skip(end)
+		return
+	}
+	if r.Closed != nil {
+		r.Closed(c, c.Text(2, nameEnd(c.Window, 2)))
+	}
+}
+
+func nameEnd(w *parse.Window, from int) int {
+	i := from
+	for b := w.At(i); i-from < maxName && b != parse.EOF && isNameByte[b]; b = w.At(i) {
+		i++
+	}
+	return i
+}
+
+var isNameByte = func() (set [256]bool) {
+	for _, b := range []byte(nameBytes) {
+		set[b] = true
+	}
+	return set
+}()
+
+// closerEnd returns the end of name's closing tag at index i, or -1.
+func closerEnd(w *parse.Window, i int, name string) int {
+	if w.At(i+1) != '/' || !w.Has(i+2, name) {
+		return -1
+	}
+	if end := w.Past(i+2+len(name), " \t"); w.At(end) == '>' {
+		return end + 1
+	}
+	return -1
+}
+
+// Bare reports whether t has no attributes.
+func (t *Tag) Bare() bool { return len(t.Attributes) == 0 }
+
+// Opens reports whether a bare tag starts a block, rather than being named in a
+// sentence: it ends its line, or is closed on it.
+func (t *Tag) Opens() bool {
+	rest := string(t.c.Head(t.Len, sameLine))
+	return !t.Bare() || t.selfClosed || strings.Contains(rest, "</"+t.Name) ||
+		strings.TrimSpace(rest) == "" && t.StartsLine()
+}
+
+// StartsLine reports whether only white space precedes t on its line.
+func (t *Tag) StartsLine() bool {
+	_, first := t.c.Indent()
+	return first
+}
+
+// Malformed reports that t's block cannot be read.
+func (t *Tag) Malformed(format string, args ...any) {
+	t.c.Refuse(t.Pos, t.Path, change.Problemf(change.Malformed, format, args...))
+}
+
+// Repaired notes a slip in t's block that was mended.
+func (t *Tag) Repaired(what string) { t.c.Repaired(t.Pos, t.Path, what) }
+
+// Need sets t.Path from the named attribute, or reports that it is missing.
+func (t *Tag) Need(attribute string) bool {
+	if t.Path = t.Value(attribute); t.Path == "" {
+		t.Malformed("<%s> does not say which file it is for; give it a %s attribute", t.Name, attribute)
+	}
+	return t.Path != ""
+}

@@ -1,0 +1,192 @@
+// Package searchreplace reads SEARCH/REPLACE blocks, as aider, Cline and Roo
+// write them.
+package searchreplace
+
+import (
+	"bytes"
+	"cmp"
+	_ "embed"
+	"strconv"
+	"strings"
+
+	"github.com/inlay/inlay/adapters/internal/pathline"
+	"github.com/inlay/inlay/parse"
+	"github.com/inlay/inlay/parse/change"
+)
+
+//go:embed prompt.txt
+var prompt string
+
+// Name is the format's name.
+const Name = "search-replace"
+
+const maxMarker = 64 // bytes of a marker's line
+
+// Format returns the format "search-replace".
+func Format() parse.Format {
+	format := parse.Format{Name: Name, Prompt: prompt, NewReader: func() parse.BlockReader { return new(reader).read }}
+	for _, marks := range []string{"<<<<<", "-----", ">>>>>", "+++++"} {
+		format.Openers = append(format.Openers, parse.Opener{Text: marks, LineStart: true})
+	}
+	return format
+}
+
+type reader struct{ path string }
+
+func (r *reader) read(c *parse.Cursor) {
+	line := c.Head(0, maxMarker)
+	switch pos := c.Pos(); {
+	case isMarker(line, ">+", "REPLACE"):
+		c.Skip(len(line))
+		c.Refuse(pos, r.path, change.Problemf(change.Malformed,
+			"this REPLACE marker ends no block: its SEARCH marker is missing or misspelt, or a block above was cut short at a look-alike; write the block again whole"))
+	case isMarker(line, "<-", "SEARCH"):
+		indent, _ := c.Indent()
+		r.path = cmp.Or(pathline.Above(c.Before(), 3, false), r.path)
+		edit, problem := block(c.Window, r.path, indent, false)
+		if problem != nil {
+			c.Refuse(pos, r.path, problem)
+			return
+		}
+		c.Emit(pos, edit)
+	case line[0] == '<' && bytes.HasPrefix([]byte("SEARCH"), bytes.TrimLeft(line, "< ")) && len(line) < maxMarker:
+		c.CutOff(pos, "", "a SEARCH marker")
+	}
+}
+
+// isMarker reports whether line is 5 to 9 of one of marks, and then word.
+func isMarker(line []byte, marks, word string) bool {
+	if len(line) < 5 || line[4] != line[0] || strings.IndexByte(marks, line[0]) < 0 {
+		return false
+	}
+	rest := bytes.TrimLeft(line, string(line[:1]))
+	n := len(line) - len(rest)
+	rest = bytes.TrimSpace(rest)
+	return n >= 5 && n <= 9 && (string(rest) == word || word != "" && string(rest) == word+">")
+}
+
+// block reads from a SEARCH marker at the origin through its REPLACE marker.
+// With escapes, a backslash before a marker makes it content, as in Roo.
+func block(w *parse.Window, path, indent string, escapes bool) (change.Change, *change.Problem) {
+	start, hint := rooHeader(w, len(w.Line(0)))
+	var dividers, lookAlikes [][2]int
+	for at := start; ; {
+		whole := w.Line(at)
+		line := bytes.TrimPrefix(whole, []byte(indent))
+		switch {
+		case len(whole) == 0:
+			w.Skip(at)
+			return change.Change{}, parse.CutOff("a SEARCH/REPLACE block, before its REPLACE marker")
+		case len(line) < 5 || line[0] != line[4]:
+		case isMarker(line, "<-", "SEARCH"):
+			w.Skip(at)
+			return change.Change{}, malformed("the next SEARCH marker comes before this block's REPLACE marker")
+		case isMarker(line, "=", "") && len(bytes.TrimSpace(line)) == len("======="):
+			dividers = append(dividers, [2]int{at, at + len(whole)})
+		case isMarker(line, "=", ""):
+			lookAlikes = append(lookAlikes, [2]int{at, at + len(whole)})
+		case isMarker(line, ">+", "REPLACE"):
+			defer w.Skip(at + len(whole))
+			if len(dividers) == 0 {
+				dividers = lookAlikes
+			}
+			if len(dividers) != 1 {
+				return change.Change{}, malformed("the block has " + strconv.Itoa(len(dividers)) + " ======= lines, so where its halves meet is not known")
+			}
+			text := func(i, j int) string { return content(w.Text(i, j), indent, escapes) }
+			return edit(path, text(start, dividers[0][0]), text(dividers[0][1], at), hint)
+		}
+		at += len(whole)
+	}
+}
+
+func malformed(what string) *change.Problem {
+	return change.Problemf(change.Malformed, "%s; write it as <<<<<<< SEARCH, the old lines, =======, the new lines, >>>>>>> REPLACE, or use another format", what)
+}
+
+// rooHeader passes Roo's ":start_line:N" and "-------" lines at index i.
+func rooHeader(w *parse.Window, i int) (end, hint int) {
+	end = i
+	for w.Has(end, ":start_line:") || w.Has(end, ":end_line:") {
+		line := w.Line(end)
+		if number, ok := bytes.CutPrefix(line, []byte(":start_line:")); ok {
+			hint, _ = strconv.Atoi(string(bytes.TrimSpace(number))) // only a hint
+		}
+		end += len(line)
+	}
+	if end > i && isMarker(w.Line(end), "-", "") {
+		end += len(w.Line(end))
+	}
+	return end, hint
+}
+
+func content(text, indent string, escapes bool) string {
+	if indent == "" && (!escapes || !strings.Contains(text, `\`)) {
+		return text
+	}
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		line = strings.TrimPrefix(line, indent)
+		for _, marks := range [...]string{`\<<<<<<<`, `\=======`, `\>>>>>>>`, `\-------`} {
+			if escapes && strings.HasPrefix(line, marks) {
+				line = line[1:]
+			}
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
+
+func edit(path, search, replace string, hint int) (change.Change, *change.Problem) {
+	switch {
+	case path == "":
+		return change.Change{}, change.Problemf(change.Malformed, "the block names no file; put the path alone on a line just above it")
+	case strings.TrimSpace(search) == "":
+		return change.Change{Op: change.Append, Path: path, Content: replace, Create: true}, nil
+	}
+	return change.Change{Op: change.Replace, Path: path, Old: search, New: replace, Span: change.Lines, Start: hint}, nil
+}
+
+// Blocks reads a text that is nothing but blocks for one file, as a tool's
+// argument or a tag's body is. Recorded blocks were placed by a tool that takes
+// the first match.
+func Blocks(text, path string, recorded bool) ([]change.Change, *change.Problem) {
+	var edits []change.Change
+	w := parse.WindowOn(text)
+	for line := w.Line(0); len(line) > 0; line = w.Line(0) {
+		marker := bytes.TrimLeft(line, " \t")
+		if isMarker(marker, ">+", "REPLACE") || isMarker(marker, "=", "") {
+			return nil, malformed("a marker stands outside any block")
+		}
+		if !isMarker(marker, "<-", "SEARCH") {
+			w.Skip(len(line))
+			continue
+		}
+		edit, problem := block(w, path, string(line[:len(line)-len(marker)]), true)
+		if problem != nil && problem.Code == change.Truncated {
+			problem = malformed("a block has no REPLACE marker")
+		}
+		if problem != nil {
+			return nil, problem
+		}
+		if recorded && edit.Op == change.Replace {
+			edit.Place = change.First
+		}
+		edits = append(edits, edit)
+	}
+	if len(edits) == 0 {
+		return nil, malformed("the diff holds no SEARCH/REPLACE block")
+	}
+	return edits, nil
+}
+
+// EmitBlocks reports the [Blocks] of a tag's body, which starts at pos.
+func EmitBlocks(c *parse.Cursor, pos change.Pos, text, path string) {
+	edits, problem := Blocks(text, path, c.Recorded)
+	if problem != nil {
+		c.Refuse(pos, path, problem)
+	}
+	for _, edit := range edits {
+		c.Emit(pos, edit)
+	}
+}

@@ -1,0 +1,52 @@
+package toolcall
+
+import (
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/inlay/inlay/parse/jsonscan"
+)
+
+// No tool has this many arguments, and checking more for repeats would be slow.
+const maxArguments = 256
+
+type argument struct {
+	key   string
+	value gjson.Result
+}
+
+type arguments []argument
+
+func (r *reading) object(value gjson.Result) arguments {
+	args := arguments{}
+	value.ForEach(func(key, member gjson.Result) bool {
+		if earlier := args.get(key.Str); earlier.Exists() && earlier.Raw != member.Raw {
+			r.fail(key.Str + " is given twice, with different values")
+		}
+		args = append(args, argument{key.Str, member})
+		return len(args) < maxArguments
+	})
+	return args
+}
+
+// get returns the first argument that has one of the names.
+func (args arguments) get(names ...string) gjson.Result {
+	for _, a := range args {
+		if slices.Contains(names, a.key) && a.value.Type != gjson.Null {
+			return a.value
+		}
+	}
+	return gjson.Result{}
+}
+
+func (args arguments) text(names ...string) string { return jsonscan.Text(args.get(names...)) }
+
+// need returns a string argument that must be there, though it may be empty.
+func (r *reading) need(args arguments, names ...string) string {
+	value := args.get(names...)
+	if value.Type != gjson.String {
+		r.fail("it has no string " + names[0])
+	}
+	return jsonscan.Text(value)
+}

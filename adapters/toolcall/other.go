@@ -1,0 +1,169 @@
+package toolcall
+
+import (
+	"path"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode/utf16"
+
+	"github.com/inlay/inlay/adapters/applypatch"
+	"github.com/inlay/inlay/parse/jsonscan"
+)
+
+// other reads a call of a tool that is no editor. A shell or a script may still
+// run apply_patch, and any other edit in it must not be dropped in silence.
+func (r *reading) other() {
+	command := r.command()
+	start := strings.Index(command, applypatch.Begin)
+	switch {
+	case start >= 0 && strings.Contains(command, "apply_patch") && strings.Contains(command[start:], " File:"):
+		if strings.Contains(command, "tools.apply_patch") || strings.HasPrefix(command[start+len(applypatch.Begin):], `\n`) {
+			r.script(command)
+		} else {
+			r.shell(command)
+		}
+	case holdsEdit(r.args) || holdsPatch(r.Input):
+		r.fail("it seems to edit a file, but inlay does not know this tool")
+	}
+}
+
+// command returns what a shell or script tool was asked to run.
+func (r *reading) command() string {
+	value := r.args.get("command", "cmd", "commands", "code")
+	switch {
+	case r.args == nil:
+		return r.Input
+	case !value.IsArray():
+		return jsonscan.Text(value)
+	}
+	var words []string
+	for _, word := range value.Array() {
+		words = append(words, jsonscan.Text(word))
+	}
+	return strings.Join(words, " ")
+}
+
+func holdsEdit(args arguments) bool {
+	named := args.get(pathKeys...).Exists() || args.get("filename", "fileName", "file", "target_file", "notebook_path", "filepath").Exists()
+	return named && args.get("content", "contents", "file_text", "text", "lines_of_text", "code_edit", "new_source", "new_content",
+		"new_string", "newString", "newText", "new_str", "replacement", "diff", "patch", "edits").Exists()
+}
+
+// holdsPatch looks at raw text or JSON, so a newline may be written either way.
+func holdsPatch(input string) bool {
+	for _, newline := range [...]string{"\n", `\n`} {
+		if strings.Contains(input, applypatch.Begin+newline) || strings.Contains(input, newline+"@@ -") && strings.Contains(input, newline+"+++ ") ||
+			strings.Contains(input, " SEARCH"+newline) && strings.Contains(input, newline+"======="+newline) {
+			return true
+		}
+	}
+	return false
+}
+
+var changeFolder = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\bcd\s+(?:'([^']+)'|"([^"]+)"|([^\s;&]+))\s*(?:&&|;|\n)`)
+})
+
+// shell reads the patches of a command, in the folder that it runs in.
+func (r *reading) shell(command string) {
+	first := len(r.edits)
+	r.add(applypatch.Text(command, r.recorded))
+	within := func(folder, name string) string {
+		if name == "" || folder == "" || path.IsAbs(name) || len(name) > 1 && name[1] == ':' {
+			return name
+		}
+		return path.Join(folder, name)
+	}
+	folder := r.args.text("workdir", "working_directory", "cwd")
+	before, _, _ := strings.Cut(command, applypatch.Begin)
+	for _, cd := range changeFolder().FindAllStringSubmatch(before, -1) {
+		folder = within(folder, cd[1]+cd[2]+cd[3])
+	}
+	for i := first; i < len(r.edits); i++ {
+		r.edits[i].Path, r.edits[i].To = within(folder, r.edits[i].Path), within(folder, r.edits[i].To)
+	}
+}
+
+// script reads the patches in the string literals of a JavaScript program.
+func (r *reading) script(source string) {
+	for at := 0; r.wrong == nil; {
+		open := strings.IndexAny(source[at:], "\"'`")
+		if open < 0 {
+			break
+		}
+		open += at
+		if line := source[strings.LastIndexByte(source[at:open], '\n')+1+at : open]; strings.Contains(line, "//") {
+			at = open + len(strings.SplitAfterN(source[open:], "\n", 2)[0])
+			continue
+		}
+		text, length, plain := stringLiteral(source[open:], strings.HasSuffix(source[:open], "String.raw"))
+		if at = open + length; !strings.Contains(text, applypatch.Begin) {
+			continue
+		}
+		if !plain {
+			break
+		}
+		r.shell(text)
+	}
+	if len(r.edits) == 0 {
+		r.fail("its patch is put together by the script, which inlay does not run")
+	}
+}
+
+// stringLiteral decodes the JavaScript literal that starts source. It is not
+// plain if it is unclosed or interpolates.
+func stringLiteral(source string, raw bool) (text string, length int, plain bool) {
+	var out strings.Builder
+	plain = true
+	for i := 1; i < len(source); i++ {
+		switch b := source[i]; {
+		case b == source[0]:
+			return out.String(), i + 1, plain
+		case b == '\\' && i+1 < len(source) && raw:
+			out.WriteString(source[i : i+2])
+			i++
+		case b == '\\' && i+1 < len(source):
+			decoded, n := unescape(source[i+1:])
+			out.WriteString(decoded)
+			i += n
+		default:
+			plain = plain && (source[0] != '`' || !strings.HasPrefix(source[i:], "${"))
+			out.WriteByte(b)
+		}
+	}
+	return out.String(), len(source), false
+}
+
+// unescape decodes what follows a backslash, and says how much it took.
+func unescape(s string) (string, int) {
+	hex := func(from, to int) (rune, bool) {
+		if to > len(s) || to <= from {
+			return 0, false
+		}
+		n, err := strconv.ParseUint(s[from:to], 16, 21)
+		return rune(n), err == nil
+	}
+	if i := strings.IndexByte("ntrbfv0", s[0]); i >= 0 {
+		return "\n\t\r\b\f\v\x00"[i : i+1], 1
+	}
+	if r, ok := hex(1, 3); ok && s[0] == 'x' {
+		return string(r), 3
+	}
+	if end := strings.IndexByte(s[:min(len(s), 10)], '}'); strings.HasPrefix(s, "u{") {
+		if r, ok := hex(2, end); ok {
+			return string(r), end + 1
+		}
+	}
+	if high, ok := hex(1, 5); ok && s[0] == 'u' {
+		if !utf16.IsSurrogate(high) {
+			return string(high), 5
+		}
+		if low, ok := hex(7, 11); ok && s[5:7] == `\u` {
+			return string(utf16.DecodeRune(high, low)), 11
+		}
+		return "\xff", 5 // half a pair: not UTF-8, so the change is refused
+	}
+	return strings.TrimPrefix(s[:1], "\n"), 1
+}

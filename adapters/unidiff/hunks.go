@@ -1,0 +1,154 @@
+package unidiff
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+
+	"github.com/inlay/inlay/adapters/internal/hunk"
+	"github.com/inlay/inlay/parse"
+	"github.com/inlay/inlay/parse/change"
+)
+
+const maxBlankGap = 8 // empty lines between two hunks of one file
+
+// counts are the numbers of an @@ line.
+type counts struct {
+	known           bool
+	start, old, new int
+}
+
+func readCounts(line []byte) (n counts) {
+	fields := strings.SplitN(string(line), " ", 4)
+	if len(fields) < 3 || !strings.HasPrefix(fields[1], "-") || !strings.HasPrefix(fields[2], "+") {
+		return counts{}
+	}
+	n.known = true
+	number := func(text string) int {
+		value, err := strconv.Atoi(strings.TrimSpace(text))
+		n.known = n.known && err == nil && value >= 0
+		return value
+	}
+	side := func(text string) (start, count int) {
+		first, second, two := strings.Cut(text[1:], ",")
+		if !two {
+			second = "1"
+		}
+		return number(first), number(second)
+	}
+	n.start, n.old = side(fields[1])
+	_, n.new = side(fields[2])
+	return n
+}
+
+func (n counts) metBy(b *hunk.Builder) bool {
+	return n.known && b.OldLines >= n.old && b.NewLines >= n.new
+}
+
+// pastBlanks returns the first line at or after r.at that is not empty.
+func (r *reader) pastBlanks() int {
+	i := r.at
+	for range maxBlankGap {
+		if r.At(i) != '\n' && r.At(i) != '\r' {
+			break
+		}
+		i++
+	}
+	return i
+}
+
+// hunkFollows moves to the file's next @@ line, if there is one.
+func (r *reader) hunkFollows() bool {
+	i := r.pastBlanks()
+	if !r.has(i, "@@") {
+		return false
+	}
+	r.at = i
+	return true
+}
+
+// hunk reads from the @@ line at r.at to the end of its body.
+func (r *reader) hunk(f *file) *change.Problem {
+	line, size := r.line(r.at)
+	if bytes.HasPrefix(line, []byte("@@@")) {
+		r.at += size
+		return unsupported("a combined diff")
+	}
+	n := readCounts(line)
+	r.at += size
+	problem := r.body(n)
+	empty, h := r.lines.Empty(), r.lines.Take()
+	if problem == nil && empty {
+		problem = malformed("the hunk before this line is empty")
+	}
+	if n.known {
+		if h.Line = max(n.start, 1); h.Old == "" && n.old == 0 {
+			h.Line = n.start + 1 // an empty range names the line before it
+		}
+	}
+	f.hunks = append(f.hunks, h)
+	return problem
+}
+
+func (r *reader) body(n counts) *change.Problem {
+	b, fenced := &r.lines, r.InFence()
+	for {
+		if n.known && b.OldLines+b.Blanks == n.old && b.NewLines+b.Blanks == n.new {
+			b.KeepBlanks()
+		}
+		met := n.metBy(b)
+		if r.At(r.at) == parse.EOF {
+			if fenced || n.known && !met || !n.known && (b.Empty() || r.At(r.at-1) != '\n') {
+				return parse.CutOff("a hunk of a diff, or before its closing fence")
+			}
+			return nil
+		}
+		// One line short on each side, "--- x" and "+++ y" are the hunk's last two.
+		lastPair := n.known && n.old-b.OldLines-b.Blanks == 1 && n.new-b.NewLines-b.Blanks == 1
+		if r.has(r.at, "@@") || !lastPair && r.startsFile(r.at) {
+			return nil
+		}
+		if !fenced && met && !r.has(r.at, "\\") && (!r.marked(r.at) || r.has(r.at, "-- \n")) {
+			return r.checkNothingLeft(r.pastBlanks())
+		}
+		if !fenced && !r.marked(r.at) && r.At(r.at) != '\n' && r.At(r.at) != '\r' && !r.has(r.at, "\\") {
+			return r.checkNothingLeft(r.at + len(r.Head(r.at, maxHeader)))
+		}
+		line, size := r.line(r.at)
+		switch {
+		case b.Add(line):
+		case bytes.HasPrefix(line, []byte("\\")):
+			b.NoNewline()
+		case endsHunk(line):
+			return nil
+		default:
+			return malformed("this line of a hunk has no mark")
+		}
+		r.at += size
+	}
+}
+
+func (r *reader) marked(i int) bool { return r.has(i, " ") || r.has(i, "+") || r.has(i, "-") }
+
+// checkNothingLeft refuses an unfenced hunk that seems to go on at index i, past
+// the line that ended it. Applying its first part alone would be half an edit.
+func (r *reader) checkNothingLeft(i int) *change.Problem {
+	if line, _ := r.line(r.at); endsHunk(line) || r.has(r.at, "-- \n") {
+		return nil
+	}
+	for _, mark := range [...]string{"+", "-"} {
+		if r.has(i, mark) && !r.has(i, mark+mark) && (!r.has(i, mark+" ") || r.has(i, mark+"  ")) {
+			return malformed("the hunk ends at this line, but more of it seems to follow (put the diff in a code fence)")
+		}
+	}
+	return nil
+}
+
+func endsHunk(line []byte) bool {
+	for _, start := range [...]string{"```", "~~~", "diff ", "Index: ", "Only in ", "Binary files "} {
+		if bytes.HasPrefix(line, []byte(start)) {
+			return true
+		}
+	}
+	return false
+}
