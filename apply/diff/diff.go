@@ -1,0 +1,172 @@
+// Package diff compares two texts by lines, at a cost that follows their size.
+//
+// Equal stretches are passed at the speed of a byte comparison. After a
+// difference it reads on until the texts agree again, and only that gap is
+// compared exactly. A gap too large for that is matched up greedily, so the
+// result is always correct, and nearly always the shortest.
+package diff
+
+import (
+	"strings"
+
+	gitdiff "github.com/go-git/go-git/v5/utils/diff"
+	"github.com/sergi/go-diff/diffmatchpatch"
+)
+
+const (
+	agreement = 200     // bytes that must be equal for the texts to be in step again
+	maxExact  = 1 << 18 // lines times lines of a gap that is compared exactly
+)
+
+// An Edit replaces the whole lines a[AStart:AEnd] with b[BStart:BEnd].
+type Edit struct{ AStart, AEnd, BStart, BEnd int }
+
+// Lines returns the edits that turn a into b, in order.
+func Lines(a, b string) []Edit {
+	d := differ{a: a, b: b}
+	d.walk(Edit{0, len(a), 0, len(b)}, agreement)
+	return d.edits
+}
+
+// Count returns how many lines were added and removed between a and b.
+func Count(a, b string) (added, removed int) {
+	for _, e := range Lines(a, b) {
+		added += lineCount(b[e.BStart:e.BEnd])
+		removed += lineCount(a[e.AStart:e.AEnd])
+	}
+	return added, removed
+}
+
+// Kept returns, for each line of b, the index of the line of a that it is, or -1.
+func Kept(a, b string) []int {
+	kept := make([]int, 0, lineCount(b))
+	line, at := 0, 0
+	for _, e := range append(Lines(a, b), Edit{len(a), len(a), len(b), len(b)}) {
+		for range lineCount(a[at:e.AStart]) {
+			kept, line = append(kept, line), line+1
+		}
+		for range lineCount(b[e.BStart:e.BEnd]) {
+			kept = append(kept, -1)
+		}
+		line, at = line+lineCount(a[e.AStart:e.AEnd]), e.AEnd
+	}
+	return kept
+}
+
+func lineCount(text string) int {
+	if text == "" {
+		return 0
+	}
+	return strings.Count(text[:len(text)-1], "\n") + 1
+}
+
+type differ struct {
+	a, b  string
+	edits []Edit
+	// The lines passed on each side since the texts fell out of step.
+	seenA, seenB map[string]int
+}
+
+func (d *differ) add(e Edit) {
+	if last := len(d.edits) - 1; last >= 0 && d.edits[last].AEnd == e.AStart && d.edits[last].BEnd == e.BStart {
+		d.edits[last].AEnd, d.edits[last].BEnd = e.AEnd, e.BEnd
+	} else if e.AStart < e.AEnd || e.BStart < e.BEnd {
+		d.edits = append(d.edits, e)
+	}
+}
+
+// walk compares the region r. The texts count as in step once they share need bytes.
+func (d *differ) walk(r Edit, need int) {
+	for {
+		same := sharedLines(d.a[r.AStart:r.AEnd], d.b[r.BStart:r.BEnd])
+		r.AStart, r.BStart = r.AStart+same, r.BStart+same
+		if r.AStart == r.AEnd || r.BStart == r.BEnd {
+			d.add(r)
+			return
+		}
+		i, j := d.resync(d.a[r.AStart:r.AEnd], d.b[r.BStart:r.BEnd], need)
+		gap := Edit{r.AStart, r.AStart + i, r.BStart, r.BStart + j}
+		r.AStart, r.BStart = gap.AEnd, gap.BEnd
+		switch work := lineCount(d.a[gap.AStart:gap.AEnd]) * lineCount(d.b[gap.BStart:gap.BEnd]); {
+		case work <= 1 || need == 0:
+			d.add(gap)
+		case work <= maxExact:
+			d.exact(gap)
+		default:
+			d.walk(gap, 0)
+		}
+	}
+}
+
+// sharedLines returns the length of the whole lines that a and b start with.
+func sharedLines(a, b string) int {
+	n := sharedPrefix(a, b)
+	if n == len(a) && n == len(b) {
+		return n
+	}
+	return strings.LastIndexByte(a[:n], '\n') + 1
+}
+
+func sharedPrefix(a, b string) int {
+	n, limit := 0, min(len(a), len(b))
+	for n+64 <= limit && a[n:n+64] == b[n:n+64] {
+		n += 64
+	}
+	for n < limit && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+// resync returns the nearest line starts from which a and b agree again.
+func (d *differ) resync(a, b string, need int) (i, j int) {
+	if d.seenA == nil || len(d.seenA) > 64 {
+		d.seenA, d.seenB = map[string]int{}, map[string]int{}
+	}
+	clear(d.seenA)
+	clear(d.seenB)
+	// step notes the line of text at offset at, and looks it up on the other side.
+	step := func(text string, at int, own, other map[string]int) (found, next int) {
+		next = len(text)
+		if end := strings.IndexByte(text[at:], '\n'); end >= 0 {
+			next = at + end + 1
+		}
+		key := text[at:max(next, min(len(text), at+need))]
+		if found, ok := other[key]; ok {
+			return found, at
+		}
+		if _, ok := own[key]; !ok {
+			own[key] = at
+		}
+		return -1, next
+	}
+	for found := -1; i < len(a) || j < len(b); {
+		if i < len(a) {
+			if found, i = step(a, i, d.seenA, d.seenB); found >= 0 {
+				return i, found
+			}
+		}
+		if j < len(b) {
+			if found, j = step(b, j, d.seenB, d.seenA); found >= 0 {
+				return found, j
+			}
+		}
+	}
+	return i, j
+}
+
+func (d *differ) exact(gap Edit) {
+	i, j := gap.AStart, gap.BStart
+	for _, part := range gitdiff.Do(d.a[i:gap.AEnd], d.b[j:gap.BEnd]) {
+		switch n := len(part.Text); part.Type {
+		case diffmatchpatch.DiffDelete:
+			d.add(Edit{i, i + n, j, j})
+			i += n
+		case diffmatchpatch.DiffInsert:
+			d.add(Edit{i, i, j, j + n})
+			j += n
+		case diffmatchpatch.DiffEqual:
+			i, j = i+n, j+n
+		}
+	}
+}

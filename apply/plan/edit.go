@@ -1,0 +1,220 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/inlay/inlay/parse/change"
+)
+
+// edit applies a change to f's text.
+func (p *Planner) edit(f *file, c *change.Change) {
+	if !p.decode(f, c) {
+		return
+	}
+	d, existed := f.doc, f.Exists
+	if len(d.shifts) == 0 {
+		d.turnLines = d.lineCount()
+	}
+	if c.Base != "" && c.Base != change.Fingerprint(d.String()) {
+		p.note(change.Info, "the file is not as it was when this edit was recorded")
+	}
+	content := c.Content
+	if rest, marked := strings.CutPrefix(content, utf8BOM); marked && !d.exact {
+		if content = rest; f.codec.bom == "" && f.codec.encoding == nil && (c.Op == change.Write || d.Len() == 0) {
+			f.codec.bom = utf8BOM
+		}
+	}
+	if d.Newlines() == 0 && !d.exact && d.mixed == nil { // the file has no ending of its own yet
+		d.crlf = d.crlf || strings.Contains(content, "\r\n") || strings.Contains(c.New, "\r\n")
+	}
+	switch {
+	case c.Op == change.Write:
+		p.write(f, c, content)
+	case c.Op == change.Replace:
+		p.replace(f, c)
+	case c.Op == change.Patch:
+		p.patch(f, c)
+	case c.Op == change.DeleteLines:
+		p.deleteLines(d, c)
+	case !existed && (c.Op != change.Insert || c.Anywhere || c.Start == 1):
+		f.doc = newDocument(content, d.exact)
+		f.doc.dirty = true
+	case c.Op == change.Append:
+		d.insert(d.lineCount(), d.fold(content))
+	case c.Op == change.Prepend:
+		d.insert(0, d.fold(content))
+	default:
+		p.insert(d, c, d.fold(content))
+	}
+	if f.doc.Len() > p.MaxFile {
+		p.refuseTooLarge()
+		f.doc = newDocument("", d.exact)
+	}
+	if len(p.verdict.Problems) == 0 {
+		f.Exists, f.edited, f.doc.dirty = true, true, f.doc.dirty || !existed
+	} else if !existed {
+		f.doc = nil
+	}
+}
+
+func (p *Planner) refuseTooLarge() {
+	p.refuse(change.TooLarge, "the file would grow beyond %d bytes; raise --max-block if that is meant", p.MaxFile)
+}
+
+// decode makes f's text ready for c, or reports why it cannot be.
+func (p *Planner) decode(f *file, c *change.Change) bool {
+	if f.doc == nil || c.Encoding != "" && f.codec.bom == "" && f.codec.asked != squash(c.Encoding) {
+		text, codec, ok := decode(f.current().Text, c.Encoding)
+		switch {
+		case !ok:
+			p.refuse(change.BadEncoding, "there is no encoding %q; give an IANA name, such as utf-8 or iso-8859-1", c.Encoding)
+			return false
+		case strings.IndexByte(text, 0) >= 0:
+			p.refuse(change.NotText, "this is a binary file: it holds a NUL character; if it is UTF-16, give it a byte-order mark")
+			return false
+		case p.ByteExact && c.Op == change.Write && codec.bom == utf8BOM:
+			text, codec.bom = utf8BOM+text, ""
+		}
+		doc := newDocument(text, p.ByteExact)
+		if f.doc != nil {
+			doc.shifts, doc.turnLines = f.doc.shifts, f.doc.turnLines
+		}
+		f.doc, f.codec = doc, codec
+	}
+	switch {
+	case c.EachText(f.codec.holds):
+		return true
+	case f.codec.invalid:
+		p.refuse(change.BadEncoding, "the file is not valid %s, so only ASCII edits are safe; convert the file, or name its encoding in the change", f.codec.asked)
+	default:
+		p.refuse(change.BadEncoding, "the change holds characters that %s cannot; leave them out, or convert the file", f.codec.asked)
+	}
+	return false
+}
+
+func (p *Planner) write(f *file, c *change.Change, content string) {
+	d := f.doc
+	old, text := d.String(), d.fold(content)
+	switch {
+	case f.Exists && (old == text || !d.exact && !c.Recorded && loosely(old) == loosely(text)):
+		d.shifts = nil
+		return
+	case f.edited && !c.Recorded:
+		p.refuse(change.Conflict, "writing the file whole would discard an earlier change of this turn; give the file once, with both in it")
+	case f.Exists && c.Exclusive:
+		p.refuse(change.Exists, "the file is there already, with other content; edit it, or ask to overwrite it")
+	default:
+		p.checkPlaceholder(f, c, old, text)
+	}
+	if len(p.verdict.Problems) > 0 {
+		return
+	}
+	if d.Newlines() > 0 {
+		f.doc = newDocument(text, true)
+		f.doc.exact, f.doc.crlf = d.exact, d.crlf
+	} else {
+		f.doc = newDocument(content, d.exact)
+	}
+	f.doc.dirty = true
+}
+
+// loosely drops what alone is no reason to write a file: its line endings, blank
+// lines at its start, and white space at its end.
+func loosely(text string) string {
+	text = strings.TrimRight(toLF(strings.TrimPrefix(text, utf8BOM)), " \t\r\n")
+	indent := len(text) - len(strings.TrimLeft(text, " \t\r\n"))
+	return text[strings.LastIndexByte(text[:indent], '\n')+1:]
+}
+
+func (p *Planner) insert(d *document, c *change.Change, text string) {
+	if last := d.linesAtTurnStart(); c.Start < 1 || c.Start > last+1 {
+		p.refuse(change.OutOfRange, "there is no line %d to insert at: the file has %s; give a line from 1 to %d", c.Start, lines(last), last+1)
+	} else if line, ok := d.placeOf(c.Start - 1); ok {
+		d.insert(line, text)
+	} else {
+		p.refuse(change.Conflict, "line %d lies in text that an earlier change of this turn replaced or removed; make the two one change", c.Start)
+	}
+}
+
+func (p *Planner) deleteLines(d *document, c *change.Change) {
+	if count := d.linesAtTurnStart(); c.Start < 1 || c.End < c.Start || c.End > count {
+		p.refuse(change.OutOfRange, "there are no lines %d to %d: the file has %s; give a rising range inside it", c.Start, c.End, lines(count))
+	} else if first, last, ok := d.rangeOf(c.Start-1, c.End-1); ok {
+		d.splice(d.LineStart(first), d.LineStart(last+1), "")
+		d.shifts = append(d.shifts, shift{line: first, removed: last + 1 - first})
+	} else {
+		p.refuse(change.Conflict, "an earlier change of this turn edited among lines %d to %d; make the two one change", c.Start, c.End)
+	}
+}
+
+func (p *Planner) replace(f *file, c *change.Change) {
+	d := f.doc
+	q := query{span: c.Span, place: c.Place, what: "the search text"}
+	if q.old, q.new = f.halves(c.Old, c.New); q.old == "" {
+		p.refuse(change.Malformed, "the search text is empty, so it names no place; quote the text to replace")
+		return
+	}
+	if c.Start > 0 {
+		if line, ok := d.placeOf(c.Start - 1); ok {
+			q.hint = line + 1
+		}
+	}
+	if q.place == change.Every && !p.Unique && p.replaceEvery(f, c, q) {
+		return
+	}
+	if q.place == change.First && len(d.exactly(query{old: q.old, span: q.span, from: f.cursor}, 1)) > 0 {
+		q.from = f.cursor
+	}
+	if m, ok := p.locate(f, c, q); ok {
+		d.replace(m.start, m.end, m.text)
+		f.cursor = m.start + len(m.text)
+	}
+}
+
+// halves brings both sides of a replacement into the document's terms.
+func (f *file) halves(old, text string) (string, string) {
+	if f.codec.bom != "" {
+		old, text = strings.TrimPrefix(old, utf8BOM), strings.TrimPrefix(text, utf8BOM)
+	}
+	return f.doc.fold(old), f.doc.fold(text)
+}
+
+// replaceEvery reports false if the text does not occur exactly.
+func (p *Planner) replaceEvery(f *file, c *change.Change, q query) bool {
+	d := f.doc
+	var starts []int
+	for from := 0; ; { // not overlapping
+		q.from = from
+		found := d.exactly(q, 4096)
+		for _, m := range found {
+			if m.start >= from {
+				starts, from = append(starts, m.start), m.start+len(q.old)
+			}
+		}
+		if len(found) < 4096 {
+			break
+		}
+	}
+	switch {
+	case len(starts) == 0:
+		return false
+	case d.Len()+len(starts)*(len(q.new)-len(q.old)) > p.MaxFile:
+		p.refuseTooLarge()
+		return true
+	case len(starts) > 16 && d.mixed == nil && q.span == change.Substring:
+		from, to := starts[0], starts[len(starts)-1]+len(q.old)
+		p.checkPlaceholder(f, c, q.old, q.new)
+		d.replace(from, to, strings.ReplaceAll(d.Slice(from, to), q.old, q.new))
+	default:
+		p.checkPlaceholder(f, c, q.old, q.new)
+		for _, start := range slices.Backward(starts) {
+			m := d.matchAt(q, start)
+			d.replace(m.start, m.end, m.text)
+		}
+	}
+	if len(starts) > 1 {
+		p.note(change.Info, "replaced %d occurrences", len(starts))
+	}
+	return true
+}

@@ -1,0 +1,124 @@
+package plan
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/inlay/inlay/parse/change"
+)
+
+const maxPlaceholder = 160 // bytes of a line
+
+// checkPlaceholder refuses a change that removes code, and brings in a comment
+// that stands for it.
+func (p *Planner) checkPlaceholder(f *file, c *change.Change, old, text string) {
+	if p.AllowPlaceholder || c.Recorded || old == "" {
+		return
+	}
+	var previous string
+	rest, checked := text, false
+	for whole := range strings.Lines(text) {
+		line := strings.TrimSpace(whole)
+		rest = rest[len(whole):]
+		suspect := len(line) <= maxPlaceholder && standsIn(line, previous, rest)
+		if previous = line; !suspect || strings.Contains(old, line) {
+			continue
+		}
+		if !checked && !removesCode(old, text) {
+			return
+		}
+		checked = true
+		quoted := "a comment"
+		if !f.Secret {
+			quoted = "the line `" + line + "`"
+		}
+		p.refuse(change.Placeholder, "%s stands in for code that this change would remove; give that code in full, or pass --allow placeholder", quoted)
+		return
+	}
+}
+
+// removesCode reports whether old has a line that text lacks.
+func removesCode(old, text string) bool {
+	stays := map[string]int{}
+	for line := range strings.Lines(text) {
+		stays[strings.TrimSpace(line)]++
+	}
+	for line := range strings.Lines(old) {
+		line = strings.TrimSpace(line)
+		if stays[line]--; line != "" && stays[line] < 0 && !strings.Contains(text, line) || line != "" && stays[line] < -1 {
+			return true
+		}
+	}
+	return false
+}
+
+var commentStarts = []string{"//", "#", "/*", "{/*", "<!--", "--", ";", "%", "(*", "{-", "{#", "{{/*", "<%#", "* ", "' ", "REM ", "rem ", `"""`, "::", "! "}
+
+// comment returns the text of the comment that starts line, or that ends or interrupts it.
+func comment(line string) (text string, alone bool) {
+	for _, start := range commentStarts {
+		if len(line) > 0 && line[0] == start[0] && strings.HasPrefix(line, start) {
+			return line[len(start):], true
+		}
+	}
+	if strings.HasPrefix(strings.TrimLeft(line, "[("), "...") || strings.HasPrefix(strings.TrimLeft(line, "[("), "…") {
+		if words := strings.TrimLeft(line, "[(.…"); strings.HasPrefix(words, " ") { // not a spread
+			return line, true
+		}
+	}
+	for _, pair := range [...][2]string{{"/* ", "*/"}, {"<!--", "-->"}, {" // ", "\n"}, {" # ", "\n"}} {
+		if _, after, ok := strings.Cut(line, pair[0]); ok && !strings.ContainsAny(after, "\"`") {
+			text, _, _ = strings.Cut(after, pair[1])
+			return text, false
+		}
+	}
+	return "", false
+}
+
+// Every placeholder has dots, or one of these.
+var telltales = []string{"...", "…", "rest of", "remain", "unchanged", "same", "exist", "omit", "brevity", "previous", "original", "other", "no change", "as before"}
+
+var placeholderWording = sync.OnceValue(func() (w struct{ dotted, plain *regexp.Regexp }) {
+	const (
+		code = `(code|file|contents?|implementations?|logic|functions?|methods?|class(es)?|components?|imports?|modules?|tests?|test cases|routes?|` +
+			`styles?|css|html|markup|jsx|config(uration)?|settings|script|program|handlers?|props|properties|fields|definitions|lines|sections?|body|document|template|endpoints)`
+		which = `(the |your |all |all the )?(rest of|remainder of|existing|remaining|previous|original|other|unchanged)( [\w.'()-]+){0,3}? `
+		stays = `((is|are|remains?|stays?|goes|go|continues?|left|kept) )?(unchanged|untouched|the same|as (is|before|above)|same as before|here|omitted|elided|truncated)`
+		tail  = `( (as before|for brevity|below|above|here))?`
+	)
+	w.dotted = regexp.MustCompile(`^(keep |leave |include )?(the |your |all |all the )?(rest|remainder|existing|remaining|previous|original|unchanged|same as|no changes?)\b|` +
+		`^(other|more|additional|similar)( \w+){0,2} ` + code + `\b|\b(unchanged|for brevity|(remains?|stays?) the same|same as before)\b|\b` + code + ` (omitted|elided|truncated|continues)\b`)
+	w.plain = regexp.MustCompile(`^((keep|leave|include|insert) )?` + which + code + `( ` + stays + `)` + tail + `$|` +
+		`^(the )?(rest|remainder) of (the |your )?(\w+ )?` + code + `$|^(keep|leave) (the |all )?(existing|rest|remaining|original)( \w+){0,3} ` + code + `\b|` +
+		`^(existing|unchanged|previous) (code|implementation|logic|contents?|methods|imports)$|\b(omitted|elided|truncated|skipped|removed) for brevity$|` +
+		`^(everything else|the rest|rest|all else) ` + stays + `$|^(the )?(\w+ )?` + code + ` ((remains?|stays?) (unchanged|the same)|unchanged)$|^same (code |implementation )?as before$`)
+	return w
+})
+
+// standsIn reports whether line is a placeholder. A line of a longer comment is
+// none, unless its wording is unmistakable.
+func standsIn(line, previous, rest string) bool {
+	text, alone := comment(line)
+	if text == "" {
+		return false
+	}
+	text = strings.ToLower(text)
+	if !slices.ContainsFunc(telltales, func(word string) bool { return strings.Contains(text, word) }) {
+		return false
+	}
+	text = strings.Trim(text, " \t/*#;%-><}!\"')(][")
+	dotted := strings.HasPrefix(text, "...") || strings.HasSuffix(text, "...") || strings.HasPrefix(text, "…") || strings.HasSuffix(text, "…")
+	words := strings.Join(strings.Fields(strings.Trim(text, " .…()[]")), " ")
+	next, _, _ := strings.Cut(rest, "\n")
+	_, before := comment(previous)
+	_, after := comment(strings.TrimSpace(next))
+	switch {
+	case words == "":
+		return dotted && alone && !before && !after && !strings.HasPrefix(line, ".")
+	case placeholderWording().plain.MatchString(words):
+		return dotted || !before || !after
+	}
+	return dotted && len(words) < 80 && (!before || strings.HasPrefix(text, "...") && strings.HasSuffix(text, "...")) && placeholderWording().dotted.MatchString(words)
+}

@@ -1,0 +1,207 @@
+// Package plan fits changes to a read-only tree, and says what each file would
+// become. It knows no format and writes nothing.
+//
+// A search text must name exactly one place, unless its change says otherwise.
+// Where it occurs nowhere, a few kinds of drift are forgiven, each on the same
+// terms. Nothing is ever matched by similarity. Bytes outside an edit stay as
+// they are.
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+
+	"github.com/inlay/inlay/parse/change"
+)
+
+// Options say how changes are fitted.
+type Options struct {
+	Strict           bool // a tolerant match or a repeat is a problem
+	Unique           bool // every search text must occur exactly once
+	ByteExact        bool // no handling of line endings or final newlines
+	AllowPlaceholder bool
+	AllowRepeat      bool
+	MaxFile          int // bytes that a file may grow to; 64 MiB if 0
+}
+
+// hintBudget is how many bytes a Planner reads in all, to explain its refusals.
+const hintBudget = 256 << 20
+
+// A Planner fits the changes of one run, each to the result of those before.
+type Planner struct {
+	Options
+	tree      Tree
+	targets   map[spelling]Target
+	files     map[string]*file
+	order     []*file
+	folders   map[string]bool // that the planned files need
+	budget    int
+	movedLink bool // a symlink has been deleted or renamed
+
+	previous struct {
+		file *file
+		id   change.ID
+	}
+	verdict Verdict // of the change being fitted
+	failure error
+}
+
+type spelling struct {
+	name   string
+	follow bool
+}
+
+// A Verdict is what became of one change.
+type Verdict struct {
+	Problems []*change.Problem
+	Notes    []*change.Note
+}
+
+// New returns a Planner for tree.
+func New(tree Tree, opts Options) *Planner {
+	opts.MaxFile = cmp.Or(opts.MaxFile, 64<<20)
+	return &Planner{Options: opts, tree: tree, targets: map[spelling]Target{}, files: map[string]*file{}, folders: map[string]bool{}, budget: hintBudget}
+}
+
+// Add fits the change of event e. An error means that the tree could not be read.
+func (p *Planner) Add(e change.Event) (Verdict, error) {
+	c := e.Change
+	p.verdict, p.failure = Verdict{}, nil
+	name := c.Path
+	f := p.open(c.Path, c.Op != change.Delete && c.Op != change.Rename)
+	if f != nil {
+		name, f.pos = f.Path, cmp.Or(f.pos, e.Pos)
+		if f.enterTurn(e.Turn); !p.isRepeat(f, c, e.Pos) {
+			p.fit(f, c, e)
+		}
+		f.refused = f.refused || len(p.verdict.Problems) > 0
+	}
+	for _, problem := range p.verdict.Problems {
+		problem.Pos, problem.Path = e.Pos, cmp.Or(problem.Path, name)
+	}
+	for _, note := range p.verdict.Notes {
+		note.Pos, note.Path = e.Pos, name
+	}
+	return p.verdict, p.failure
+}
+
+// Refuse marks the named file as one that a partial plan must leave alone.
+func (p *Planner) Refuse(name string) {
+	if target, err := p.resolve(name, true); name != "" && err == nil {
+		if f, err := p.load(target); err == nil {
+			f.refused = true
+		}
+	}
+}
+
+func (p *Planner) refuse(code change.Code, format string, args ...any) {
+	p.verdict.Problems = append(p.verdict.Problems, change.Problemf(code, format, args...))
+}
+
+func (p *Planner) note(code change.Code, format string, args ...any) {
+	note := &change.Note{Code: code, Message: fmt.Sprintf(format, args...)}
+	if problem := note.Strict(); problem != nil && p.Strict {
+		p.verdict.Problems = append(p.verdict.Problems, problem)
+	} else {
+		p.verdict.Notes = append(p.verdict.Notes, note)
+	}
+}
+
+func (p *Planner) resolve(name string, follow bool) (Target, error) {
+	target, known := p.targets[spelling{name, follow}]
+	if known {
+		return target, nil
+	}
+	target, err := p.tree.Resolve(name, follow)
+	if err == nil {
+		p.targets[spelling{name, follow}] = target
+	}
+	return target, err
+}
+
+func (p *Planner) load(target Target) (*file, error) {
+	f := p.files[target.Path]
+	if f == nil {
+		before, err := p.tree.Read(target.Path)
+		if err != nil {
+			return nil, err
+		}
+		f = &file{Target: target, before: before, contents: contents{File: before}}
+		if before.Exists {
+			f.origin = f
+		}
+		p.files[target.Path], p.order = f, append(p.order, f)
+	}
+	f.Secret = f.Secret || target.Secret
+	return f, nil
+}
+
+// open returns the file that name stands for, or nil after reporting why not.
+func (p *Planner) open(name string, follow bool) *file {
+	// Once the plan has deleted or moved a symlink, its name no longer leads through it.
+	if follow && p.movedLink {
+		if own, err := p.resolve(name, false); err == nil && p.files[own.Path] != nil && p.files[own.Path].moved {
+			follow = false
+		}
+	}
+	target, err := p.resolve(name, follow)
+	var f *file
+	if err == nil {
+		f, err = p.load(target)
+	}
+	if problem, ok := errors.AsType[*change.Problem](err); ok {
+		problem.Path = name
+		p.verdict.Problems = append(p.verdict.Problems, problem)
+	} else {
+		p.failure = err
+	}
+	return f
+}
+
+// isRepeat deals with a change that the turn has made before.
+func (p *Planner) isRepeat(f *file, c *change.Change, pos change.Pos) bool {
+	id := c.ID()
+	first, repeated := f.seen[id]
+	where := fmt.Sprintf("the one on line %d", first.Line)
+	if !repeated && c.Standalone && p.previous.file == f && p.previous.id == id {
+		repeated, where = true, "the one before it"
+	}
+	if p.previous.file, p.previous.id = nil, id; c.Standalone {
+		p.previous.file = f
+	}
+	switch {
+	case c.Recorded || !repeated || p.AllowRepeat && adds(c):
+		if !repeated && c.Op != change.Delete && c.Op != change.Rename {
+			f.seen[id] = pos
+		}
+		return false
+	case adds(c):
+		p.refuse(change.Duplicate, "this change is an exact repeat of %s; drop one, or pass --allow repeat to apply both", where)
+	default:
+		p.note(change.Repeat, "this change is an exact repeat of %s, and counts once", where)
+	}
+	return true
+}
+
+// adds reports whether a second c would change the file again, whatever it holds.
+func adds(c *change.Change) bool {
+	return c.Op == change.Append || c.Op == change.Prepend || c.Op == change.Insert || c.Op == change.DeleteLines
+}
+
+// claim reports whether a new file can stand at f's path.
+func (p *Planner) claim(f *file) bool {
+	if p.folders[f.Path] {
+		p.refuse(change.Conflict, "an earlier change puts a file inside %s, so that is a folder; give one of them another path", f.Path)
+		return false
+	}
+	for folder := path.Dir(f.Path); folder != "." && folder != "/"; folder = path.Dir(folder) {
+		if other := p.files[folder]; other != nil && other.Exists && !other.Mode.IsDir() {
+			p.refuse(change.Conflict, "an earlier change makes %s a file, so nothing can go inside it; give one of them another path", folder)
+			return false
+		}
+		p.folders[folder] = true
+	}
+	return true
+}

@@ -1,0 +1,61 @@
+package plan
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+
+	"github.com/inlay/inlay/parse/change"
+)
+
+// A Tree is the read-only file system that changes are fitted to. An error that
+// is a [*change.Problem] refuses the change; any other fails the plan.
+type Tree interface {
+	// Resolve returns the one spelling of a path that a reply gives. With follow,
+	// a symlink at its end resolves too.
+	Resolve(name string, follow bool) (Target, error)
+	// Read returns what is at a resolved path, without following a symlink.
+	Read(path string) (File, error)
+}
+
+// A Target is a resolved path.
+type Target struct {
+	Path string
+	// Secret says that the file's text must not be quoted.
+	Secret bool
+}
+
+// A File is what is at a path. The zero File is nothing.
+type File struct {
+	Exists bool
+	// Mode has no permission bits for a new file, which follows the umask, other
+	// than 0o100 if it is to be executable.
+	Mode fs.FileMode
+	Text string // its bytes, or a symlink's target
+}
+
+// FS returns a Tree for a file system without symlinks, such as an fstest.MapFS.
+func FS(files fs.FS) Tree { return fsTree{files} }
+
+type fsTree struct{ files fs.FS }
+
+func (fsTree) Resolve(name string, _ bool) (Target, error) {
+	if name = path.Clean(name); !fs.ValidPath(name) {
+		return Target{}, change.Problemf(change.UnsafePath, "the path leads outside the root; give one relative to it")
+	}
+	return Target{Path: name}, nil
+}
+
+func (t fsTree) Read(path string) (File, error) {
+	info, err := fs.Stat(t.files, path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return File{}, nil
+	case err != nil:
+		return File{}, err
+	case !info.Mode().IsRegular():
+		return File{Exists: true, Mode: info.Mode()}, nil
+	}
+	data, err := fs.ReadFile(t.files, path)
+	return File{Exists: true, Mode: info.Mode(), Text: string(data)}, err
+}
