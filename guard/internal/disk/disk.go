@@ -1,0 +1,203 @@
+// Package disk changes files inside one folder, and remembers what has to be
+// synced for the changes to survive a loss of power. Syncs are left until many
+// can be made at once.
+package disk
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"sync"
+	"sync/atomic"
+	"syscall"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	syncsAtOnce = 16
+	maxOpen     = 200 // files that may wait for their sync
+)
+
+// A Fault is asked before every step, and fails it by returning an error. Only
+// tests set one.
+type Fault func(step string) error
+
+// Before asks f, if there is one.
+func (f Fault) Before(step string) error {
+	if f == nil {
+		return nil
+	}
+	return f(step)
+}
+
+// A Dir is a folder that no name can lead out of. Names are slash-separated.
+type Dir struct {
+	Root  *os.Root
+	Fault Fault
+
+	mu      sync.Mutex
+	written []*os.File
+	touched map[string]bool
+}
+
+// Open returns the Dir of a folder that exists.
+func Open(folder string) (*Dir, error) {
+	root, err := os.OpenRoot(folder)
+	return &Dir{Root: root, touched: map[string]bool{}}, err
+}
+
+// Absent reports whether err says that nothing is at a path.
+func Absent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+// Touch notes that the folder which holds name needs a sync.
+func (d *Dir) Touch(name string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.touched[path.Dir(name)] = true
+}
+
+// Fill opens a file for writing with the given flags, and has fill write it. The
+// next Sync covers the file, but not its name.
+func (d *Dir) Fill(name string, flags int, perm fs.FileMode, fill func(*os.File) error) error {
+	if err := d.Fault.Before("create"); err != nil {
+		return err
+	}
+	f, err := d.Root.OpenFile(name, os.O_WRONLY|os.O_CREATE|nonblocking|flags, perm)
+	if err != nil {
+		return err
+	}
+	if err = d.Fault.Before("write"); err == nil {
+		err = fill(f)
+	}
+	if err != nil {
+		_ = f.Close()
+		return err
+	}
+	startWriteBack(f)
+	var due []*os.File
+	d.mu.Lock()
+	if d.written = append(d.written, f); len(d.written) >= maxOpen {
+		due, d.written = d.written, nil
+	}
+	d.mu.Unlock()
+	return d.flush(due, nil)
+}
+
+// Write makes text the content of a private file, in place.
+func (d *Dir) Write(name, text string) error {
+	d.Touch(name)
+	return d.Fill(name, 0, 0o600, func(f *os.File) error {
+		if _, err := f.WriteString(text); err != nil {
+			return err
+		}
+		return f.Truncate(int64(len(text))) // afterwards, so that a full disk can still take an old text back
+	})
+}
+
+// Symlink makes a link.
+func (d *Dir) Symlink(target, name string) error {
+	return d.step("link", name, func() error { return d.Root.Symlink(target, name) })
+}
+
+// Rename moves a file, over whatever file is at to.
+func (d *Dir) Rename(from, to string) error {
+	d.Touch(from)
+	return d.step("rename", to, func() error { return d.Root.Rename(from, to) })
+}
+
+// Remove removes a file or an empty folder, if it is there.
+func (d *Dir) Remove(name string) error {
+	if err := d.step("remove", name, func() error { return d.Root.Remove(name) }); !Absent(err) {
+		return err
+	}
+	return nil
+}
+
+// Mkdir makes a folder, unless something is there.
+func (d *Dir) Mkdir(name string, perm fs.FileMode) error {
+	if err := d.step("mkdir", name, func() error { return d.Root.Mkdir(name, perm) }); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return nil
+}
+
+func (d *Dir) step(what, name string, do func() error) error {
+	err := d.Fault.Before(what)
+	if err == nil {
+		if err = do(); err == nil {
+			d.Touch(name)
+		}
+	}
+	return err
+}
+
+// Sync makes all that was done in dirs durable.
+func Sync(dirs ...*Dir) error {
+	return Each(len(dirs), len(dirs), func(i int) error {
+		d := dirs[i]
+		files, folders := d.written, make([]string, 0, len(d.touched))
+		for folder := range d.touched {
+			folders = append(folders, folder)
+		}
+		d.written = nil
+		err := d.flush(files, folders)
+		if err == nil {
+			clear(d.touched)
+		}
+		return err
+	})
+}
+
+func (d *Dir) flush(files []*os.File, folders []string) error {
+	err := Each(len(files)+len(folders), syncsAtOnce, func(i int) error {
+		switch err := d.Fault.Before("sync"); {
+		case err != nil:
+			return err
+		case i < len(files):
+			return files[i].Sync()
+		}
+		return syncFolder(d.Root, folders[i-len(files)])
+	})
+	for _, f := range files {
+		err = errors.Join(err, f.Close())
+	}
+	return err
+}
+
+// Abandon closes the files that wait for a sync.
+func (d *Dir) Abandon() {
+	for _, f := range d.written {
+		_ = f.Close()
+	}
+	d.written = nil
+}
+
+// Each calls do for 0 to n-1, some at a time, and stops at the first error.
+func Each(n, atOnce int, do func(i int) error) error {
+	if n == 0 {
+		return nil
+	}
+	var next atomic.Int64
+	work := func() error {
+		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+			if err := do(i); err != nil {
+				next.Store(int64(n))
+				return err
+			}
+		}
+		return nil
+	}
+	var others errgroup.Group
+	for range min(n, atOnce) - 1 {
+		others.Go(work)
+	}
+	err := work()
+	if other := others.Wait(); err == nil {
+		return other
+	}
+	return err
+}

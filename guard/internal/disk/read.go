@@ -1,0 +1,91 @@
+package disk
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"time"
+	"unsafe"
+)
+
+// ErrTooLarge is the error of a file beyond the limit given to Read.
+var ErrTooLarge = errors.New("the file is too large")
+
+// A Sight is what was at a path at one moment.
+type Sight struct {
+	Info fs.FileInfo // nil if nothing was there
+	Text string      // a file's bytes, or a symlink's target
+	// recent says that the file could change again within the same tick of its clock.
+	recent bool
+}
+
+// Read looks at name, without following a symlink at its end.
+func (d *Dir) Read(name string, limit int64) (s Sight, err error) {
+	s.Info, err = d.Root.Lstat(name)
+	switch {
+	case Absent(err):
+		return Sight{}, nil
+	case err != nil:
+		return Sight{}, err
+	case s.Info.Mode()&fs.ModeSymlink != 0:
+		s.Text, err = d.Root.Readlink(name)
+	case !s.Info.Mode().IsRegular():
+	case s.Info.Size() > limit:
+		err = ErrTooLarge
+	default:
+		tick := 20 * time.Millisecond
+		if s.Info.ModTime().Nanosecond() == 0 {
+			tick = 2 * time.Second
+		}
+		s.recent = time.Since(s.Info.ModTime()) < tick
+		s.Text, err = d.text(name, s.Info.Size())
+	}
+	return s, err
+}
+
+// text reads a file into a string without a second copy of it.
+func (d *Dir) text(name string, size int64) (string, error) {
+	f, err := d.Root.OpenFile(name, os.O_RDONLY|nonblocking, 0)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	data := make([]byte, size+1) // a file that has grown reads as another text
+	n, err := io.ReadAtLeast(f, data, int(max(size, 1)))
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = nil
+	}
+	return unsafe.String(unsafe.SliceData(data), n), err
+}
+
+// Still reports whether name is as it was seen.
+func (d *Dir) Still(name string, s Sight) bool {
+	info, err := d.Root.Lstat(name)
+	switch {
+	case s.Info == nil || err != nil:
+		return s.Info == nil && Absent(err)
+	case !os.SameFile(info, s.Info) || info.Size() != s.Info.Size() || info.Mode() != s.Info.Mode() || !info.ModTime().Equal(s.Info.ModTime()):
+		return false
+	case s.recent:
+		text, err := d.text(name, info.Size())
+		return err == nil && text == s.Text
+	}
+	return true
+}
+
+// An Owner is a file's user and group.
+type Owner struct {
+	User  int `json:"uid"`
+	Group int `json:"gid"`
+}
+
+// List returns what a folder holds, in no order.
+func (d *Dir) List(folder string) ([]fs.DirEntry, error) {
+	f, err := d.Root.Open(folder)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return f.ReadDir(-1)
+}

@@ -1,0 +1,172 @@
+package git
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// A Series is some commits in the making, on top of HEAD, each of the same few
+// paths. They go through a small index of their own, so that git's filters
+// apply, the user's staging is not touched, and the cost follows the paths.
+type Series struct {
+	*Work
+	ref               string
+	head              Commit
+	author, committer string
+	base, tip         map[string]Entry // what the paths are in HEAD, and in the latest commit
+	seeded            bool
+	script            strings.Builder // for fast-import
+	subjects          []string
+}
+
+// Series starts a series for paths that have no staged changes.
+func (w *Work) Series(paths []string) (*Series, error) {
+	s := &Series{Work: w}
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		s.author, s.committer, err = w.identity(true)
+		return err
+	})
+	group.Go(func() (err error) {
+		s.base, err = w.Index(paths)
+		return err
+	})
+	group.Go(func() error {
+		out, err := w.ask("rev-list", "--ignore-missing", "--format=%s", "-n", "1", "HEAD", "--")
+		s.head.ID, s.head.Subject, _ = strings.Cut(strings.TrimSuffix(strings.TrimPrefix(out, "commit "), "\n"), "\n")
+		return err
+	})
+	group.Go(func() error {
+		out, err := w.ask("symbolic-ref", "-q", "HEAD")
+		if s.ref = cmp.Or(strings.TrimSpace(out), "HEAD"); saidNo(err) {
+			return nil
+		}
+		return err
+	})
+	err := group.Wait()
+	s.tip = maps.Clone(s.base)
+	return s, err
+}
+
+// Hidden reports whether git is told not to look at a file. A series leaves it out.
+func (s *Series) Hidden(path string) bool { return s.base[path].Hidden }
+
+// Add records the files that are present as they are now, and those that are
+// gone as deleted. It makes a commit if that changes anything, or if the branch
+// has none, and returns how many the series then has.
+func (s *Series) Add(subject string, present, gone []string) (int, error) {
+	next, err := s.stage(slices.DeleteFunc(present, s.Hidden))
+	if err != nil {
+		return 0, err
+	}
+	var changes strings.Builder
+	for _, p := range gone {
+		if entry, tracked := s.tip[p]; tracked && !entry.Hidden {
+			fmt.Fprintf(&changes, "D %s\n", quote(p))
+			delete(s.tip, p)
+		}
+	}
+	for _, p := range slices.Sorted(maps.Keys(next)) {
+		if entry := next[p]; entry != s.tip[p] {
+			fmt.Fprintf(&changes, "M %s %s %s\n", entry.Mode, entry.ID, quote(p))
+			s.tip[p] = entry
+		}
+	}
+	message, first := subject+"\n", len(s.subjects) == 0
+	if changes.Len() == 0 {
+		if s.head.ID != "" || !first {
+			return len(s.subjects), nil
+		}
+		message += "\nAn anchor commit: the branch had none.\n"
+	}
+	s.subjects = append(s.subjects, subject)
+	fmt.Fprintf(&s.script, "commit %s\nmark :%d\nauthor %s\ncommitter %s\ndata %d\n%s", scratchRef, len(s.subjects), s.author, s.committer, len(message), message)
+	if first && s.head.ID != "" {
+		s.script.WriteString("from " + s.head.ID + "\n")
+	}
+	s.script.WriteString(changes.String() + "\n")
+	return len(s.subjects), nil
+}
+
+// scratchRef is never written: the script ends by emptying it.
+const scratchRef = "refs/inlay/scratch"
+
+func quote(path string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(path) + `"`
+}
+
+// stage stores files as `git add` would, and returns their entries.
+func (s *Series) stage(paths []string) (map[string]Entry, error) {
+	if len(paths) == 0 {
+		return map[string]Entry{}, nil
+	}
+	small := func(args ...string) call {
+		return call{args: args, index: filepath.Join(s.scratch, "index"),
+			config: []string{"core.splitIndex=false", "core.sparseCheckout=false", "index.sparse=false", "core.ignoreStat=false", "core.fsyncMethod=batch"}}
+	}
+	// Git goes by a file's old entry for its mode, and for whether to convert its line endings.
+	if !s.seeded && len(s.base) > 0 {
+		if err := s.do(small("update-index", "-z", "--index-info"), indexInfo(s.base, s.head.ID)); err != nil {
+			return nil, err
+		}
+	}
+	s.seeded = true
+	if err := s.do(small("update-index", "--add", "--replace", "-z", "--stdin"), strings.Join(paths, "\x00")+"\x00"); err != nil {
+		return nil, err
+	}
+	out, err := s.run(small("ls-files", "-s", "-v", "-z"))
+	return parseIndex(out, ScopeOf(paths)), err
+}
+
+// indexInfo words entries for update-index. A commit's name tells how long a name of zeros is.
+func indexInfo(entries map[string]Entry, commit string) string {
+	var gone, present strings.Builder
+	for _, p := range slices.Sorted(maps.Keys(entries)) {
+		if entry := entries[p]; entry.ID == "" {
+			fmt.Fprintf(&gone, "0 %s\t%s\x00", strings.Repeat("0", len(commit)), p)
+		} else {
+			fmt.Fprintf(&present, "%s %s\t%s\x00", entry.Mode, entry.ID, p)
+		}
+	}
+	return gone.String() + present.String()
+}
+
+// Store writes the commits, which nothing points to yet. It returns HEAD and
+// then each of them, and the update that puts them on the branch, if there are any.
+func (s *Series) Store() ([]Commit, *Update, error) {
+	commits := []Commit{s.head}
+	if len(s.subjects) == 0 {
+		return commits, nil, nil
+	}
+	marks := filepath.Join(s.scratch, "marks")
+	if err := s.do(call{args: []string{"fast-import", "--quiet", "--done", "--export-marks=" + marks}}, s.script.String()+"reset "+scratchRef+"\n\ndone\n"); err != nil {
+		return nil, nil, err
+	}
+	ids, err := os.ReadFile(marks)
+	if err != nil {
+		return nil, nil, err
+	}
+	for i, subject := range s.subjects {
+		_, rest, _ := strings.Cut(string(ids), ":"+strconv.Itoa(i+1)+" ")
+		id, _, _ := strings.Cut(rest, "\n")
+		commits = append(commits, Commit{id, subject})
+	}
+	last := commits[len(commits)-1]
+	u := &Update{Ref: s.ref, Old: s.head.ID, New: last.ID, Subject: last.Subject}
+	all := maps.Clone(s.base)
+	maps.Copy(all, s.tip)
+	for p := range all {
+		if s.base[p] != s.tip[p] {
+			u.Files = append(u.Files, FileUpdate{Path(p), s.base[p], s.tip[p]})
+		}
+	}
+	return commits, u, nil
+}

@@ -1,0 +1,143 @@
+// Package git asks the git program about the user's repository, and makes
+// path-scoped commits in it. It runs plumbing only, and no hook.
+package git
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/inlay/inlay/guard/internal/disk"
+)
+
+// A Repo is one work tree. Its paths are slash-separated, and relative to Top.
+type Repo struct {
+	Top   string
+	Dir   string // the real git directory
+	Fault disk.Fault
+}
+
+// Find returns the repository that holds folder, a real path. It does not start
+// git, which would cost a tenth of a small run. A .git that holds only claim is
+// a repository in the making.
+func Find(folder, claim string) (Repo, bool) {
+	ceilings := filepath.SplitList(os.Getenv("GIT_CEILING_DIRECTORIES"))
+	for {
+		if repo, ok := at(folder, "HEAD", claim); ok {
+			return repo, true
+		}
+		parent := filepath.Dir(folder)
+		if parent == folder || slices.Contains(ceilings, parent) {
+			return Repo{}, false
+		}
+		folder = parent
+	}
+}
+
+// at returns the repository whose top is folder, if its git directory holds one of signs.
+func at(folder string, signs ...string) (Repo, bool) {
+	dir := filepath.Join(folder, ".git")
+	info, err := os.Stat(dir)
+	if err != nil {
+		return Repo{}, false
+	}
+	if info.Mode().IsRegular() {
+		link, _ := os.ReadFile(dir)
+		if dir = strings.TrimRight(strings.TrimPrefix(string(link), "gitdir: "), "\r\n"); !filepath.IsAbs(dir) {
+			dir = filepath.Join(folder, dir)
+		}
+	}
+	repo := Repo{Top: folder, Dir: filepath.Clean(dir)}
+	return repo, slices.ContainsFunc(signs, repo.has)
+}
+
+func (r Repo) has(name string) bool {
+	_, err := os.Lstat(filepath.Join(r.Dir, name))
+	return err == nil
+}
+
+// Made reports whether `git init` has run to its end.
+func (r Repo) Made() bool { return r.has("objects") || r.has("commondir") }
+
+// Installed returns an error if there is no git program.
+func Installed() error {
+	if _, err := exec.LookPath("git"); err != nil {
+		return errors.New("the git program is not on the PATH, and the guard needs it to check for staged work; install git")
+	}
+	return nil
+}
+
+// These would point git at another repository, or change how it reads paths.
+var redirections = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+	"GIT_NAMESPACE", "GIT_PREFIX", "GIT_QUARANTINE_PATH", "GIT_CONFIG", "GIT_IMPLICIT_WORK_TREE", "GIT_SHALLOW_FILE", "GIT_GRAFT_FILE",
+	"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS",
+}
+
+// A call is one run of git.
+type call struct {
+	args   []string
+	config []string
+	input  io.Reader
+	index  string   // in place of the user's
+	hold   *os.File // stays open for as long as git runs
+}
+
+// An exitError is git saying no.
+type exitError struct {
+	command, message string
+	code             int
+}
+
+func (e *exitError) Error() string { return fmt.Sprintf("git %s failed: %s", e.command, e.message) }
+
+// saidNo reports whether git exited with 1, which is how its questions answer "none".
+func saidNo(err error) bool {
+	exit, ok := errors.AsType[*exitError](err)
+	return ok && exit.code == 1
+}
+
+func (r Repo) ask(args ...string) (string, error) { return r.run(call{args: args}) }
+
+func (r Repo) run(c call) (string, error) {
+	if err := r.Fault.Before("git " + c.args[0]); err != nil {
+		return "", err
+	}
+	args := []string{"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor="}
+	for _, setting := range c.config {
+		args = append(args, "-c", setting)
+	}
+	cmd := exec.Command("git", append(args, c.args...)...)
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return strings.HasPrefix(name, "GIT_") && slices.Contains(redirections, name)
+	})
+	if c.index != "" {
+		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+c.index)
+	}
+	var out, complaint bytes.Buffer
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = r.Top, c.input, &out, &complaint
+	detach(cmd, c.hold)
+	err := cmd.Run()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		message := strings.Join(strings.Fields(complaint.String()), " ")
+		if message == "" {
+			message = exit.String()
+		}
+		return out.String(), &exitError{c.args[0], message, exit.ExitCode()}
+	}
+	if errors.Is(err, exec.ErrNotFound) {
+		err = Installed()
+	}
+	return out.String(), err
+}
+
+func fields(out string) []string {
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
+}

@@ -1,0 +1,209 @@
+package git
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Beyond this many paths it is quicker to sift git's whole answer: git tries
+// every pathspec on every entry.
+const maxPathspecs = 32
+
+// scoped ends a command's arguments with pathspecs that cover paths.
+func scoped(paths []string, args ...string) []string {
+	if args = append(args, "--"); len(paths) <= maxPathspecs {
+		for _, p := range paths {
+			args = append(args, ":(literal)"+p)
+		}
+	}
+	return args
+}
+
+// A Scope is some paths, and all that is below them.
+type Scope map[string]bool
+
+// ScopeOf returns the scope of paths.
+func ScopeOf(paths []string) Scope {
+	s := make(Scope, len(paths))
+	for _, p := range paths {
+		s[p] = true
+	}
+	return s
+}
+
+// Covers reports whether p is in s.
+func (s Scope) Covers(p string) bool {
+	for ; !s[p]; p = p[:max(0, strings.LastIndexByte(p, '/'))] {
+		if p == "" {
+			return s["."]
+		}
+	}
+	return true
+}
+
+// Owners returns a function that gives the folder of the submodule or nested
+// repository that holds a path, or "." for r itself.
+func (r Repo) Owners() func(p string) string {
+	known := map[string]string{".": "."}
+	var ownerOf func(p string) string
+	ownerOf = func(p string) string {
+		folder := path.Dir(p)
+		owner, ok := known[folder]
+		if !ok {
+			if _, isTop := at(filepath.Join(r.Top, folder), "HEAD"); isTop {
+				owner = folder
+			} else {
+				owner = ownerOf(folder)
+			}
+			known[folder] = owner
+		}
+		return owner
+	}
+	return ownerOf
+}
+
+// askOwners puts a question about paths to each repository that owns some of them.
+func (r Repo) askOwners(paths []string, question func(Repo, []string) ([]string, error)) (found []string, err error) {
+	ownerOf, groups := r.Owners(), map[string][]string{}
+	for _, p := range paths {
+		owner := ownerOf(p)
+		groups[owner] = append(groups[owner], strings.TrimPrefix(p, owner+"/"))
+	}
+	for owner, own := range groups {
+		answer, err := question(Repo{Top: filepath.Join(r.Top, owner), Fault: r.Fault}, own)
+		if err != nil {
+			return nil, err
+		}
+		for _, p := range answer {
+			found = append(found, path.Join(owner, p))
+		}
+	}
+	slices.Sort(found)
+	return slices.Compact(found), nil
+}
+
+// Staged returns the files at or below paths that have staged changes.
+func (r Repo) Staged(paths []string) ([]string, error) { return r.askOwners(paths, Repo.staged) }
+
+func (r Repo) staged(paths []string) ([]string, error) {
+	against := func(tree string) (string, error) {
+		return r.ask(scoped(paths, "diff-index", "--cached", "--ita-invisible-in-index", "--no-renames", "--name-only", "-z", tree)...)
+	}
+	out, err := against("HEAD")
+	if err != nil {
+		if head, headErr := r.head(); headErr == nil && head == "" {
+			if out, err = r.ask("hash-object", "-t", "tree", "--stdin"); err == nil { // the empty tree
+				out, err = against(strings.TrimSpace(out))
+			}
+		}
+	}
+	scope := ScopeOf(paths)
+	return slices.DeleteFunc(fields(out), func(p string) bool { return !scope.Covers(p) }), err
+}
+
+// head returns the commit that is checked out, or "" on an unborn branch.
+func (r Repo) head() (string, error) { return r.commitAt("HEAD") }
+
+func (r Repo) commitAt(ref string) (string, error) {
+	out, err := r.ask("rev-parse", "-q", "--verify", ref)
+	if saidNo(err) {
+		err = nil
+	}
+	return strings.TrimSpace(out), err
+}
+
+// Ignored returns those of paths that git ignores, and that hold nothing tracked.
+func (r Repo) Ignored(paths []string) ([]string, error) { return r.askOwners(paths, Repo.ignored) }
+
+func (r Repo) ignored(paths []string) ([]string, error) {
+	// Without the index, which is slow to load and is seldom needed.
+	out, err := r.run(call{args: []string{"check-ignore", "--no-index", "-z", "--stdin"}, input: strings.NewReader("./" + strings.Join(paths, "\x00./") + "\x00")})
+	if saidNo(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	hits := fields(out)
+	for i, hit := range hits {
+		hits[i] = strings.TrimPrefix(hit, "./")
+	}
+	index, err := r.Index(hits)
+	tracked := map[string]bool{}
+	for p := range index {
+		for ; p != "." && !tracked[p]; p = path.Dir(p) {
+			tracked[p] = true
+		}
+	}
+	return slices.DeleteFunc(hits, func(p string) bool { return tracked[p] }), err
+}
+
+// An Entry is a file as the index or a commit has it. The zero Entry is no file.
+type Entry struct {
+	Mode string `json:"mode,omitempty"`
+	ID   string `json:"id,omitempty"`
+	// Hidden marks a file that git is told not to look at: assume-unchanged or skip-worktree.
+	Hidden bool `json:"-"`
+}
+
+// Index returns the index's files at or below paths. Submodules are left out.
+func (r Repo) Index(paths []string) (map[string]Entry, error) {
+	out, err := r.ask(scoped(paths, "ls-files", "-s", "-v", "-z")...)
+	return parseIndex(out, ScopeOf(paths)), err
+}
+
+func parseIndex(out string, scope Scope) map[string]Entry {
+	entries := map[string]Entry{}
+	for line := range strings.SplitSeq(out, "\x00") {
+		if head, p, ok := strings.Cut(line, "\t"); ok && scope.Covers(p) {
+			if f := strings.Fields(head); len(f) == 4 && f[1] != "160000" {
+				entries[p] = Entry{Mode: f[1], ID: f[2], Hidden: f[0] != "H"}
+			}
+		}
+	}
+	return entries
+}
+
+// Files returns which of paths a commit holds.
+func (r Repo) Files(commit string, paths []string) (Scope, error) {
+	out, err := r.ask(scoped(paths, "ls-tree", "-r", "--name-only", "-z", commit)...)
+	return ScopeOf(fields(out)), err
+}
+
+// A Commit is a commit's name and the first line of its message.
+type Commit struct{ ID, Subject string }
+
+// Log returns the latest n commits of the branch that touch paths.
+func (r Repo) Log(n int, paths []string) (log []Commit, err error) {
+	if head, err := r.head(); head == "" {
+		return nil, err
+	}
+	var input strings.Builder
+	input.WriteString("HEAD\n--\n")
+	for _, p := range paths {
+		if !strings.Contains(p, "\n") {
+			input.WriteString(":(literal)" + p + "\n")
+		}
+	}
+	out, err := r.run(call{args: []string{"rev-list", "--format=%H %s", "-n", strconv.Itoa(n), "--stdin"}, input: strings.NewReader(input.String())})
+	for line := range strings.Lines(out) {
+		if id, subject, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " "); id != "commit" {
+			log = append(log, Commit{id, subject})
+		}
+	}
+	return log, err
+}
+
+// Busy names the merge or the like that is under way, or returns "".
+func (r Repo) Busy() string {
+	for _, sign := range [...][2]string{
+		{"MERGE_HEAD", "merge"}, {"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
+	} {
+		if r.has(sign[0]) {
+			return sign[1]
+		}
+	}
+	return ""
+}

@@ -1,0 +1,107 @@
+package pack
+
+import (
+	"bufio"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"unsafe"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
+	"github.com/go-git/go-git/v5/utils/sync"
+)
+
+// A Reader reads blobs from some packs. It is safe for concurrent use.
+type Reader struct {
+	files  []*os.File
+	places map[plumbing.Hash]place
+}
+
+type place struct {
+	file   *os.File
+	offset int64
+}
+
+// Open opens packs by their names less ".pack" and ".idx".
+func Open(root *os.Root, names []string) (*Reader, error) {
+	r := &Reader{places: map[plumbing.Hash]place{}}
+	for _, name := range names {
+		if err := r.open(root, name); err != nil {
+			r.Close()
+			return nil, fmt.Errorf("the snapshot %s cannot be read: %w", name, err)
+		}
+	}
+	return r, nil
+}
+
+func (r *Reader) open(root *os.Root, name string) error {
+	f, err := root.Open(name + ".idx")
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	index := idxfile.NewMemoryIndex()
+	if err := idxfile.NewDecoder(f).Decode(index); err != nil {
+		return err
+	}
+	file, err := root.Open(name + ".pack")
+	if err != nil {
+		return err
+	}
+	r.files = append(r.files, file)
+	entries, err := index.Entries()
+	for err == nil {
+		var entry *idxfile.Entry
+		if entry, err = entries.Next(); err == nil {
+			r.places[entry.Hash] = place{file, int64(entry.Offset)}
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+// Blob returns the bytes that id names, having checked them against it.
+func (r *Reader) Blob(id string) (string, error) {
+	at, ok := r.places[plumbing.NewHash(id)]
+	if !ok {
+		return "", fmt.Errorf("the snapshot is damaged: it lacks the blob %s", id)
+	}
+	text, err := at.read()
+	if err == nil && BlobID(text) != id {
+		err = errors.New("its checksum is wrong")
+	}
+	if err != nil {
+		return "", fmt.Errorf("the snapshot is damaged: blob %s in %s: %w", id, at.file.Name(), err)
+	}
+	return text, nil
+}
+
+// read does without go-git's scanner, which hashes the pack a second time.
+func (at place) read() (string, error) {
+	in := bufio.NewReader(io.NewSectionReader(at.file, at.offset, 1<<62))
+	header, err := binary.ReadUvarint(in) // the size, with the object's type in bits 4 to 6
+	if err != nil {
+		return "", err
+	}
+	plain, err := sync.GetZlibReader(in)
+	if err != nil {
+		return "", err
+	}
+	defer sync.PutZlibReader(plain)
+	data := make([]byte, min(header>>7<<4|header&15, math.MaxInt32))
+	_, err = io.ReadFull(plain.Reader, data)
+	return unsafe.String(unsafe.SliceData(data), len(data)), err
+}
+
+// Close closes the packs.
+func (r *Reader) Close() {
+	for _, f := range r.files {
+		_ = f.Close()
+	}
+}

@@ -1,0 +1,51 @@
+package guard
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/inlay/inlay/guard/internal/disk"
+)
+
+// Each root of a repository has a reply of its own.
+func (g *Guard) replyName() string { return "reply-" + g.runKey("reply") }
+
+// KeepReply stores what write produces as the root's refused reply, in place of
+// any before. Where there is no repository it keeps nothing, and reports false.
+func (g *Guard) KeepReply(ctx context.Context, write func(io.Writer) error) (bool, error) {
+	if !g.found {
+		return false, nil
+	}
+	s, err := g.lock(ctx)
+	if err != nil {
+		return false, err
+	}
+	defer s.close()
+	const temp = "reply.tmp"
+	if err = s.Fill(temp, os.O_TRUNC, 0o600, func(f *os.File) error { return write(f) }); err == nil {
+		err = disk.Sync(s.Dir)
+	}
+	if err == nil {
+		err = s.Rename(temp, g.replyName())
+	}
+	if err != nil {
+		_ = s.Remove(temp)
+		return false, err
+	}
+	return true, disk.Sync(s.Dir)
+}
+
+// Reply returns the reply that KeepReply stored.
+func (g *Guard) Reply() ([]byte, error) {
+	reply, err := os.ReadFile(g.storePath(g.replyName()))
+	if errors.Is(err, fs.ErrNotExist) {
+		err = refuse(Missing, "", "no refused reply is kept for this root; pipe the reply in again")
+	}
+	return reply, err
+}
+
+// DropReply forgets the reply that KeepReply stored.
+func (g *Guard) DropReply() error { return os.Remove(g.storePath(g.replyName())) }

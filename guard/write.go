@@ -1,0 +1,245 @@
+package guard
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"path"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/inlay/inlay/guard/internal/disk"
+	"github.com/inlay/inlay/guard/internal/git"
+	"github.com/inlay/inlay/guard/internal/pack"
+)
+
+// An Edit takes one file from what [Guard.Read] found to what it is to be.
+type Edit struct {
+	Path          string // as [Guard.Resolve] returned it
+	Before, After File
+	// From is the path, in the same batch, whose owner a new file takes over.
+	From string
+	// Private keeps the file out of commits on the branch.
+	Private bool
+}
+
+// A Batch is some edits that land together.
+type Batch struct {
+	Policy
+	Edits   []Edit
+	Comment string
+	// Run, if set, identifies the request, for [Guard.InPlace].
+	Run string
+	// Refit, if set, is called under the lock when a file is no longer as its
+	// edit found it. It returns the edits to make instead.
+	Refit func() ([]Edit, error)
+}
+
+func (g *Guard) pathsOf(edits []Edit) (all, changed []string) {
+	for _, e := range edits {
+		if all = append(all, g.prefix+e.Path); e.Before != e.After {
+			changed = append(changed, g.prefix+e.Path)
+		}
+	}
+	return all, changed
+}
+
+// Check makes the checks of Write that concern the repository, for files that
+// would change. It writes nothing.
+func (g *Guard) Check(policy Policy, paths []string) ([]Notice, error) {
+	if len(paths) == 0 || g.found && !g.repo.Made() {
+		return nil, nil
+	} else if !g.found {
+		return nil, g.mayClaimRoot()
+	}
+	paths = slices.Clone(paths)
+	for i := range paths {
+		paths[i] = g.prefix + paths[i]
+	}
+	ignored, err := g.inspect(policy, paths, paths)
+	return g.ignoredNotices(paths, ignored), err
+}
+
+func (g *Guard) ignoredNotices(paths []string, ignored git.Scope) (notices []Notice) {
+	for _, p := range paths {
+		if ignored[p] {
+			notices = append(notices, Notice{g.shown(p), "git ignores this file, so it will not show the change; inlay show does"})
+		}
+	}
+	return notices
+}
+
+// Write makes the edits, all or none, and records them as a session. If no file
+// is to change, it does nothing, and the outcome has no session.
+func (g *Guard) Write(ctx context.Context, b Batch) (Outcome, error) {
+	if _, changed := g.pathsOf(b.Edits); changed == nil {
+		return Outcome{}, nil
+	}
+	s, err := g.lock(ctx)
+	if err != nil {
+		return Outcome{}, err
+	}
+	defer s.close()
+	w := &writing{store: s, Batch: b}
+	stale, err := w.verify()
+	if len(stale) > 0 && b.Refit != nil {
+		if w.Edits, err = b.Refit(); err != nil {
+			return Outcome{}, err
+		}
+		stale, err = w.verify()
+	}
+	if err == nil {
+		err = stale.orNil()
+	}
+	if err != nil || w.changed == nil {
+		return Outcome{}, err
+	}
+	return w.land(ctx)
+}
+
+// A writing is a batch under the lock.
+type writing struct {
+	*store
+	Batch
+	paths, changed []string
+	now            *survey
+	after          []version
+	ignored        git.Scope
+}
+
+// verify reads the files again while git answers its questions.
+func (w *writing) verify() (stale Refusals, err error) {
+	g := w.g
+	if w.paths, w.changed = g.pathsOf(w.Edits); w.changed == nil {
+		return nil, nil
+	}
+	var questions errgroup.Group
+	questions.Go(func() (err error) {
+		w.ignored, err = g.inspect(w.Policy, w.changed, w.changed)
+		return err
+	})
+	if w.now, err = g.survey(w.paths, noLimit); err == nil {
+		w.after = make([]version, len(w.Edits))
+		_ = disk.Each(len(w.Edits), runtime.GOMAXPROCS(0), func(i int) error {
+			w.after[i] = versionOf(w.Edits[i].After, nil)
+			return nil
+		})
+		for i, e := range w.Edits {
+			if fileOf(w.now.files[i].Sight) != e.Before {
+				stale = append(stale, refuse(Stale, e.Path, "the file keeps changing while inlay fits the reply to it; run the command again")...)
+			}
+		}
+	}
+	if answer := questions.Wait(); err == nil {
+		err = answer
+	}
+	return stale, err
+}
+
+func (w *writing) land(ctx context.Context) (Outcome, error) {
+	g, m := w.g, w.newSession(w.Comment)
+	m.Run = g.runKey(w.Run)
+	t := &transaction{journal: journal{What: "apply"}, sessions: []*manifest{m}, snapshots: &pack.Pack{}}
+	notices := g.ignoredNotices(w.changed, w.ignored)
+	owners, emptied := map[string]*disk.Owner{}, map[string]bool{}
+	for i, e := range w.Edits {
+		owners[e.Path] = w.now.files[i].Owner
+	}
+	var moved []int
+	for i, e := range w.Edits {
+		now, to := w.now.files[i], w.after[i]
+		if to.Owner = now.Owner; !to.exists() {
+			to.Owner = nil
+		} else if !now.exists() {
+			to.Owner = owners[e.From]
+		}
+		m.Files = append(m.Files, entry{git.Path(w.paths[i]), now.version, to, e.Private || w.ignored[w.paths[i]]})
+		t.keep(now.version, now.Text)
+		t.keep(to, e.After.Text)
+		if e.Before == e.After {
+			continue
+		}
+		t.Moves, moved = append(t.Moves, move{Path: git.Path(w.paths[i]), From: now.version, To: to, text: e.After.Text, sight: now.Sight}), append(moved, i)
+		if to.exists() && now.exists() && disk.HardLinked(now.Info) {
+			notices = append(notices, Notice{e.Path, "the file had other hard links, which keep the old content"})
+		}
+		// As git does, a delete takes along the folders that it empties.
+		for folder := path.Dir(e.Path); !to.exists() && folder != "." && !emptied[folder]; folder = path.Dir(folder) {
+			emptied[folder], t.Drop = true, append(t.Drop, folderAt(g.prefix+folder))
+		}
+	}
+	t.arrange(w.now, m.ID)
+	t.landed = func() {
+		for n, i := range moved {
+			m.Files[i].Post = t.Moves[n].To
+		}
+		m.Made, m.Removed = t.Make, t.Drop
+	}
+	if err := m.snapshotBoth(t.snapshots); err != nil {
+		return Outcome{}, err
+	}
+	if w.Commit {
+		t.commits = g.planCommits(slices.DeleteFunc(slices.Clone(m.Files), func(e entry) bool { return e.Pre.same(e.Post) }))
+		t.commits.before, t.commits.after = m.Pre.Subject, m.Post.Subject
+		t.commits.made = func(before, after Commit) { m.Branch = &snapshots{before, after} }
+	}
+	if err := w.run(ctx, t); err != nil {
+		return Outcome{}, err
+	}
+	return g.outcome(m, t, notices), nil
+}
+
+func folderAt(name string) folder { return folder{Path: git.Path(name)} }
+
+// keep adds a file's bytes to the transaction's snapshots.
+func (t *transaction) keep(v version, text string) {
+	if v.exists() {
+		t.snapshots.Blob(v.Blob, text)
+	}
+}
+
+func (m *manifest) snapshotBoth(p *pack.Pack) (err error) {
+	if m.Pre, err = m.snapshot(p, pre, "guard(pre): "+m.Comment); err == nil {
+		m.Post, err = m.snapshot(p, post, "guard(post): "+m.Comment)
+	}
+	return err
+}
+
+// runKey tells apart the same request made in two roots.
+func (g *Guard) runKey(run string) string {
+	if run == "" {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(g.prefix + "\x00" + run))
+	return hex.EncodeToString(sum[:16])
+}
+
+// InPlace returns the id of the latest session written for run, and its files,
+// if they are all still as it left them. Otherwise it returns "".
+func (g *Guard) InPlace(run string) (id string, paths []string) {
+	name := runName(g.runKey(run))
+	if !g.found || !g.inStore(name) {
+		return "", nil
+	}
+	// Without the lock, whatever cannot be read counts as not in place.
+	s, err := g.openStore()
+	if err != nil {
+		return "", nil
+	}
+	defer s.close()
+	last, _ := s.Root.ReadFile(name)
+	m, err := s.session(string(last))
+	if err != nil {
+		return "", nil
+	}
+	now, err := g.survey(m.filePaths(), noLimit)
+	for i, e := range m.Files {
+		if err != nil || !now.files[i].same(e.Post) {
+			return "", nil
+		}
+		paths = append(paths, g.shown(string(e.Path)))
+	}
+	return m.ID, paths
+}
