@@ -155,6 +155,7 @@ const (
 	NotText    Reason = "not_text" // the path cannot be a file
 	Conflict   Reason = "conflict" // the repository or the session is in no state for this
 	Missing    Reason = "missing"  // there is no such session
+	Exists     Reason = "exists"   // the folder to export to is there already
 )
 
 // A Refusal is one rule saying no.

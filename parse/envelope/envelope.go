@@ -6,6 +6,7 @@ package envelope
 
 import (
 	"bufio"
+	"bytes"
 	"compress/gzip"
 	"io"
 
@@ -73,10 +74,21 @@ type Reader struct {
 // The input may be compressed with gzip, and may start with a byte-order mark.
 func Open(r io.Reader, opts Options) *Reader {
 	opts.Limits = opts.Limits.OrDefault()
-	text := transform.NewReader(decompress(r), unicode.BOMOverride(transform.Nop))
-	e := &Reader{Options: opts, w: parse.NewWindow(text, opts.Limits.Block)}
+	e := &Reader{Options: opts, w: parse.NewWindow(decode(r), opts.Limits.Block)}
 	e.start()
 	return e
+}
+
+// IsBinary reports whether the input r starts with a NUL character in it, which
+// is how git tells.
+func IsBinary(r io.Reader) bool {
+	start := make([]byte, 8000)
+	n, _ := io.ReadFull(decode(r), start) // whoever reads the input in earnest meets the error again
+	return bytes.IndexByte(start[:n], 0) >= 0
+}
+
+func decode(r io.Reader) io.Reader {
+	return transform.NewReader(decompress(r), unicode.BOMOverride(transform.Nop))
 }
 
 func decompress(r io.Reader) io.Reader {

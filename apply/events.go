@@ -1,0 +1,113 @@
+package apply
+
+import (
+	"context"
+	"io"
+	"iter"
+	"os"
+	"slices"
+
+	"github.com/inlay/inlay/adapters"
+	"github.com/inlay/inlay/parse/change"
+	"github.com/inlay/inlay/parse/envelope"
+)
+
+// bundleBytes is about how much a worker gathers before it hands events over.
+const bundleBytes = 64 << 10
+
+// Events returns the events of the inputs, in order, and touches no tree. Several
+// inputs are read on all cores. One that cannot be read is a run with a problem.
+func Events(ctx context.Context, inputs []Input, opts adapters.Options) iter.Seq[change.Event] {
+	return read(ctx, inputs, opts, false)
+}
+
+func read(ctx context.Context, inputs []Input, opts adapters.Options, toApply bool) iter.Seq[change.Event] {
+	live := func(in Input) bool { return in.Reader != nil }
+	return func(yield func(change.Event) bool) {
+		if len(inputs) == 1 || opts.Text != nil || slices.ContainsFunc(inputs, live) {
+			for _, in := range inputs {
+				if !in.read(ctx, opts, toApply, yield) {
+					return
+				}
+			}
+			return
+		}
+		bundles := inOrder(slices.Values(inputs), func(in Input, emit func([]change.Event) bool) {
+			var bundle []change.Event
+			size := 0
+			in.read(ctx, opts, toApply, func(e change.Event) bool {
+				if bundle, size = append(bundle, e), size+256; e.Change != nil {
+					size += e.Change.Size()
+				}
+				if size < bundleBytes {
+					return true
+				}
+				full := bundle
+				bundle, size = nil, 0
+				return emit(full)
+			})
+			emit(bundle)
+		})
+		for bundle := range bundles {
+			for _, e := range bundle {
+				if !yield(e) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// read reports whether yield wants more.
+func (in Input) read(ctx context.Context, opts adapters.Options, toApply bool, yield func(change.Event) bool) bool {
+	refuse := func(p *change.Problem) bool {
+		p.Pos = change.Pos{Line: 1, Column: 1}
+		return yield(change.Event{Source: in.Name, Turn: 1, Pos: p.Pos, Problem: p}) &&
+			yield(change.Event{Source: in.Name, Turn: 1, Pos: p.Pos, End: true})
+	}
+	if in.Reader == nil && in.err == nil {
+		var file *os.File
+		if file, in.err = os.Open(in.Name); in.err == nil {
+			defer func() { _ = file.Close() }()
+			if in.Reader = file; in.inFolder && envelope.IsBinary(io.NewSectionReader(file, 0, in.Size)) {
+				return true
+			}
+		}
+	}
+	if in.err != nil {
+		return refuse(change.Problemf(change.Missing, "the input cannot be read (%v); check its name and permissions", in.err))
+	}
+	needsTurns, onKind := false, opts.OnKind
+	opts.OnKind = func(kind envelope.Kind) {
+		if needsTurns = toApply && kind == envelope.Aider && opts.Turns == (adapters.Turns{}); onKind != nil {
+			onKind(kind)
+		}
+	}
+	for e := range adapters.Read(in.Name, watchedReader{ctx, in}, opts) {
+		if needsTurns {
+			return refuse(change.Problemf(change.Ambiguous,
+				"an aider history does not say which edits were undone; choose the turns to apply with --turns, such as --turns last"))
+		}
+		if !yield(e) {
+			return false
+		}
+	}
+	return true
+}
+
+// A watchedReader ends an input when its context does.
+type watchedReader struct {
+	ctx context.Context
+	in  Input
+}
+
+func (w watchedReader) Read(p []byte) (int, error) {
+	if err := w.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := w.in.Reader.Read(p)
+	if w.in.OnRead != nil {
+		w.in.OnRead(n)
+	}
+	return n, err
+}

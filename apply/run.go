@@ -1,0 +1,146 @@
+package apply
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/inlay/inlay/apply/plan"
+	"github.com/inlay/inlay/guard"
+	"github.com/inlay/inlay/parse/change"
+)
+
+// A run gathers the events of one transaction, and fits them as they come.
+type run struct {
+	*Options
+	ctx    context.Context
+	source string
+	folder string // under Out
+	reply  *rawReply
+
+	events  []change.Event
+	ended   bool // its End has been read
+	guard   *guard.Guard
+	failure error
+	fitting
+}
+
+// A fitting is the run's events, held against the tree as it was at one time.
+type fitting struct {
+	tree    plan.Tree
+	planner *plan.Planner
+	plan.Verdict
+	changes    int
+	unreadable bool // some problem lies in the input itself
+}
+
+func (r *run) take(e change.Event) {
+	if e.End {
+		r.ended = true
+		return
+	}
+	var verdict plan.Verdict
+	if r.events = change.Keep(r.events, e); e.Note != nil && e.Note.Code == change.Void {
+		r.refit()
+	} else {
+		verdict = r.fit(e)
+	}
+	if r.OnEvent != nil {
+		r.OnEvent(e, verdict)
+	}
+}
+
+func (r *run) doomed() bool { return len(r.Problems) > 0 || r.failure != nil }
+
+func (r *run) fit(e change.Event) (verdict plan.Verdict) {
+	switch {
+	case e.Note != nil:
+		r.Notes = append(r.Notes, e.Note)
+	case e.Problem != nil:
+		if r.Problems, r.unreadable = append(r.Problems, e.Problem), true; r.Partial && r.ready() {
+			r.planner.Refuse(e.Problem.Path)
+		}
+	case e.Change != nil && r.ready():
+		r.changes++
+		verdict, r.failure = r.planner.Add(e)
+		r.Problems, r.Notes = append(r.Problems, verdict.Problems...), append(r.Notes, verdict.Notes...)
+	}
+	return verdict
+}
+
+// refit starts over, on the tree as it is now.
+func (r *run) refit() {
+	r.fitting = fitting{}
+	for _, e := range r.events {
+		r.fit(e)
+	}
+}
+
+// ready makes sure of a planner, and reports false once the run has failed.
+func (r *run) ready() bool {
+	if r.planner == nil && r.Tree != nil {
+		r.tree = plan.FS(r.Tree)
+		r.planner = plan.New(r.tree, r.plan())
+	} else if r.planner == nil && r.openGuard() {
+		r.tree = guardedTree{r.guard, map[string]guard.File{}}
+		r.planner = plan.New(r.tree, r.plan())
+	}
+	return r.failure == nil
+}
+
+func (r *run) openGuard() bool {
+	if r.guard == nil && r.failure == nil {
+		if r.guard, r.failure = guard.Open(r.Options.guard()); r.failure == nil && !r.independent() {
+			r.failure = r.guard.Recover(r.ctx)
+		}
+	}
+	return r.failure == nil
+}
+
+// finish decides the run, and carries that out.
+func (r *run) finish() *Report {
+	whole := r.events
+	if r.Review != nil && r.failure == nil && r.ctx.Err() == nil {
+		r.review()
+	}
+	report := &Report{Source: r.source, Files: []File{}, Proposals: []*change.Proposal{}}
+	if r.failure = cmp.Or(r.ctx.Err(), r.failure); r.failure == nil {
+		(&landing{run: r, report: report}).land()
+	}
+	for _, e := range r.events {
+		if e.Proposal != nil {
+			report.Proposals = append(report.Proposals, e.Proposal)
+		} else if e.Meta != nil {
+			report.FollowUp = cmp.Or(e.Meta.FollowUp, report.FollowUp)
+		}
+	}
+	if r.failure != nil {
+		if r.failure == r.ctx.Err() { //nolint:errorlint // a wrapped one says for itself what is left to do
+			r.Problems, r.failure = nil, fmt.Errorf("the run was interrupted, and changed nothing: %w", r.failure)
+		}
+		report.Status, report.Error, report.failure = Failed, r.failure.Error(), r.failure
+	}
+	r.keepReply(whole, report)
+	report.Problems, report.Notes = append([]*change.Problem{}, r.Problems...), append([]*change.Note{}, r.Notes...)
+	if r.guard != nil {
+		_ = r.guard.Close() // it only holds a folder open
+	}
+	return report
+}
+
+func (r *run) inform(path, format string, args ...any) {
+	r.Notes = append(r.Notes, &change.Note{Code: change.Info, Path: path, Message: fmt.Sprintf(format, args...)})
+}
+
+// comment prefers what the reply says of itself to what its first change does.
+func (r *run) comment() string {
+	var reply, first string
+	for _, e := range r.events {
+		if e.Meta != nil {
+			reply = cmp.Or(reply, e.Meta.Summary)
+		} else if e.Change != nil {
+			first = cmp.Or(first, e.Change.Summary)
+		}
+	}
+	return cmp.Or(r.Message, reply, first, "apply a model's edits")
+}

@@ -1,0 +1,49 @@
+package apply
+
+import (
+	"errors"
+
+	"github.com/inlay/inlay/apply/plan"
+	"github.com/inlay/inlay/guard"
+	"github.com/inlay/inlay/parse/change"
+)
+
+// A guardedTree shows the planner a root through the guard's rules.
+type guardedTree struct {
+	guard *guard.Guard
+	seen  map[string]guard.File
+}
+
+func (t guardedTree) Resolve(name string, follow bool) (plan.Target, error) {
+	target, err := t.guard.Resolve(name, follow)
+	return plan.Target(target), asProblem(err)
+}
+
+func (t guardedTree) Read(path string) (plan.File, error) {
+	f, err := t.guard.Read(path)
+	if err == nil {
+		t.seen[path] = f
+	}
+	return plan.File(f), asProblem(err)
+}
+
+// changed reports whether a file is no longer as the planner saw it.
+func (t guardedTree) changed() bool {
+	for path, was := range t.seen {
+		if now, err := t.guard.Read(path); err != nil || now != was {
+			return true
+		}
+	}
+	return false
+}
+
+func asProblem(err error) error {
+	if refusals, ok := errors.AsType[guard.Refusals](err); ok {
+		return problemOf(refusals[0])
+	}
+	return err
+}
+
+func problemOf(r guard.Refusal) *change.Problem {
+	return &change.Problem{Code: change.Code(r.Code), Path: r.Path, Message: r.Message}
+}
