@@ -55,6 +55,8 @@ type Options struct {
 	// KeepRefused stores a refused reply that came from a Reader, for [guard.Guard.Reply].
 	KeepRefused bool
 
+	// Tee, if set, gets every byte of the inputs as it is read. Its errors are ignored.
+	Tee io.Writer
 	// Review, if set, is asked about each change once the run has been read.
 	Review func(Preview) Decision
 	// Check, if set, is called when the run is in place and the lock is free. If it

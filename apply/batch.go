@@ -18,6 +18,10 @@ type batch struct {
 	folders map[string]bool // given out under Out, in lower case
 }
 
+func (b *batch) events(inputs []Input) iter.Seq[change.Event] {
+	return reading{ctx: b.ctx, opts: b.Read, tee: b.Tee, toApply: true}.all(inputs)
+}
+
 // inTurn fits each change as it arrives, and ends each run before the next starts.
 func (b *batch) inTurn(inputs []Input) iter.Seq[*Report] {
 	return func(yield func(*Report) bool) {
@@ -29,7 +33,7 @@ func (b *batch) inTurn(inputs []Input) iter.Seq[*Report] {
 			inputs[0].Reader = reply
 		}
 		abandoned := false // the rest of a run that FailFast has ended
-		for e := range read(b.ctx, inputs, b.Read, true) {
+		for e := range b.events(inputs) {
 			if abandoned {
 				abandoned = !e.End
 				continue
@@ -60,7 +64,7 @@ func (b *batch) atOnce(inputs []Input) iter.Seq[*Report] {
 	}
 	jobs := func(yield func(job) bool) {
 		var events []change.Event
-		for e := range read(b.ctx, inputs, b.Read, true) {
+		for e := range b.events(inputs) {
 			if events = append(events, e); e.End {
 				if !yield(job{b.start(e.Source, nil), events}) {
 					return

@@ -18,15 +18,22 @@ const bundleBytes = 64 << 10
 // Events returns the events of the inputs, in order, and touches no tree. Several
 // inputs are read on all cores. One that cannot be read is a run with a problem.
 func Events(ctx context.Context, inputs []Input, opts adapters.Options) iter.Seq[change.Event] {
-	return read(ctx, inputs, opts, false)
+	return reading{ctx: ctx, opts: opts}.all(inputs)
 }
 
-func read(ctx context.Context, inputs []Input, opts adapters.Options, toApply bool) iter.Seq[change.Event] {
+type reading struct {
+	ctx     context.Context
+	opts    adapters.Options
+	tee     io.Writer
+	toApply bool
+}
+
+func (r reading) all(inputs []Input) iter.Seq[change.Event] {
 	live := func(in Input) bool { return in.Reader != nil }
 	return func(yield func(change.Event) bool) {
-		if len(inputs) == 1 || opts.Text != nil || slices.ContainsFunc(inputs, live) {
+		if len(inputs) == 1 || r.opts.Text != nil || r.tee != nil || slices.ContainsFunc(inputs, live) {
 			for _, in := range inputs {
-				if !in.read(ctx, opts, toApply, yield) {
+				if !r.one(in, yield) {
 					return
 				}
 			}
@@ -35,7 +42,7 @@ func read(ctx context.Context, inputs []Input, opts adapters.Options, toApply bo
 		bundles := inOrder(slices.Values(inputs), func(in Input, emit func([]change.Event) bool) {
 			var bundle []change.Event
 			size := 0
-			in.read(ctx, opts, toApply, func(e change.Event) bool {
+			r.one(in, func(e change.Event) bool {
 				if bundle, size = append(bundle, e), size+256; e.Change != nil {
 					size += e.Change.Size()
 				}
@@ -58,8 +65,8 @@ func read(ctx context.Context, inputs []Input, opts adapters.Options, toApply bo
 	}
 }
 
-// read reports whether yield wants more.
-func (in Input) read(ctx context.Context, opts adapters.Options, toApply bool, yield func(change.Event) bool) bool {
+// one reports whether yield wants more.
+func (r reading) one(in Input, yield func(change.Event) bool) bool {
 	refuse := func(p *change.Problem) bool {
 		p.Pos = change.Pos{Line: 1, Column: 1}
 		return yield(change.Event{Source: in.Name, Turn: 1, Pos: p.Pos, Problem: p}) &&
@@ -77,13 +84,13 @@ func (in Input) read(ctx context.Context, opts adapters.Options, toApply bool, y
 	if in.err != nil {
 		return refuse(change.Problemf(change.Missing, "the input cannot be read (%v); check its name and permissions", in.err))
 	}
-	needsTurns, onKind := false, opts.OnKind
+	needsTurns, opts := false, r.opts
 	opts.OnKind = func(kind envelope.Kind) {
-		if needsTurns = toApply && kind == envelope.Aider && opts.Turns == (adapters.Turns{}); onKind != nil {
-			onKind(kind)
+		if needsTurns = r.toApply && kind == envelope.Aider && opts.Turns == (adapters.Turns{}); r.opts.OnKind != nil {
+			r.opts.OnKind(kind)
 		}
 	}
-	for e := range adapters.Read(in.Name, watchedReader{ctx, in}, opts) {
+	for e := range adapters.Read(in.Name, &watchedReader{r, in}, opts) {
 		if needsTurns {
 			return refuse(change.Problemf(change.Ambiguous,
 				"an aider history does not say which edits were undone; choose the turns to apply with --turns, such as --turns last"))
@@ -95,17 +102,20 @@ func (in Input) read(ctx context.Context, opts adapters.Options, toApply bool, y
 	return true
 }
 
-// A watchedReader ends an input when its context does.
+// A watchedReader tells others what it reads, and ends when its context does.
 type watchedReader struct {
-	ctx context.Context
-	in  Input
+	reading
+	in Input
 }
 
-func (w watchedReader) Read(p []byte) (int, error) {
+func (w *watchedReader) Read(p []byte) (int, error) {
 	if err := w.ctx.Err(); err != nil {
 		return 0, err
 	}
 	n, err := w.in.Reader.Read(p)
+	if w.tee != nil && n > 0 {
+		_, _ = w.tee.Write(p[:n]) // a reader of the copy who has left does not end the run
+	}
 	if w.in.OnRead != nil {
 		w.in.OnRead(n)
 	}

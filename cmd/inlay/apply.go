@@ -1,0 +1,221 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"github.com/inlay/inlay/apply"
+	"github.com/inlay/inlay/guard"
+)
+
+const (
+	teeRaw  = "raw"
+	teeText = "text"
+)
+
+// An applier is `inlay apply`, with its flags.
+type applier struct {
+	*console
+	opts                               apply.Options
+	tee, reportName, checkCommand      string
+	json, feedback, retry, interactive bool
+	allowEmpty                         bool
+
+	reportFile *os.File
+	reportErr  error
+}
+
+func applyCommand(c *console, flags *pflag.FlagSet) action {
+	a := &applier{console: c}
+	o := &a.opts
+	rootFlags(flags, &o.Root, &o.IgnoreFile)
+	flags.BoolVarP(&o.DryRun, "dry-run", "n", false, "check everything, print a diff for git apply, and write nothing")
+	flags.StringVar(&a.tee, "tee", "", "copy the input to standard output as it arrives: `raw`, or the model's text")
+	flags.Lookup("tee").NoOptDefVal = teeRaw
+	flags.BoolVarP(&a.interactive, "interactive", "i", false, "show each change as a diff and ask, on the terminal")
+	flags.BoolVar(&a.json, "json", false, "print one JSON report for each run")
+	flags.StringVar(&a.reportName, "report", "", "write the JSON reports to `FILE`")
+	flags.BoolVar(&a.feedback, "feedback", false, "on a refusal, print a message to send back to the model")
+	flags.BoolVar(&o.FailFast, "fail-fast", false, "stop reading at the first problem")
+	flags.BoolVar(&o.Partial, "partial", false, "apply the files whose changes all fit, and report the rest")
+	flags.BoolVar(&a.retry, "retry", false, "take as input the last piped reply that was refused here")
+	flags.BoolVar(&o.KeepGoing, "keep-going", false, "with several inputs, go on after a refused one")
+	flags.StringVar(&o.Out, "out", "", "leave the root alone, and write each run's files to a folder under `DIR`")
+	flags.BoolVar(&o.Unique, "unique", false, "every search text must occur exactly once")
+	flags.Func("allow", "lift this `LIST` of refusals: empty, placeholder, repeat, staged", a.allow)
+	flags.BoolVar(&o.Commit, "commit", false, "also put the PRE and POST snapshots on the current branch")
+	flags.StringVarP(&o.Message, "message", "m", "", "the session's comment, in place of the reply's own summary `TEXT`")
+	flags.StringVar(&a.checkCommand, "check", "", "run `CMD` in the root afterwards, and undo the run if it fails")
+	readFlags(flags, &o.Read)
+	return a.run
+}
+
+func (a *applier) allow(list string) error {
+	for _, name := range splitList(list) {
+		switch name {
+		case "empty":
+			a.allowEmpty = true
+		case "placeholder":
+			a.opts.AllowPlaceholder = true
+		case "repeat":
+			a.opts.AllowRepeat = true
+		case "staged":
+			a.opts.AllowStaged = true
+		default:
+			return errors.New("what can be allowed is empty, placeholder, repeat and staged")
+		}
+	}
+	return nil
+}
+
+func (a *applier) checkUsage(args []string) error {
+	o := &a.opts
+	switch {
+	case a.tee != "" && a.tee != teeRaw && a.tee != teeText:
+		return errors.New("--tee is raw or text")
+	case a.tee != "" && a.json:
+		return errors.New("--tee and --json both want standard output; use --report FILE in place of --json")
+	case a.retry && len(args) > 0:
+		return errors.New("--retry is the input, so name no other")
+	case o.Out != "" && (o.Commit || a.checkCommand != ""):
+		return errors.New("--out leaves the root alone, so there is nothing to --commit or --check")
+	}
+	for _, name := range args {
+		if _, err := os.Stat(name); name != "-" && err != nil {
+			return fmt.Errorf("the input cannot be read: %w", err)
+		}
+	}
+	return errors.Join(checkReadFlags(&o.Read), checkRoot(o.Root, o.IgnoreFile))
+}
+
+func (a *applier) run(ctx context.Context, args []string) (code int, err error) {
+	if err := a.checkUsage(args); err != nil {
+		return 0, err
+	}
+	ctx = interruptible(ctx)
+	o := &a.opts
+	o.KeepRefused, o.Announce = true, a.announce
+	if a.checkCommand != "" {
+		o.Check = a.check
+	}
+	if a.interactive {
+		if o.Review, err = a.reviewer(ctx); err != nil {
+			return 0, err
+		}
+	}
+	if a.retry {
+		return a.again(ctx)
+	}
+	return a.applyAll(ctx, a.findInputs(ctx, args))
+}
+
+func (a *applier) again(ctx context.Context) (int, error) {
+	g, err := guard.Open(guard.Options{Root: a.opts.Root, IgnoreFile: a.opts.IgnoreFile})
+	if err != nil {
+		return a.trouble(err, a.json), nil
+	}
+	defer func() { _ = g.Close() }()
+	reply, err := g.Reply()
+	if err != nil {
+		return a.trouble(err, a.json), nil
+	}
+	code, err := a.applyAll(ctx, []apply.Input{{Name: "-", Reader: bytes.NewReader(reply)}})
+	if err == nil && code == exitOK && !a.opts.DryRun && a.opts.Out == "" {
+		if err := g.DropReply(); err != nil {
+			a.announce("the reply is still kept: " + err.Error())
+		}
+	}
+	return code, err
+}
+
+func (a *applier) applyAll(ctx context.Context, inputs []apply.Input) (int, error) {
+	if err := a.openReport(inputs); err != nil {
+		return 0, err
+	}
+	switch a.tee {
+	case teeRaw:
+		a.opts.Tee = a.out.data()
+	case teeText:
+		a.opts.Read.Text = a.out.data()
+	}
+	stopProgress := func() {}
+	if live := len(inputs) == 1 && inputs[0].Size == 0; live && a.err.terminal {
+		a.opts.OnEvent = a.showVerdict
+	} else if !a.interactive && a.checkCommand == "" {
+		stopProgress = a.err.showProgress(inputs)
+	}
+	total := tally{byStatus: map[apply.Status]int{}}
+	for report := range apply.Runs(ctx, inputs, a.opts) {
+		total.add(report)
+		a.emit(report, len(inputs) > 1 || total.runs > 1 || len(inputs) == 1 && report.Source != inputs[0].Name)
+	}
+	stopProgress()
+	if total.runs != 1 || len(inputs) > 1 {
+		a.showTally(total, inputs)
+	}
+	// A run may end early, at a limit; the copy is still to be whole.
+	if len(inputs) == 1 && inputs[0].Reader != nil && a.tee == teeRaw && !a.opts.FailFast && !term.IsTerminal(int(os.Stdin.Fd())) {
+		_, _ = io.Copy(a.opts.Tee, inputs[0].Reader) // the run has reported a read error
+	}
+	if a.reportFile != nil {
+		if err := errors.Join(a.reportErr, a.reportFile.Close()); err != nil {
+			return a.trouble(fmt.Errorf("the report is not complete: %w", err), false), nil
+		}
+	}
+	if code := total.exitCode(a.allowEmpty); ctx.Err() == nil || code == exitOK && len(inputs) == 1 {
+		return code, nil
+	}
+	return exitInterrupted, nil
+}
+
+// openReport fails before the run, and never empties an input.
+func (a *applier) openReport(inputs []apply.Input) (err error) {
+	if a.reportName == "" {
+		return nil
+	}
+	if old, err := os.Stat(a.reportName); err == nil && old.Mode().IsRegular() && slices.ContainsFunc(inputs, func(in apply.Input) bool {
+		info, err := os.Stat(in.Name)
+		if in.Reader != nil {
+			info, err = os.Stdin.Stat()
+		}
+		return err == nil && os.SameFile(old, info)
+	}) {
+		return fmt.Errorf("--report would overwrite the input %s", a.reportName)
+	}
+	a.reportFile, err = os.Create(a.reportName)
+	return err
+}
+
+// emit gives a run's report to all who asked for it.
+func (a *applier) emit(report *apply.Report, ofSeveral bool) {
+	line := struct {
+		*apply.Report
+		Feedback string `json:"feedback,omitempty"`
+	}{Report: report}
+	if a.feedback {
+		line.Feedback = report.Feedback()
+	}
+	if a.reportFile != nil && a.reportErr == nil {
+		a.reportErr = writeJSON(a.reportFile, line)
+	}
+	switch {
+	case a.json:
+		printJSON(a.out, line)
+	case a.tee != "":
+		a.err.diff(escape(report.Diff))
+	default:
+		a.out.diff(report.Diff)
+	}
+	a.showReport(report, ofSeveral)
+	if !a.json {
+		_, _ = io.WriteString(a.out.data(), line.Feedback)
+	}
+}

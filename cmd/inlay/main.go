@@ -1,0 +1,142 @@
+// Command inlay applies the file edits in a language model's reply: in the right
+// place or not at all, and always undoably. `inlay help` is its manual.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/pflag"
+)
+
+const (
+	exitOK          = 0
+	exitRefused     = 1
+	exitUsage       = 2
+	exitEmpty       = 3
+	exitFailed      = 4
+	exitInterrupted = 130
+)
+
+// A command declares its flags, and returns what to do once they are parsed.
+type command struct {
+	name  string
+	setUp func(*console, *pflag.FlagSet) action
+}
+
+// An action returns the exit code. Its error is one of usage.
+type action func(ctx context.Context, args []string) (int, error)
+
+func commands() []command {
+	return []command{
+		{"apply", applyCommand},
+		{"parse", parseCommand},
+		{"undo", undoCommand},
+		{"redo", redoCommand},
+		{"show", showCommand},
+		{"guard", guardCommand},
+		{"prompt", promptCommand},
+		{"help", helpCommand},
+	}
+}
+
+func findCommand(name string) (command, error) {
+	all := commands()
+	if i := slices.IndexFunc(all, func(c command) bool { return c.name == name }); i >= 0 {
+		return all[i], nil
+	}
+	return command{}, fmt.Errorf("there is no command %q", name)
+}
+
+func main() {
+	relaxCollector()
+	os.Exit(run(newConsole(), os.Args[1:]))
+}
+
+// relaxCollector spares a short run its collections: the heap counts as 8 MB
+// larger, by memory that is never touched.
+func relaxCollector() { ballast = make([]byte, 8<<20) }
+
+var ballast []byte //nolint:unused // it only has to exist
+
+func run(c *console, args []string) int {
+	if len(args) == 0 {
+		c.err.print(helpText("inlay"))
+		return exitUsage
+	}
+	name, args := commandFirst(args)
+	if name == "--version" || name == "version" {
+		c.out.print("inlay " + version() + "\n")
+		return exitOK
+	}
+	cmd, err := findCommand(name)
+	if err != nil {
+		c.err.linef("inlay: %v; inlay help lists them", err)
+		return exitUsage
+	}
+	flags := newFlagSet(name)
+	act, code := cmd.setUp(c, flags), exitOK
+	if err = flags.Parse(args); errors.Is(err, pflag.ErrHelp) {
+		c.out.print(commandHelp(c, cmd))
+		return exitOK
+	} else if err == nil {
+		code, err = act(context.Background(), flags.Args())
+	}
+	if err != nil {
+		c.err.linef("inlay %s: %v; see inlay help %s", name, err, name)
+		return exitUsage
+	}
+	if c.out.err != nil && !errors.Is(c.out.err, syscall.EPIPE) {
+		c.err.linef("inlay: the output is not complete: %v", c.out.err)
+		return exitFailed
+	}
+	return code
+}
+
+// commandFirst lets -C stand before the command, as with git.
+func commandFirst(args []string) (string, []string) {
+	switch first := args[0]; {
+	case (first == "-C" || first == "--root") && len(args) > 2:
+		return args[2], slices.Concat(args[:2], args[3:])
+	case first == "-h" || first == "--help":
+		return "help", args[1:]
+	}
+	return args[0], args[1:]
+}
+
+func newFlagSet(name string) *pflag.FlagSet {
+	flags := pflag.NewFlagSet(name, pflag.ContinueOnError)
+	flags.SortFlags, flags.Usage = false, func() {}
+	return flags
+}
+
+// interruptible lets a write finish or roll back at the first signal; a second
+// one kills. A reader of the output who leaves no longer ends the process.
+func interruptible(ctx context.Context) context.Context {
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	signals := []os.Signal{syscall.SIGTERM}
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGHUP} {
+		if !signal.Ignored(s) { // as under nohup
+			signals = append(signals, s)
+		}
+	}
+	ctx, stop := signal.NotifyContext(ctx, signals...)
+	context.AfterFunc(ctx, stop)
+	return ctx
+}
+
+// release is set by the linker in a release archive.
+var release string
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); release == "" && ok {
+		return info.Main.Version
+	}
+	return release
+}
