@@ -1,0 +1,227 @@
+package corpus_test
+
+import (
+	"flag"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"github.com/inlay/inlay/adapters"
+	"github.com/inlay/inlay/apply"
+	"github.com/inlay/inlay/corpus"
+	"github.com/inlay/inlay/parse"
+	"github.com/inlay/inlay/parse/change"
+)
+
+// readOptions lets the fuzzer choose the flags, one bit each.
+func readOptions(bits uint8) (opts adapters.Options) {
+	opts.Strict, opts.ByteExact, opts.Each = bits&1 != 0, bits&2 != 0, bits&4 != 0
+	if bits&8 != 0 {
+		opts.Formats, _ = adapters.Select("all")
+	}
+	if bits&16 != 0 {
+		opts.Limits = parse.Limits{Block: 300, Total: 500, Changes: 3, Depth: 5}
+	}
+	return opts
+}
+
+func FuzzChunking(f *testing.F) {
+	for i, c := range allCases(f) {
+		f.Add(c.Reply, uint8(i%4*8), uint64(i))
+	}
+	f.Fuzz(func(t *testing.T, reply string, bits uint8, seed uint64) {
+		opts := readOptions(bits)
+		whole := parsed(t, strings.NewReader(reply), opts)
+		if got := parsed(t, corpus.Chunks(reply, 1), opts); got != whole {
+			t.Fatalf("byte by byte:\n%s\nwhole:\n%s", got, whole)
+		}
+		if got := parsed(t, corpus.RandomChunks(reply, seed), opts); got != whole {
+			t.Fatalf("in random chunks:\n%s\nwhole:\n%s", got, whole)
+		}
+		if reply == "" || !utf8.ValidString(reply) {
+			return
+		}
+		// Nor does it matter where a provider cuts its deltas.
+		opts.Limits = parse.Limits{}
+		provider := corpus.Providers()[seed%uint64(len(corpus.Providers()))]
+		inDeltas := func(size int) []change.Event {
+			stream, end := provider.Frame(reply, size)
+			return withoutPlaces(stream+end, opts)
+		}
+		if small, one := inDeltas(1+int(seed%7)), inDeltas(len(reply)); !reflect.DeepEqual(small, one) {
+			t.Fatalf("%s in small deltas:\n%s\nin one:\n%s", provider.Name, show(small), show(one))
+		}
+	})
+}
+
+// withoutPlaces keeps of a note or a problem only its code and path, since messages name lines.
+func withoutPlaces(input string, opts adapters.Options) (events []change.Event) {
+	for e := range adapters.Read("-", strings.NewReader(input), opts) {
+		if e.Pos = (change.Pos{}); e.Note != nil {
+			e.Note = &change.Note{Code: e.Note.Code, Path: e.Note.Path}
+		} else if e.Problem != nil {
+			e.Problem = &change.Problem{Code: e.Problem.Code, Path: e.Problem.Path}
+		}
+		events = append(events, e)
+	}
+	return events
+}
+
+func show(events []change.Event) string {
+	var out strings.Builder
+	for _, e := range events {
+		_ = change.NewEncoder(&out).Encode(e)
+	}
+	return out.String()
+}
+
+func FuzzRoundTrip(f *testing.F) {
+	for i, c := range allCases(f) {
+		f.Add(c.Reply, uint8(i%2*8))
+	}
+	f.Fuzz(func(t *testing.T, reply string, bits uint8) {
+		opts := readOptions(bits &^ 4) // Each is a way of cutting runs, which the IR has done
+		want := withoutPlaces(reply, opts)
+		first := parsed(t, strings.NewReader(reply), opts)
+		if got := withoutPlaces(first, adapters.Options{}); !reflect.DeepEqual(got, want) {
+			t.Fatalf("read back:\n%#v\n%s\nwant:\n%#v\n%s", got, show(got), want, show(want))
+		}
+		if again := parsed(t, strings.NewReader(first), adapters.Options{}); again != first {
+			t.Fatalf("printed again:\n%s\nwant:\n%s", again, first)
+		}
+	})
+}
+
+// FuzzCost repeats a piece of a reply, and compares the cost of two sizes.
+func FuzzCost(f *testing.F) {
+	for i, c := range allCases(f) {
+		from, to := len(c.Reply)*(i%4)/4, len(c.Reply)*(i%4+1)/4
+		f.Add(c.Reply[:from], c.Reply[from:to], c.Reply[to:], uint8(i%2*8))
+	}
+	for _, format := range adapters.Formats() {
+		for _, opener := range format.Openers {
+			f.Add("", opener.Text, "", uint8(8))
+			f.Add("", opener.Text+` path="a" file_path="a">`+"\n", "", uint8(8))
+		}
+	}
+	for _, start := range []string{"", "a ", `{"action":"change_file","properties":`, "data: ", `[{"role":"assistant","content":`, "<think>\n", "```\n", "--- a\n+++ a\n@@\n"} {
+		for _, piece := range []string{"[", `{"a":`, `"`, "x", " ", "\n", "`", "<"} {
+			f.Add(start, piece, "", uint8(8))
+		}
+	}
+	// Time is judged only while fuzzing; as a plain test this counts bytes allocated.
+	timed := flag.Lookup("test.fuzz").Value.String() != ""
+	f.Fuzz(func(t *testing.T, start, piece, end string, bits uint8) {
+		const small, growth = 8 << 10, 8
+		if piece == "" || len(piece) > small || strings.HasPrefix(start+piece, "\x1f") {
+			return
+		}
+		measure := func(size int) (uint64, time.Duration) {
+			return costOf(start+strings.Repeat(piece, size/len(piece))+end, readOptions(bits))
+		}
+		smallBytes, smallTime := measure(small)
+		largeBytes, largeTime := measure(small * growth)
+		if largeBytes > 3*growth*smallBytes+2<<20 {
+			t.Fatalf("%d times the input allocates %d bytes in place of %d", growth, largeBytes, smallBytes)
+		}
+		// Only a gap that stays, try after try, is not noise.
+		for try := 0; timed && largeTime > 3*growth*smallTime+5*time.Millisecond; try++ {
+			if try == 10 {
+				t.Fatalf("%d times the input takes %v in place of %v", growth, largeTime, smallTime)
+			}
+			_, again := measure(small * growth)
+			_, smallTime = measure(small)
+			largeTime = min(largeTime, again)
+		}
+	})
+}
+
+func costOf(input string, opts adapters.Options) (allocated uint64, took time.Duration) {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	start := time.Now()
+	for range adapters.Read("-", corpus.Chunks(input, 61), opts) {
+		continue
+	}
+	took = time.Since(start)
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc, took
+}
+
+// FuzzApply applies a reply to a tree that has the fuzzer's file, and links that lead astray.
+func FuzzApply(f *testing.F) {
+	for _, c := range allCases(f) {
+		name, text := "f", ""
+		for path, file := range c.Before {
+			if file.Mode.IsRegular() && (text == "" || path < name) {
+				name, text = path, file.Text
+			}
+		}
+		f.Add(c.Reply, name, text, uint8(0))
+	}
+	base := scratch(f)
+	root := filepath.Join(base, "root")
+	git(f, base, "init", "-q", root)
+	must(f, corpus.Tree{"outside/keep.txt": corpus.Plain("keep\n")}.Write(base))
+	furniture := corpus.Tree{
+		"out": {Mode: fs.ModeSymlink, Text: "../outside"}, "g": {Mode: fs.ModeSymlink, Text: ".git"},
+		"link": {Mode: fs.ModeSymlink, Text: "lib/run.sh"}, "lib/run.sh": {Mode: 0o750, Text: "a\r\nb\r\nc"},
+	}
+	must(f, furniture.Write(root))
+	f.Fuzz(func(t *testing.T, reply, name, text string, bits uint8) {
+		first, _, _ := strings.Cut(name, "/")
+		if !fs.ValidPath(name) || len(name) > 100 || strings.ContainsAny(name, "\x00\\:") ||
+			strings.Contains(" . .git out g link lib guarded-edit.ignore ", " "+strings.ToLower(first)+" ") {
+			return
+		}
+		before := corpus.Tree{name: corpus.Plain(text)}
+		must(t, before.Write(root))
+		defer func() { must(t, os.RemoveAll(filepath.Join(root, first))) }()
+		maps.Copy(before, furniture)
+		outside := beyond(t, base)
+		opts := apply.Options{Root: root, Read: readOptions(bits), Partial: bits&32 != 0, AllowRepeat: bits&64 != 0, KeepGoing: true}
+		var sessions int
+		for report := range apply.Runs(t.Context(), []apply.Input{{Name: "-", Reader: strings.NewReader(reply)}}, opts) {
+			if wrote := report.Status == apply.Applied || report.Status == apply.Partial; report.Status == apply.Failed || wrote != (report.Session != nil) {
+				t.Errorf("the status is %s, and the session %v: %v", report.Status, report.Session, report.Err())
+			} else if wrote {
+				sessions++
+			}
+		}
+		if now := beyond(t, base); !maps.Equal(now, outside) {
+			t.Fatalf("outside the root or inside .git there is now %v", now)
+		}
+		for range sessions {
+			undo(t, root)
+		}
+		must(t, before.Expect(root))
+	})
+}
+
+// beyond returns what a run must never touch: all but the root's files and the guard's store.
+func beyond(t *testing.T, base string) corpus.Tree {
+	t.Helper()
+	found := corpus.Tree{}
+	must(t, fs.WalkDir(os.DirFS(base), ".", func(name string, entry fs.DirEntry, err error) error {
+		if ours := name == "root/.git/.guarded-edit" || filepath.Dir(name) == "root" && name != "root/.git"; err != nil || ours {
+			if err == nil && entry.IsDir() {
+				return fs.SkipDir
+			}
+			return err
+		}
+		info, err := entry.Info()
+		if found[name] = (corpus.File{Mode: entry.Type()}); err == nil && !entry.IsDir() {
+			found[name] = corpus.File{Mode: info.Mode(), Text: fmt.Sprint(info.Size(), info.ModTime())}
+		}
+		return err
+	}))
+	return found
+}
