@@ -66,7 +66,7 @@ func FuzzChunking(f *testing.F) {
 func withoutPlaces(input string, opts adapters.Options) (events []change.Event) {
 	for e := range adapters.Read("-", strings.NewReader(input), opts) {
 		if e.Pos = (change.Pos{}); e.Note != nil {
-			e.Note = &change.Note{Code: e.Note.Code, Path: e.Note.Path}
+			e.Note = &change.Note{Code: e.Note.Code, Path: e.Note.Path, Since: e.Note.Since}
 		} else if e.Problem != nil {
 			e.Problem = &change.Problem{Code: e.Problem.Code, Path: e.Problem.Path}
 		}
@@ -92,7 +92,7 @@ func FuzzRoundTrip(f *testing.F) {
 		want := withoutPlaces(reply, opts)
 		first := parsed(t, strings.NewReader(reply), opts)
 		if got := withoutPlaces(first, adapters.Options{}); !reflect.DeepEqual(got, want) {
-			t.Fatalf("read back:\n%#v\n%s\nwant:\n%#v\n%s", got, show(got), want, show(want))
+			t.Fatalf("read back:\n%s\nwant:\n%s", show(got), show(want))
 		}
 		if again := parsed(t, strings.NewReader(first), adapters.Options{}); again != first {
 			t.Fatalf("printed again:\n%s\nwant:\n%s", again, first)

@@ -37,6 +37,7 @@ type Output struct {
 
 type runTally struct {
 	events, changes, problems, bytes int
+	lastTurn                         int
 	hint                             *change.Note
 }
 
@@ -60,8 +61,10 @@ func (o *Output) send(pos change.Pos, e change.Event) {
 		return
 	}
 	e.Source, e.Turn, e.Pos = o.Source, o.turn, pos
-	if !e.End {
-		o.turnUsed, o.last = true, pos
+	if e.End {
+		e.Turn = max(o.run.lastTurn, 1)
+	} else {
+		o.turnUsed, o.last, o.run.lastTurn = true, pos, o.turn
 		o.run.events++
 		o.message.edits++
 	}

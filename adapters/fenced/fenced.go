@@ -52,21 +52,21 @@ func opening(c *parse.Cursor) (path, marks string, size int) {
 }
 
 // These start another format's block, which must not become a file's text.
-var otherFormats = []string{"<<<<<<< SEARCH", "------- SEARCH", "diff --git ", "--- a/", "--- /dev/null", "@@ ", "*** Begin Patch", "<proposed_file_"}
+var otherFormats = []string{"<<<<<<< SEARCH", "------- SEARCH", "diff --git ", "--- a/", "--- /dev/null", "@@ -", "@@ ...", "@@ @@", "*** Begin Patch", "<proposed_file_"}
 
 func read(c *parse.Cursor) {
 	path, marks, start := opening(c)
 	if path == "" {
 		return
 	}
-	if !strings.HasSuffix(path, ".diff") && !strings.HasSuffix(path, ".patch") {
+	pos, isPatch := c.Pos(), strings.HasSuffix(path, ".diff") || strings.HasSuffix(path, ".patch")
+	if !isPatch {
 		for _, opener := range otherFormats {
 			if c.Has(start, opener) {
 				return
 			}
 		}
 	}
-	pos := c.Pos()
 	indent, _ := c.Indent()
 	var text []byte
 	for at, depth := start, 0; ; {
@@ -83,10 +83,19 @@ func read(c *parse.Cursor) {
 				depth++
 			} else if depth--; depth < 0 {
 				c.Skip(at)
-				c.Emit(pos, change.Change{Op: change.Write, Path: path, Content: string(text), Create: true})
+				if !isPatch && isHunk(text) {
+					c.Refuse(pos, path, change.Problemf(change.Malformed, "the fence holds a hunk, not the whole file; give the whole file, or a complete diff"))
+				} else {
+					c.Emit(pos, change.Change{Op: change.Write, Path: path, Content: string(text), Create: true})
+				}
 				return
 			}
 		}
 		text = append(text, line...)
 	}
+}
+
+func isHunk(text []byte) bool {
+	_, body, _ := bytes.Cut(text, []byte("\n"))
+	return bytes.HasPrefix(text, []byte("@@")) && len(body) > 0 && strings.IndexByte(" +-", body[0]) >= 0
 }

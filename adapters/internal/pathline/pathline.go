@@ -93,7 +93,10 @@ func read(line string, adjacent bool) (name string, certain bool) {
 	if inner := strings.Trim(name, "`"); len(inner)+2 <= len(name) && name[0] == '`' && name[len(name)-1] == '`' && !strings.Contains(inner, "`") {
 		return inner, fileLike(inner) != ""
 	}
-	name = strings.ReplaceAll(name, `\_`, "_")
+	// Markdown escapes every underscore; otherwise the backslash ends a Windows folder.
+	if n := strings.Count(name, `\_`); n == strings.Count(name, "_") && n == strings.Count(name, `\`) {
+		name = strings.ReplaceAll(name, `\_`, "_")
+	}
 	first, _, spaced := strings.Cut(name, " ")
 	switch {
 	case spaced && (!adjacent || labelled || strings.Count(name, " ") > 3 || slices.Contains(sentenceStarts, strings.ToLower(first))):

@@ -1,0 +1,7 @@
+//go:build !unix
+
+package main
+
+import "fmt"
+
+func printPeak([]string) { fmt.Print("not measured") }
