@@ -126,9 +126,11 @@ func (t *Tag) Bare() bool { return len(t.Attributes) == 0 }
 // Opens reports whether a bare tag starts a block, rather than being named in a
 // sentence: it ends its line, or is closed on it.
 func (t *Tag) Opens() bool {
+	if !t.Bare() || t.selfClosed {
+		return true
+	}
 	rest := string(t.c.Head(t.Len, sameLine))
-	return !t.Bare() || t.selfClosed || strings.Contains(rest, "</"+t.Name) ||
-		strings.TrimSpace(rest) == "" && t.StartsLine()
+	return strings.Contains(rest, "</"+t.Name) || strings.TrimSpace(rest) == "" && t.StartsLine()
 }
 
 // StartsLine reports whether only white space precedes t on its line.
