@@ -1,0 +1,43 @@
+package main
+
+import (
+	"html"
+	"strings"
+)
+
+// The oracle shares no code with the planner. The right file is known from how
+// the edit was made; what follows only says what can be asked of any tool.
+
+var plainMarks = strings.NewReplacer("“", `"`, "”", `"`, "‘", "'", "’", "'", "–", "-", "—", "-", "\u00A0", " ")
+
+// bare takes from lines all that a damage can touch.
+func bare(lines []string) string {
+	var out strings.Builder
+	for _, line := range lines {
+		out.WriteString(strings.TrimSpace(line) + "\n")
+	}
+	return plainMarks.Replace(html.UnescapeString(strings.TrimSuffix(out.String(), "\n")))
+}
+
+// lookAlikes counts, up to two, the places where block stands when both are bare.
+func lookAlikes(file, block []string) int {
+	text, want := bare(file), bare(block)
+	switch first := strings.Index(text, want); {
+	case first < 0:
+		return 0
+	case first == strings.LastIndex(text, want):
+		return 1
+	}
+	return 2
+}
+
+// literal returns the file that the reply spells out, if its search text stands
+// in the file word for word, once.
+func (f form) literal(t *trial) (string, bool) {
+	text, search, replace := "\n"+joined(t.lines), strings.Join(t.search, "\n"), strings.Join(t.replace, "\n")
+	if f.wholeLines {
+		search, replace = "\n"+search+"\n", "\n"+replace+"\n"
+	}
+	first := strings.Index(text, search)
+	return strings.Replace(text, search, replace, 1)[1:], first >= 0 && first == strings.LastIndex(text, search)
+}
