@@ -54,9 +54,7 @@ func (r *reader) read(c *parse.Cursor) {
 	}
 	pos := c.Pos()
 	s := scanner{w: c.Window, maxDepth: c.Limits.Depth, json: r.buffer[:0]}
-	if s.container(1, topLevel) && !gjson.ValidBytes(s.json) {
-		s.failure, s.cause, s.resume = invalid, "it holds a word or number that JSON does not have", s.i
-	}
+	s.container(1, topLevel)
 	r.buffer = s.json
 	mention := c.InCode() && !s.listed
 	switch {
@@ -94,15 +92,14 @@ func skipRest(c *parse.Cursor, inString bool) {
 // path returns the file that an unfinished payload is for, as far as it says.
 func (s *scanner) path() string {
 	var props properties
-	gjson.GetBytes(s.json, "properties").ForEach(func(_, property gjson.Result) bool {
-		_ = props.add(property) // the payload is refused already
-		return true
-	})
+	for _, item := range s.items {
+		_ = props.add(gjson.Parse(item)) // the payload is refused already
+	}
 	return props.path()
 }
 
 func report(c *parse.Cursor, pos change.Pos, s *scanner) {
-	p, problem := readPayload(gjson.Parse(string(s.json)))
+	p, problem := readPayload(gjson.Parse(string(s.json)), s.items)
 	switch {
 	case s.edit:
 	case s.hidden:

@@ -56,7 +56,7 @@ func malformed(format string, args ...any) *change.Problem {
 }
 
 // readPayload returns what it could read, and the first thing that was wrong.
-func readPayload(object gjson.Result) (p *payload, problem *change.Problem) {
+func readPayload(object gjson.Result, items []string) (p *payload, problem *change.Problem) {
 	p = new(payload)
 	object.ForEach(func(key, value gjson.Result) bool {
 		switch {
@@ -67,15 +67,14 @@ func readPayload(object gjson.Result) (p *payload, problem *change.Problem) {
 			p.action, p.hasAction = value.Str, true
 		case oneOf(key.Str, "properties") && value.IsArray():
 			p.hasList = true
-			value.ForEach(func(_, item gjson.Result) bool {
-				problem = cmp.Or(problem, p.add(item))
-				return true
-			})
 		case oneOf(key.Str, "sequential", "prompt"):
 			problem = cmp.Or(problem, p.set(key.Str, value))
 		}
 		return true
 	})
+	for _, item := range items {
+		problem = cmp.Or(problem, p.add(gjson.Parse(item)))
+	}
 	if !p.hasList {
 		problem = malformed(`the payload has no property list; add "properties": [{"name": ..., "value": ...}, ...]`)
 	}

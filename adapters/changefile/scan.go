@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/inlay/inlay/parse"
 )
 
@@ -27,6 +29,9 @@ type scanner struct {
 	maxDepth int
 	i        int    // the next byte
 	json     []byte // the mended copy
+	// items are the elements of the property list. They are taken out of json as
+	// they end, which spares gjson two passes over the bulk of a payload.
+	items []string
 
 	repairs []string
 	edit    bool // a known action has been seen
@@ -103,10 +108,16 @@ func (s *scanner) container(depth int, members role) bool {
 }
 
 func (s *scanner) element(depth int, of role) bool {
+	start, ok := len(s.json), false
 	if of == list && s.space() == '{' {
-		return s.container(depth+1, inProperty)
+		ok = s.container(depth+1, inProperty)
+	} else {
+		ok = s.value(depth, other)
 	}
-	return s.value(depth, other)
+	if ok && of == list {
+		s.items, s.json = append(s.items, string(s.json[start:])), append(s.json[:start], '0')
+	}
+	return ok
 }
 
 func (s *scanner) member(depth int, of role) bool {
@@ -145,7 +156,10 @@ func (s *scanner) value(depth int, of role) bool {
 	if end == s.i {
 		return s.fail(invalid, "a value is missing")
 	}
-	s.json, s.i = append(s.json, s.w.Buffered()[s.i:end]...), end
+	word := s.w.Buffered()[s.i:end]
+	if s.json, s.i = append(s.json, word...), end; !gjson.ValidBytes(word) {
+		return s.fail(invalid, "it holds a word or number that JSON does not have")
+	}
 	return true
 }
 

@@ -40,10 +40,11 @@ func (d *anthropic) record(r gjson.Result) {
 		}
 	case "content_block_delta":
 		d.open = true
-		if delta := r.Get("delta"); typeIs(delta, "text_delta") {
-			d.delta(delta.Get("text"))
-		} else if typeIs(delta, "input_json_delta") {
-			d.fragment(d.call(r.Get("index").Int()), delta.Get("partial_json"))
+		switch r.Get("delta.type").Str {
+		case "text_delta":
+			d.delta(r.Get("delta.text"))
+		case "input_json_delta":
+			d.fragment(d.call(r.Get("index").Int()), r.Get("delta.partial_json"))
 		}
 	case "content_block_stop":
 		// Input that has not closed waits for the stop reason, which may explain it.

@@ -105,11 +105,9 @@ func (d *claudeCode) user(line, message gjson.Result) {
 		if !typeIs(block, "tool_result") {
 			return
 		}
-		result := Event{Type: Result, ID: block.Get("tool_use_id").Str, Failed: block.Get("is_error").Bool()}
-		if strings.Contains(line.Raw, `"originalFile"`) {
-			if before := line.Get("toolUseResult.originalFile"); before.Type == gjson.String {
-				result.Before = new(jsonscan.Text(before))
-			}
+		result := Event{Type: Result, ID: block.Get("tool_use_id").Str, Failed: rare(block, "is_error").Bool()}
+		if before := rare(line, "toolUseResult.originalFile"); before.Type == gjson.String {
+			result.Before = new(jsonscan.Text(before))
 		}
 		d.emit(result)
 	})

@@ -8,61 +8,51 @@ import (
 // only with the input, or when the next one begins.
 type gemini struct {
 	stream
-	id      string
-	stopped bool // nothing was said since the last STOP
+	id      string // of the reply that stopped
+	stopped bool   // nothing was said since the last STOP
 }
 
 func isGemini(r gjson.Result) bool { return has(r, "candidates", "promptFeedback", "usageMetadata") }
 
 func (d *gemini) record(r gjson.Result) {
-	var id, candidates, feedback, failure gjson.Result
-	r.ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "responseId":
-			id = value
-		case "candidates":
-			candidates = value
-		case "promptFeedback":
-			feedback = value
-		case "error":
-			failure = value
+	if d.stopped {
+		if id := rare(r, "responseId").Str; id != d.id && id != "" && d.id != "" {
+			d.end()
 		}
-		return true
-	})
-	if d.stopped && id.Str != d.id && id.Str != "" && d.id != "" {
-		d.end()
 	}
-	d.id, d.open = id.Str, d.open || d.replies == 0
-	if isSet(failure) {
+	d.open = d.open || d.replies == 0
+	if failure := rare(r, "error"); isSet(failure) {
 		d.fail(failure)
-	} else if reason := feedback.Get("blockReason"); reason.Exists() {
+	} else if reason := rare(r, "promptFeedback.blockReason"); reason.Exists() {
 		d.finish("the prompt was blocked: " + reason.String())
 	}
-	first := true
-	each(candidates, func(candidate gjson.Result) {
-		if first && candidate.Get("index").Num == 0 {
-			first = false
-			d.candidate(candidate)
-		}
-	})
+	parts, reason := r.Get("candidates.0.content.parts"), rare(r, "candidates.0.finishReason")
+	if rare(r, "candidates.0.index").Num != 0 {
+		var first gjson.Result
+		each(r.Get("candidates"), func(candidate gjson.Result) {
+			if !first.Exists() && candidate.Get("index").Num == 0 {
+				first = candidate
+			}
+		})
+		parts, reason = first.Get("content.parts"), first.Get("finishReason")
+	}
+	each(parts, d.part)
+	if reason.Str == "STOP" {
+		d.stopped, d.id = true, rare(r, "responseId").Str
+	} else if reason.Str != "" {
+		d.finish(reason.Str)
+	}
 }
 
-func (d *gemini) candidate(candidate gjson.Result) {
-	each(candidate.Get("content.parts"), func(part gjson.Result) {
-		text, call := part.Get("text"), part.Get("functionCall")
-		if text.Str != "" || call.Exists() {
-			d.open, d.stopped = true, false
-		}
-		if call.Exists() {
-			d.emit(Event{Type: Call, ID: call.Get("id").Str, Name: call.Get("name").Str, Text: call.Get("args").Raw})
-		} else if !part.Get("thought").Bool() {
-			d.delta(text)
-		}
-	})
-	if reason := candidate.Get("finishReason").Str; reason == "STOP" {
-		d.stopped = true
-	} else if reason != "" {
-		d.finish(reason)
+func (d *gemini) part(part gjson.Result) {
+	text, call := part.Get("text"), rare(part, "functionCall")
+	if text.Str != "" || call.Exists() {
+		d.open, d.stopped = true, false
+	}
+	if call.Exists() {
+		d.emit(Event{Type: Call, ID: call.Get("id").Str, Name: call.Get("name").Str, Text: call.Get("args").Raw})
+	} else if !rare(part, "thought").Bool() {
+		d.delta(text)
 	}
 }
 

@@ -90,6 +90,15 @@ func has(record gjson.Result, paths ...string) bool {
 	return slices.ContainsFunc(paths, func(path string) bool { return record.Get(path).Exists() })
 }
 
+// rare is Get for a key that most records lack. A search for its name costs far
+// less than a walk through the record.
+func rare(record gjson.Result, path string) gjson.Result {
+	if !strings.Contains(record.Raw, path[strings.LastIndexByte(path, '.')+1:]) {
+		return gjson.Result{}
+	}
+	return record.Get(path)
+}
+
 // each visits the members of an array. gjson would take anything else for an array of itself.
 func each(array gjson.Result, visit func(gjson.Result)) {
 	if array.IsArray() {

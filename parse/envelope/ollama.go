@@ -42,8 +42,8 @@ func (e *Reader) toolCalls(message gjson.Result) {
 	emit := func(id string, function gjson.Result) {
 		e.emit(Event{Type: Call, ID: id, Name: function.Get("name").Str, Text: jsonscan.Text(argumentsOf(function))})
 	}
-	each(message.Get("tool_calls"), func(call gjson.Result) { emit(call.Get("id").Str, functionOf(call)) })
-	if function := message.Get("function_call"); function.IsObject() {
+	each(rare(message, "tool_calls"), func(call gjson.Result) { emit(call.Get("id").Str, functionOf(call)) })
+	if function := rare(message, "function_call"); function.IsObject() {
 		emit("", function)
 	}
 }

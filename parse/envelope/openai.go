@@ -1,8 +1,6 @@
 package envelope
 
 import (
-	"strings"
-
 	"github.com/tidwall/gjson"
 )
 
@@ -12,20 +10,19 @@ type openAI struct{ stream }
 func isOpenAI(r gjson.Result) bool { return r.Get("choices").IsArray() || isSet(r.Get("error")) }
 
 func (d *openAI) record(r gjson.Result) {
-	choices := r.Get("choices")
-	// Looking for an error in every chunk would double the cost of reading one.
-	if strings.Contains(r.Raw, `ror"`) && isSet(r.Get("error")) {
-		d.fail(r.Get("error"))
+	if failure := rare(r, "error"); isSet(failure) {
+		d.fail(failure)
 		return
 	}
-	each(choices, func(choice gjson.Result) {
+	each(r.Get("choices"), func(choice gjson.Result) {
 		var index, body, text, reason gjson.Result
+		whole := false
 		choice.ForEach(func(key, value gjson.Result) bool {
 			switch key.Str {
 			case "index":
 				index = value
 			case "delta", "message":
-				body = value
+				body, whole = value, key.Str == "message" && value.IsObject()
 			case "text":
 				text = value
 			case "finish_reason":
@@ -41,7 +38,7 @@ func (d *openAI) record(r gjson.Result) {
 		body.ForEach(d.member)
 		if reason.Str != "" {
 			d.finish(ifCut(reason.Str, "stop", "tool_calls", "function_call", "eos", "eos_token", "end_turn", "stop_sequence"))
-		} else if d.open && strings.Contains(choice.Raw, `"message"`) && choice.Get("message").IsObject() {
+		} else if d.open && whole {
 			d.finish("") // an unstreamed body is whole by itself
 		}
 	})

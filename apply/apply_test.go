@@ -1,0 +1,193 @@
+package apply_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/inlay/inlay/adapters"
+	"github.com/inlay/inlay/apply"
+	"github.com/inlay/inlay/apply/plan"
+	"github.com/inlay/inlay/corpus"
+	"github.com/inlay/inlay/guard"
+	"github.com/inlay/inlay/parse/change"
+)
+
+func TestMain(m *testing.M) {
+	corpus.Isolate()
+	m.Run()
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func holding(text string) corpus.Tree { return corpus.Tree{"f": corpus.Plain(text)} }
+
+func repository(t *testing.T, tree corpus.Tree) string {
+	t.Helper()
+	root := t.TempDir()
+	must(t, errors.Join(tree.Write(root), exec.Command("git", "init", "-q", root).Run()))
+	return root
+}
+
+func swap(old, new string) string {
+	return corpus.Spell("replit", []corpus.Edit{{Path: "f", Hunks: []corpus.Hunk{{Cut: old + "\n", Put: new + "\n"}}}})
+}
+
+func wantStatus(t *testing.T, report *apply.Report, status apply.Status, code change.Code) {
+	t.Helper()
+	if problem, _ := errors.AsType[*change.Problem](report.Err()); report.Status != status || code != "" && (problem == nil || problem.Code != code) {
+		t.Fatalf("got %s (%v), want %s %s", report.Status, report.Err(), status, code)
+	}
+}
+
+func TestFileSavedDuringTheReplyIsFittedAgain(t *testing.T) {
+	for _, c := range []struct {
+		name, first, saved, want string
+		status                   apply.Status
+	}{
+		{"elsewhere", "a\nb\n", "mine\nb\n", "mine\nB\n", apply.Applied},
+		{"in the same place", "a\nb\n", "a\nmine\n", "a\nmine\n", apply.Refused},
+		{"so that it fits", "a\n", "a\nb\n", "a\nB\n", apply.Applied},
+		{"so that it is ambiguous", "b\n", "b\nb\n", "b\nb\n", apply.Refused},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			root := repository(t, holding(c.first))
+			save := func(change.Event, plan.Verdict) { must(t, holding(c.saved).Write(root)) }
+			report, _ := apply.Stream(t.Context(), strings.NewReader(swap("b", "B")), apply.Options{Root: root, OnEvent: save})
+			wantStatus(t, report, c.status, "")
+			must(t, holding(c.want).Expect(root))
+		})
+	}
+}
+
+func TestNothingLandsUnlessTheReplyEnds(t *testing.T) {
+	root := repository(t, holding("a\n"))
+	opts := apply.Options{Root: root}
+
+	report, _ := apply.Stream(t.Context(), io.MultiReader(strings.NewReader(swap("a", "A")), iotest.ErrReader(io.ErrUnexpectedEOF)), opts)
+	wantStatus(t, report, apply.Refused, change.Truncated)
+
+	w := apply.NewWriter(t.Context(), opts)
+	_, err := io.WriteString(w, swap("a", "A"))
+	must(t, err)
+	if w.Abort(); !errors.Is(w.Close(), context.Canceled) {
+		t.Errorf("after Abort: %v", w.Report().Err())
+	}
+
+	ctx, cancel := context.WithCancel(t.Context())
+	opts.Partial, opts.OnEvent = true, func(change.Event, plan.Verdict) { cancel() }
+	report, _ = apply.Stream(ctx, strings.NewReader(swap("a", "A")), opts)
+	wantStatus(t, report, apply.Failed, "")
+	must(t, holding("a\n").Expect(root))
+}
+
+func TestWriterFailsFast(t *testing.T) {
+	w := apply.NewWriter(t.Context(), apply.Options{Tree: holding("a\n").FS(), FailFast: true})
+	defer w.Abort()
+	if _, err := io.WriteString(w, swap("b", "B")); err == nil {
+		t.Fatal("the write succeeded")
+	}
+	wantStatus(t, w.Report(), apply.Refused, change.NoMatch)
+}
+
+func TestKeptReplyAppliesLater(t *testing.T) {
+	for name, c := range map[string]struct {
+		reply    io.Reader
+		failFast bool
+		status   apply.Status
+	}{
+		"short":            {strings.NewReader(swap("b", "B")), false, apply.Applied},
+		"too long to hold": {strings.NewReader(strings.Repeat("prose\n", 2<<20) + swap("b", "B")), false, apply.Applied},
+		"left half read":   {strings.NewReader(swap("b", "B") + "And then"), true, apply.Refused},
+		"cut by an error":  {io.MultiReader(strings.NewReader(swap("b", "B")), iotest.ErrReader(io.ErrClosedPipe)), false, apply.Refused},
+	} {
+		t.Run(name, func(t *testing.T) {
+			root := repository(t, holding("a\n"))
+			if report, _ := apply.Stream(t.Context(), c.reply, apply.Options{Root: root, KeepRefused: true, FailFast: c.failFast}); !report.Kept {
+				t.Fatal("the reply was not kept")
+			}
+			g, err := guard.Open(guard.Options{Root: root})
+			must(t, err)
+			kept, err := g.Reply()
+			must(t, errors.Join(err, g.Close(), holding("b\n").Write(root)))
+			report, _ := apply.Stream(t.Context(), strings.NewReader(string(kept)), apply.Options{Root: root})
+			wantStatus(t, report, c.status, "")
+		})
+	}
+}
+
+func TestSkippedChangeShiftsNoLaterLineNumber(t *testing.T) {
+	insert := func(line int) string {
+		return fmt.Sprintf("<proposed_file_insert file_path=\"f\" line_number=\"%d\">\nnew%[1]d\n</proposed_file_insert>\n<proposed_actions summary=\"s\"/>\n", line)
+	}
+	decisions := []apply.Decision{apply.Skip, apply.AcceptAll}
+	report, _ := apply.Stream(t.Context(), strings.NewReader(insert(1)+insert(3)), apply.Options{
+		Tree: holding("a\nb\nc\n").FS(), Review: func(p apply.Preview) apply.Decision { return decisions[p.Number-1] },
+	})
+	wantStatus(t, report, apply.Refused, change.Conflict)
+}
+
+func TestCheckOutputIsWithheldAfterASecretFile(t *testing.T) {
+	check := func(context.Context) (string, error) { return "TOKEN=hunter2", errors.New("exit 1") }
+	for path, shown := range map[string]bool{".env": false, "f": true} {
+		reply := corpus.Spell("replit", []corpus.Edit{{Path: path, New: true, After: "x\n"}})
+		report, _ := apply.Stream(t.Context(), strings.NewReader(reply), apply.Options{Root: repository(t, nil), Check: check})
+		if wantStatus(t, report, apply.Refused, change.CheckFailed); strings.Contains(report.Feedback(), "hunter2") != shown {
+			t.Errorf("%s: %s", path, report.Feedback())
+		}
+	}
+}
+
+func TestOutKeepsEveryRunInsideItsOwnFolder(t *testing.T) {
+	var lines strings.Builder
+	for _, id := range []string{"../../up", "a/b", "a-b", "A-B"} {
+		fmt.Fprintf(&lines, `{"custom_id":%q,"response":{"body":{"choices":[{"message":{"content":%s},"finish_reason":"stop"}]}}}`+"\n", id, corpus.Quote(swap("a", id)))
+	}
+	out := t.TempDir()
+	report, err := apply.Stream(t.Context(), strings.NewReader(lines.String()), apply.Options{Root: repository(t, holding("a\n")), Out: out})
+	if must(t, err); report.Folder != filepath.Join(out, "stdin-A-B-4") {
+		t.Errorf("the last folder is %s", report.Folder)
+	}
+	must(t, corpus.Tree{
+		"stdin-..-..-up/f": corpus.Plain("../../up\n"), "stdin-a-b/f": corpus.Plain("a/b\n"),
+		"stdin-a-b-3/f": corpus.Plain("a-b\n"), "stdin-A-B-4/f": corpus.Plain("A-B\n"),
+	}.Expect(out))
+}
+
+func TestBatchOrderIsFixed(t *testing.T) {
+	tree, folder := corpus.Tree{"picture.png": corpus.Plain("\x89PNG\x00" + swap("a", "b")), ".hidden/1": corpus.Plain(swap("a", "b"))}, t.TempDir()
+	var want []string
+	for i := range 120 {
+		name := fmt.Sprintf("r%d.txt", i)
+		tree[name] = corpus.Plain(strings.Repeat(swap("a", strings.Repeat("b", 5000)), 1+i%7*i%600))
+		want = append(want, filepath.Join(folder, name))
+	}
+	must(t, tree.Write(folder))
+	var got []string
+	for e := range apply.Events(t.Context(), apply.Find(folder), adapters.Options{}) {
+		got = append(got, e.Source)
+	}
+	if got = slices.Compact(got); !slices.Equal(got, want) {
+		t.Errorf("the order is %v", got)
+	}
+	for report := range apply.Runs(t.Context(), apply.Find(folder), apply.Options{Tree: holding("a\n").FS()}) {
+		if report.Source != want[0] {
+			t.Errorf("the first report is of %s", report.Source)
+		}
+		break // which must leave no worker behind
+	}
+	must(t, os.RemoveAll(folder))
+}
