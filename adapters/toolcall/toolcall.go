@@ -190,7 +190,11 @@ func (r *reading) patch() {
 	if strings.Contains(r.path, "\n") {
 		r.fail("its path holds a newline")
 	}
-	diff := strings.TrimSuffix(strings.TrimSuffix(args.text("diff"), "\n"), applypatch.End)
+	diff := args.text("diff")
+	if marker != applypatch.DeleteFile {
+		diff = r.need(args, "diff")
+	}
+	diff = strings.TrimSuffix(strings.TrimSuffix(diff, "\n"), applypatch.End)
 	if diff != "" {
 		diff += "\n"
 	}

@@ -108,6 +108,9 @@ func (r *reader) body(n counts) *change.Problem {
 		if r.has(r.at, "@@") || !lastPair && r.startsFile(r.at) {
 			return nil
 		}
+		if met && r.strayBlank() {
+			return nil
+		}
 		if !fenced && met && !r.has(r.at, "\\") && (!r.marked(r.at) || r.has(r.at, "-- \n")) {
 			return r.checkNothingLeft(r.pastBlanks())
 		}
@@ -126,6 +129,11 @@ func (r *reader) body(n counts) *change.Problem {
 		}
 		r.at += size
 	}
+}
+
+// strayBlank reports whether only white space is left of the input, which would pass for context.
+func (r *reader) strayBlank() bool {
+	return !r.InFence() && r.At(r.at) == ' ' && r.At(r.Past(r.at, " \t\r\n")) == parse.EOF
 }
 
 func (r *reader) marked(i int) bool { return r.has(i, " ") || r.has(i, "+") || r.has(i, "-") }

@@ -99,7 +99,9 @@ func (s *records) record(r gjson.Result) bool {
 			}
 			return s.unknown < maxUnknown || s.finish()
 		}
-		s.Kind = kind
+		if s.Kind = kind; kind == IR && s.unknown > 0 {
+			s.emit(Event{Type: Trouble, Pos: s.unknownPos, Problem: change.Problemf(change.Malformed, "this line is not IR, though those after it are; see `inlay help parse`")})
+		}
 	}
 	if s.decoder == nil {
 		s.decoder = s.decoderFor(s.Kind)

@@ -109,7 +109,10 @@ func (t *Tag) FileText(body string) string {
 	if last := strings.TrimRight(body, " \t"); strings.HasSuffix(last, "\n") {
 		body = last
 	}
-	body, _ = TrimNewline(body)
+	// Spaces behind the opening tag belong to its line.
+	if rest, ok := TrimNewline(strings.TrimLeft(body, " \t")); ok {
+		return rest
+	}
 	return body
 }
 
