@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -20,6 +21,7 @@ const utf8BOM = "\uFEFF"
 // A codec is how a file's bytes stand for its text. The zero codec is UTF-8.
 type codec struct {
 	asked    string // the encoding that the change named, squashed
+	name     string // for messages
 	bom      string
 	encoding encoding.Encoding // nil if the bytes are the text
 	invalid  bool              // the bytes are not valid, and are edited as they are
@@ -58,14 +60,14 @@ func lookUp(name string) (found encoding.Encoding, ok bool) {
 
 // decode returns the text of data. A byte-order mark overrides the named encoding.
 func decode(data, name string) (text string, c codec, ok bool) {
-	c.asked = squash(name)
+	c.asked, c.name = squash(name), cmp.Or(name, "UTF-8")
 	switch {
 	case strings.HasPrefix(data, utf8BOM):
-		c.bom = utf8BOM
+		c.name, c.bom = "UTF-8", utf8BOM
 	case strings.HasPrefix(data, "\xff\xfe"):
-		c.bom, c.encoding = data[:2], unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+		c.name, c.bom, c.encoding = "UTF-16", data[:2], unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
 	case strings.HasPrefix(data, "\xfe\xff"):
-		c.bom, c.encoding = data[:2], unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+		c.name, c.bom, c.encoding = "UTF-16", data[:2], unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 	default:
 		if c.encoding, ok = lookUp(name); !ok {
 			return "", c, false
@@ -79,7 +81,7 @@ func decode(data, name string) (text string, c codec, ok bool) {
 	// Only a round trip shows that the bytes outside an edit will stay.
 	text, err := c.encoding.NewDecoder().String(data)
 	if data != "" && (err != nil || c.encode(text) != c.bom+data) {
-		return data, codec{asked: c.asked, bom: c.bom, invalid: true}, true
+		return data, codec{asked: c.asked, name: c.name, bom: c.bom, invalid: true}, true
 	}
 	return text, c, true
 }

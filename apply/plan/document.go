@@ -17,13 +17,13 @@ type document struct {
 	mixed []bool // if the endings differ, whether each is CRLF
 	dirty bool
 
-	shifts    []shift    // what this turn has done to the line numbers
-	turnLines int        // how many lines there were before the first of them
-	skeleton  *rope.Rope // for tolerant matching; nil until needed
+	numbers  numbering  // of the lines as this turn found them
+	skeleton *rope.Rope // for tolerant matching; nil until needed
 }
 
 func newDocument(text string, exact bool) *document {
 	d := &document{exact: exact}
+	defer d.renumber()
 	if exact || strings.IndexByte(text, '\r') < 0 {
 		d.Rope = rope.New(text)
 		return d
@@ -38,6 +38,9 @@ func newDocument(text string, exact bool) *document {
 	}
 	return d
 }
+
+// renumber makes line numbers refer to the text as it is now.
+func (d *document) renumber() { d.numbers = numbering{lines: d.lineCount()} }
 
 func toLF(text string) string {
 	if strings.IndexByte(text, '\r') < 0 {
@@ -76,9 +79,9 @@ func (d *document) render() string {
 	return out.String()
 }
 
-func (d *document) startsLine(at int) bool { return at == 0 || d.Slice(at-1, at) == "\n" }
+func (d *document) startsLine(at int) bool { return at == 0 || d.NewlineAt(at-1) }
 
-func (d *document) endsLine(at int) bool { return at == d.Len() || d.Slice(at, at+1) == "\n" }
+func (d *document) endsLine(at int) bool { return at == d.Len() || d.NewlineAt(at) }
 
 func (d *document) lineCount() int {
 	if d.startsLine(d.Len()) {
@@ -95,19 +98,17 @@ func (d *document) lineEnd(line int) int {
 	return d.LineStart(line+1) - 1
 }
 
-// splice replaces the text between two offsets, and returns the line it starts on.
-func (d *document) splice(from, to int, text string) (line int) {
-	line, d.dirty = d.LineOf(from), true
-	old := d.Slice(from, to)
+// splice replaces old, which stands at an offset on a line, with text.
+func (d *document) splice(line, from int, old, text string) {
+	d.dirty = true
 	if d.mixed != nil {
 		d.spliceEndings(line, old, text)
 	}
-	d.Splice(from, to, text)
+	d.Splice(from, from+len(old), text)
 	if s := d.skeleton; s != nil {
 		lines := d.Slice(d.LineStart(line), d.lineEnd(line+strings.Count(text, "\n")))
 		s.Splice(s.LineStart(line+1), s.LineStart(line+2+strings.Count(old, "\n")), skeletonOf(lines))
 	}
-	return line
 }
 
 // spliceEndings lets each line that stays keep its ending, and gives a new line
@@ -127,18 +128,41 @@ func (d *document) spliceEndings(line int, old, text string) {
 	d.mixed = slices.Replace(d.mixed, line, line+removed, endings...)
 }
 
-// replace is splice for a change that removes the text it was found by.
+// replace puts text between two offsets.
 func (d *document) replace(from, to int, text string) {
-	old := d.Slice(from, to)
-	s := shift{removed: strings.Count(old, "\n"), added: strings.Count(text, "\n")}
-	wasWhole := d.startsLine(to)
-	s.line = d.splice(from, to, text)
-	s.intoNext = !wasWhole || !d.startsLine(from+len(text))
-	d.shifts = append(d.shifts, s)
+	old, line := d.Slice(from, to), d.LineOf(from)
+	d.numbers.record(shiftOf(line, old, text, d.startsLine(from)))
+	d.splice(line, from, old, text)
+}
+
+// replaceAll replaces each old between two offsets, in one splice.
+func (d *document) replaceAll(from, to int, old, text string) {
+	region, first := d.Slice(from, to), d.LineOf(from)
+	line, atStart := first, d.startsLine(from)
+	for rest := region; rest != ""; {
+		var between string
+		between, rest, _ = strings.Cut(rest, old)
+		atStart = endsAtLineStart(between, atStart)
+		s := shiftOf(line+strings.Count(between, "\n"), old, text, atStart)
+		d.numbers.record(s)
+		line, atStart = s.line+s.added, endsAtLineStart(text, atStart)
+	}
+	d.splice(first, from, region, strings.ReplaceAll(region, old, text))
+}
+
+func shiftOf(line int, old, text string, atStart bool) shift {
+	whole := endsAtLineStart(old, atStart) && endsAtLineStart(text, atStart)
+	return shift{line: line, removed: strings.Count(old, "\n"), added: strings.Count(text, "\n"), intoNext: !whole}
+}
+
+// endsAtLineStart reports whether a line starts after text, given whether one starts before it.
+func endsAtLineStart(text string, atStart bool) bool {
+	return text == "" && atStart || strings.HasSuffix(text, "\n")
 }
 
 // insert puts whole lines before a line, counted from 0. Lines are never glued.
-func (d *document) insert(line int, text string) {
+// If the change named that line by a number, it is given too.
+func (d *document) insert(line, number int, text string) {
 	at, count := d.LineStart(line), d.lineCount()
 	switch {
 	case d.exact || text == "":
@@ -147,6 +171,6 @@ func (d *document) insert(line int, text string) {
 	case !d.startsLine(at) && !strings.HasPrefix(text, "\n"):
 		text = "\n" + text
 	}
-	d.splice(at, at, text)
-	d.shifts = append(d.shifts, shift{line: line, added: d.lineCount() - count})
+	d.splice(min(line, d.Newlines()), at, "", text)
+	d.numbers.record(shift{line: line, added: d.lineCount() - count, before: number})
 }

@@ -13,9 +13,6 @@ func (p *Planner) edit(f *file, c *change.Change) {
 		return
 	}
 	d, existed := f.doc, f.Exists
-	if len(d.shifts) == 0 {
-		d.turnLines = d.lineCount()
-	}
 	if c.Base != "" && c.Base != change.Fingerprint(d.String()) {
 		p.note(change.Info, "the file is not as it was when this edit was recorded")
 	}
@@ -41,9 +38,9 @@ func (p *Planner) edit(f *file, c *change.Change) {
 		f.doc = newDocument(content, d.exact)
 		f.doc.dirty = true
 	case c.Op == change.Append:
-		d.insert(d.lineCount(), d.fold(content))
+		d.insert(d.lineCount(), 0, d.fold(content))
 	case c.Op == change.Prepend:
-		d.insert(0, d.fold(content))
+		d.insert(0, 0, d.fold(content))
 	default:
 		p.insert(d, c, d.fold(content))
 	}
@@ -78,17 +75,22 @@ func (p *Planner) decode(f *file, c *change.Change) bool {
 		}
 		doc := newDocument(text, p.ByteExact)
 		if f.doc != nil {
-			doc.shifts, doc.turnLines = f.doc.shifts, f.doc.turnLines
+			doc.numbers = f.doc.numbers
 		}
 		f.doc, f.codec = doc, codec
 	}
+	return p.encodable(f, c)
+}
+
+// encodable reports whether f can take c's texts, or else why not.
+func (p *Planner) encodable(f *file, c *change.Change) bool {
 	switch {
 	case c.EachText(f.codec.holds):
 		return true
 	case f.codec.invalid:
-		p.refuse(change.BadEncoding, "the file is not valid %s, so only ASCII edits are safe; convert the file, or name its encoding in the change", f.codec.asked)
+		p.refuse(change.BadEncoding, "the file is not valid %s, so only ASCII edits are safe; convert the file, or name its encoding in the change", f.codec.name)
 	default:
-		p.refuse(change.BadEncoding, "the change holds characters that %s cannot; leave them out, or convert the file", f.codec.asked)
+		p.refuse(change.BadEncoding, "the change holds characters that %s has no code for; leave them out, or convert the file", f.codec.name)
 	}
 	return false
 }
@@ -98,7 +100,11 @@ func (p *Planner) write(f *file, c *change.Change, content string) {
 	old, text := d.String(), d.fold(content)
 	switch {
 	case f.Exists && (old == text || !d.exact && !c.Recorded && loosely(old) == loosely(text)):
-		d.shifts = nil
+		// Line numbers now refer to the text as written, which may start with other blank lines.
+		d.numbers = numbering{lines: newDocument(text, true).lineCount()}
+		if written, kept := strings.Count(text[:blankStart(text)], "\n"), strings.Count(old[:blankStart(old)], "\n"); written != kept {
+			d.numbers.record(shift{removed: written, added: kept})
+		}
 		return
 	case f.edited && !c.Recorded:
 		p.refuse(change.Conflict, "writing the file whole would discard an earlier change of this turn; give the file once, with both in it")
@@ -123,26 +129,31 @@ func (p *Planner) write(f *file, c *change.Change, content string) {
 // lines at its start, and white space at its end.
 func loosely(text string) string {
 	text = strings.TrimRight(toLF(strings.TrimPrefix(text, utf8BOM)), " \t\r\n")
-	indent := len(text) - len(strings.TrimLeft(text, " \t\r\n"))
-	return text[strings.LastIndexByte(text[:indent], '\n')+1:]
+	return text[blankStart(text):]
+}
+
+// blankStart returns the length of the blank lines that text starts with.
+func blankStart(text string) int {
+	return strings.LastIndexByte(text[:len(text)-len(strings.TrimLeft(text, " \t\r\n"))], '\n') + 1
 }
 
 func (p *Planner) insert(d *document, c *change.Change, text string) {
-	if last := d.linesAtTurnStart(); c.Start < 1 || c.Start > last+1 {
+	if last := d.numbers.lines; c.Start < 1 || c.Start > last+1 {
 		p.refuse(change.OutOfRange, "there is no line %d to insert at: the file has %s; give a line from 1 to %d", c.Start, lines(last), last+1)
-	} else if line, ok := d.placeOf(c.Start - 1); ok {
-		d.insert(line, text)
+	} else if line, ok := d.numbers.placeOf(c.Start - 1); ok {
+		d.insert(min(line, d.lineCount()), c.Start, text)
 	} else {
 		p.refuse(change.Conflict, "line %d lies in text that an earlier change of this turn replaced or removed; make the two one change", c.Start)
 	}
 }
 
 func (p *Planner) deleteLines(d *document, c *change.Change) {
-	if count := d.linesAtTurnStart(); c.Start < 1 || c.End < c.Start || c.End > count {
+	if count := d.numbers.lines; c.Start < 1 || c.End < c.Start || c.End > count {
 		p.refuse(change.OutOfRange, "there are no lines %d to %d: the file has %s; give a rising range inside it", c.Start, c.End, lines(count))
-	} else if first, last, ok := d.rangeOf(c.Start-1, c.End-1); ok {
-		d.splice(d.LineStart(first), d.LineStart(last+1), "")
-		d.shifts = append(d.shifts, shift{line: first, removed: last + 1 - first})
+	} else if first, last, ok := d.numbers.rangeOf(c.Start-1, c.End-1); ok {
+		from := d.LineStart(first)
+		d.splice(min(first, d.Newlines()), from, d.Slice(from, d.LineStart(last+1)), "")
+		d.numbers.record(shift{line: first, removed: last + 1 - first})
 	} else {
 		p.refuse(change.Conflict, "an earlier change of this turn edited among lines %d to %d; make the two one change", c.Start, c.End)
 	}
@@ -151,12 +162,12 @@ func (p *Planner) deleteLines(d *document, c *change.Change) {
 func (p *Planner) replace(f *file, c *change.Change) {
 	d := f.doc
 	q := query{span: c.Span, place: c.Place, what: "the search text"}
-	if q.old, q.new = f.halves(c.Old, c.New); q.old == "" {
+	if q.old, q.new = f.halves(c.Old, c.New); q.old == "" || q.span == change.Block && q.old == "\n" {
 		p.refuse(change.Malformed, "the search text is empty, so it names no place; quote the text to replace")
 		return
 	}
 	if c.Start > 0 {
-		if line, ok := d.placeOf(c.Start - 1); ok {
+		if line, ok := d.numbers.placeOf(c.Start - 1); ok {
 			q.hint = line + 1
 		}
 	}
@@ -205,7 +216,7 @@ func (p *Planner) replaceEvery(f *file, c *change.Change, q query) bool {
 	case len(starts) > 16 && d.mixed == nil && q.span == change.Substring:
 		from, to := starts[0], starts[len(starts)-1]+len(q.old)
 		p.checkPlaceholder(f, c, q.old, q.new)
-		d.replace(from, to, strings.ReplaceAll(d.Slice(from, to), q.old, q.new))
+		d.replaceAll(from, to, q.old, q.new)
 	default:
 		p.checkPlaceholder(f, c, q.old, q.new)
 		for _, start := range slices.Backward(starts) {

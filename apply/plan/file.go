@@ -17,9 +17,9 @@ type file struct {
 	moved   bool // it took part in a delete or a rename
 
 	turn   int
-	seen   map[change.ID]change.Pos // the changes of this turn
-	edited bool                     // in this turn, since it was last deleted or moved
-	cursor int                      // the end of this turn's latest replacement
+	seen   map[uint64][]sighting // the changes of this turn, by their sketch
+	edited bool                  // in this turn, since it was last deleted or moved
+	cursor int                   // the end of this turn's latest replacement
 }
 
 // contents are what a rename takes along.
@@ -32,9 +32,9 @@ type contents struct {
 
 func (f *file) enterTurn(turn int) {
 	if f.turn != turn || f.seen == nil {
-		f.turn, f.seen, f.edited, f.cursor = turn, map[change.ID]change.Pos{}, false, 0
+		f.turn, f.seen, f.edited, f.cursor = turn, map[uint64][]sighting{}, false, 0
 		if f.doc != nil {
-			f.doc.shifts = nil
+			f.doc.renumber()
 		}
 	}
 }

@@ -25,6 +25,8 @@ func indentOf(line string) string {
 	return line[:n]
 }
 
+func unindented(line string) string { return line[len(indentOf(line)):] }
+
 // plainMark returns the ASCII character that a typographic mark stands for, or 0.
 func plainMark(r rune) byte {
 	switch {
@@ -60,22 +62,27 @@ func replaceMarks(text string, fold func(rune) bool) string {
 
 func foldMarks(text string) string { return replaceMarks(text, func(rune) bool { return true }) }
 
-// marksInvented returns a function that makes plain the kinds of marks that old
-// has and the file does not: the model put those in, and would in new lines too.
-func marksInvented(old, file string) func(string) string {
-	var invented, real [utf8.RuneSelf]bool
+// marksInvented returns a function that makes plain the kinds of marks that the
+// model put into old, and so would into new lines too. It reports false for a
+// mark of a kind that the file has as well: that one may be meant.
+func marksInvented(old, file string) func(string) (string, bool) {
+	var quoted, real [utf8.RuneSelf]int
 	for _, r := range old {
-		invented[plainMark(r)] = true
+		quoted[plainMark(r)]++
 	}
 	for _, r := range file {
-		real[plainMark(r)] = true
+		real[plainMark(r)]++
 	}
-	anyInvented := invented['"'] && !real['"'] || invented['\''] && !real['\'']
-	return func(line string) string {
-		return replaceMarks(line, func(r rune) bool {
+	invented := func(mark byte) bool { return quoted[mark] > real[mark] }
+	return func(line string) (string, bool) {
+		certain := true
+		line = replaceMarks(line, func(r rune) bool {
 			mark := plainMark(r)
-			return !real[mark] && (invented[mark] || anyInvented && (mark == '"' || mark == '\''))
+			fold := invented(mark) || mark == '"' && invented('\'') || mark == '\'' && invented('"')
+			certain = certain && (!fold || real[mark] == 0)
+			return fold
 		})
+		return line, certain
 	}
 }
 
@@ -85,7 +92,7 @@ func skeletonOf(text string) string {
 	var out strings.Builder
 	out.Grow(len(text) + 1)
 	for line := range strings.SplitSeq(foldMarks(text), "\n") {
-		out.WriteString(trimEnd(line[len(indentOf(line)):]))
+		out.WriteString(trimEnd(unindented(line)))
 		out.WriteByte('\n')
 	}
 	return out.String()

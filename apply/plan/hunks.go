@@ -62,7 +62,7 @@ func (p *Planner) addLines(f *file, q query, anchored bool) int {
 	if !d.exact && !d.startsLine(d.Len()) && rest == 0 { // a missing final newline stays missing
 		q.new = "\n" + strings.TrimSuffix(q.new, "\n")
 	}
-	d.insert(line, q.new)
+	d.insert(line, 0, q.new)
 	if rest == 0 && !anchored {
 		return q.from // lines added at the end are out of turn, and do not move the next hunk
 	}

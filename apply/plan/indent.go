@@ -87,6 +87,8 @@ func (m indentMap) apply(lines []string, which []int) bool {
 			lines[i] = strings.TrimPrefix(indent, m.drop)
 		case indent == lines[i]:
 			lines[i] = ""
+		case known >= 0 && !m.settles(indent):
+			return false
 		case known >= 0:
 			lines[i] = m.pairs[known].file + lines[i][len(indent):]
 		default:
@@ -102,6 +104,20 @@ func (m indentMap) apply(lines []string, which []int) bool {
 		lines[unknown[n]] = indent + lines[unknown[n]][len(indents[n]):]
 	}
 	return ok
+}
+
+// settles reports whether the old lines show what a depth of the model's is in the
+// file. They do not if the file reaches it with spaces where tabs would do.
+func (m indentMap) settles(indent string) bool {
+	var seen []string
+	for _, p := range m.pairs {
+		if p.model == indent {
+			seen = append(seen, p.file)
+		}
+	}
+	aligned := func(c conversion) bool { return strings.Contains(seen[0], strings.Repeat(" ", c.width)) }
+	toTabs := slices.ContainsFunc(m.pairs, func(p indentPair) bool { return strings.Contains(p.file, "\t") })
+	return len(seen) == 1 && (!toTabs || !slices.ContainsFunc(m.conversions, aligned))
 }
 
 func (m indentMap) convert(indents []string) ([]string, bool) {

@@ -29,7 +29,7 @@ type match struct {
 	start, end int
 	text       string
 	tier       tier
-	unfit      bool // the place is right, but the new text cannot be indented for it
+	unfit      bool // the place is right, but the new text cannot be adjusted to it
 }
 
 // locate finds the one place of q, or reports why there is none.
@@ -47,8 +47,9 @@ func (p *Planner) locate(f *file, c *change.Change, q query) (match, bool) {
 	case len(found) > 1:
 		p.explainAmbiguity(f, q, found)
 	case found[0].unfit:
-		p.refuse(change.NoMatch, "%s is at line %d with other indentation, and the new text cannot be indented to fit for certain; give both with the file's own indentation",
-			q.what, f.doc.LineOf(found[0].start)+1)
+		p.refuse(change.NoMatch, "%s matches at line %d with %s, but the new text cannot be adjusted likewise for certain; give both halves with the file's own white space and marks",
+			q.what, f.doc.LineOf(found[0].start)+1, found[0].tier)
+	case found[0].tier == entities && !p.encodable(f, &change.Change{New: decodeEntities(q.new)}):
 	default:
 		m := found[0]
 		if m.tier != exact {

@@ -18,18 +18,18 @@ func (p *Planner) checkPlaceholder(f *file, c *change.Change, old, text string) 
 		return
 	}
 	var previous string
-	rest, checked := text, false
+	rest, had := text, haystack{text: old}
 	for whole := range strings.Lines(text) {
 		line := strings.TrimSpace(whole)
 		rest = rest[len(whole):]
-		suspect := len(line) <= maxPlaceholder && standsIn(line, previous, rest)
-		if previous = line; !suspect || strings.Contains(old, line) {
+		above := previous
+		// The cheap questions go first: few lines get as far as their wording.
+		if previous = line; len(line) > maxPlaceholder || !hasTelltale(line) || had.count(line) > 0 || !standsIn(line, above, rest) {
 			continue
 		}
-		if !checked && !removesCode(old, text) {
+		if !removesCode(old, text) {
 			return
 		}
-		checked = true
 		quoted := "a comment"
 		if !f.Secret {
 			quoted = "the line `" + line + "`"
@@ -39,19 +39,40 @@ func (p *Planner) checkPlaceholder(f *file, c *change.Change, old, text string) 
 	}
 }
 
-// removesCode reports whether old has a line that text lacks.
+// removesCode reports whether old has a line that text lacks, or has less often.
 func removesCode(old, text string) bool {
-	stays := map[string]int{}
-	for line := range strings.Lines(text) {
-		stays[strings.TrimSpace(line)]++
-	}
+	stays, needed := haystack{text: text}, map[string]int{}
 	for line := range strings.Lines(old) {
 		line = strings.TrimSpace(line)
-		if stays[line]--; line != "" && stays[line] < 0 && !strings.Contains(text, line) || line != "" && stays[line] < -1 {
+		if needed[line]++; line != "" && needed[line] > stays.count(line) {
 			return true
 		}
 	}
 	return false
+}
+
+// A haystack is a text to look many lines up in.
+type haystack struct {
+	text     string
+	lines    map[string]int
+	searched int // bytes
+}
+
+// count returns how many lines of the text are line, or 1 if it is only part of
+// one. The search for parts is bounded by work.
+func (h *haystack) count(line string) int {
+	if h.lines == nil {
+		h.lines = map[string]int{}
+		for own := range strings.Lines(h.text) {
+			h.lines[strings.TrimSpace(own)]++
+		}
+	}
+	if h.lines[line] == 0 && h.searched < 64<<20 {
+		if h.searched += len(h.text); strings.Contains(h.text, line) {
+			return 1
+		}
+	}
+	return h.lines[line]
 }
 
 var commentStarts = []string{"//", "#", "/*", "{/*", "<!--", "--", ";", "%", "(*", "{-", "{#", "{{/*", "<%#", "* ", "' ", "REM ", "rem ", `"""`, "::", "! "}
@@ -68,6 +89,9 @@ func comment(line string) (text string, alone bool) {
 			return line, true
 		}
 	}
+	if !strings.ContainsAny(line, "/<#") {
+		return "", false
+	}
 	for _, pair := range [...][2]string{{"/* ", "*/"}, {"<!--", "-->"}, {" // ", "\n"}, {" # ", "\n"}} {
 		if _, after, ok := strings.Cut(line, pair[0]); ok && !strings.ContainsAny(after, "\"`") {
 			text, _, _ = strings.Cut(after, pair[1])
@@ -79,6 +103,12 @@ func comment(line string) (text string, alone bool) {
 
 // Every placeholder has dots, or one of these.
 var telltales = []string{"...", "…", "rest of", "remain", "unchanged", "same", "exist", "omit", "brevity", "previous", "original", "other", "no change", "as before"}
+
+func hasTelltale(line string) bool {
+	text, _ := comment(line)
+	text = strings.ToLower(text)
+	return text != "" && slices.ContainsFunc(telltales, func(word string) bool { return strings.Contains(text, word) })
+}
 
 var placeholderWording = sync.OnceValue(func() (w struct{ dotted, plain *regexp.Regexp }) {
 	const (
@@ -97,22 +127,20 @@ var placeholderWording = sync.OnceValue(func() (w struct{ dotted, plain *regexp.
 	return w
 })
 
-// standsIn reports whether line is a placeholder. A line of a longer comment is
+// standsIn reports whether line, which has a telltale, is a placeholder. A line of a longer comment is
 // none, unless its wording is unmistakable.
 func standsIn(line, previous, rest string) bool {
 	text, alone := comment(line)
-	if text == "" {
-		return false
-	}
 	text = strings.ToLower(text)
-	if !slices.ContainsFunc(telltales, func(word string) bool { return strings.Contains(text, word) }) {
+	_, before := comment(previous)
+	if before && text[0] == '\t' { // an example inside a longer comment
 		return false
 	}
 	text = strings.Trim(text, " \t/*#;%-><}!\"')(][")
-	dotted := strings.HasPrefix(text, "...") || strings.HasSuffix(text, "...") || strings.HasPrefix(text, "…") || strings.HasSuffix(text, "…")
+	leads, trails := strings.HasPrefix(text, "...") || strings.HasPrefix(text, "…"), strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…")
+	dotted := leads || trails
 	words := strings.Join(strings.Fields(strings.Trim(text, " .…()[]")), " ")
 	next, _, _ := strings.Cut(rest, "\n")
-	_, before := comment(previous)
 	_, after := comment(strings.TrimSpace(next))
 	switch {
 	case words == "":
@@ -120,5 +148,5 @@ func standsIn(line, previous, rest string) bool {
 	case placeholderWording().plain.MatchString(words):
 		return dotted || !before || !after
 	}
-	return dotted && len(words) < 80 && (!before || strings.HasPrefix(text, "...") && strings.HasSuffix(text, "...")) && placeholderWording().dotted.MatchString(words)
+	return dotted && len(words) < 80 && (alone || leads) && (!before || leads && trails) && placeholderWording().dotted.MatchString(words)
 }

@@ -11,6 +11,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"path"
 
 	"github.com/inlay/inlay/parse/change"
@@ -40,12 +41,10 @@ type Planner struct {
 	budget    int
 	movedLink bool // a symlink has been deleted or renamed
 
-	previous struct {
-		file *file
-		id   change.ID
-	}
-	verdict Verdict // of the change being fitted
-	failure error
+	seed     maphash.Seed
+	previous sighting // the change before, if it stood alone
+	verdict  Verdict  // of the change being fitted
+	failure  error
 }
 
 type spelling struct {
@@ -62,10 +61,11 @@ type Verdict struct {
 // New returns a Planner for tree.
 func New(tree Tree, opts Options) *Planner {
 	opts.MaxFile = cmp.Or(opts.MaxFile, 64<<20)
-	return &Planner{Options: opts, tree: tree, targets: map[spelling]Target{}, files: map[string]*file{}, folders: map[string]bool{}, budget: hintBudget}
+	return &Planner{Options: opts, tree: tree, targets: map[spelling]Target{}, files: map[string]*file{}, folders: map[string]bool{}, budget: hintBudget, seed: maphash.MakeSeed()}
 }
 
 // Add fits the change of event e. An error means that the tree could not be read.
+// The Planner keeps the change, which must not be altered afterwards.
 func (p *Planner) Add(e change.Event) (Verdict, error) {
 	c := e.Change
 	p.verdict, p.failure = Verdict{}, nil
@@ -158,36 +158,6 @@ func (p *Planner) open(name string, follow bool) *file {
 		p.failure = err
 	}
 	return f
-}
-
-// isRepeat deals with a change that the turn has made before.
-func (p *Planner) isRepeat(f *file, c *change.Change, pos change.Pos) bool {
-	id := c.ID()
-	first, repeated := f.seen[id]
-	where := fmt.Sprintf("the one on line %d", first.Line)
-	if !repeated && c.Standalone && p.previous.file == f && p.previous.id == id {
-		repeated, where = true, "the one before it"
-	}
-	if p.previous.file, p.previous.id = nil, id; c.Standalone {
-		p.previous.file = f
-	}
-	switch {
-	case c.Recorded || !repeated || p.AllowRepeat && adds(c):
-		if !repeated && c.Op != change.Delete && c.Op != change.Rename {
-			f.seen[id] = pos
-		}
-		return false
-	case adds(c):
-		p.refuse(change.Duplicate, "this change is an exact repeat of %s; drop one, or pass --allow repeat to apply both", where)
-	default:
-		p.note(change.Repeat, "this change is an exact repeat of %s, and counts once", where)
-	}
-	return true
-}
-
-// adds reports whether a second c would change the file again, whatever it holds.
-func adds(c *change.Change) bool {
-	return c.Op == change.Append || c.Op == change.Prepend || c.Op == change.Insert || c.Op == change.DeleteLines
 }
 
 // claim reports whether a new file can stand at f's path.

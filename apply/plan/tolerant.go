@@ -60,7 +60,7 @@ func newPattern(q query) (p pattern) {
 }
 
 func cutBlankStart(text string) (string, bool) {
-	if rest, ok := strings.CutPrefix(text[len(indentOf(text)):], "\n"); ok {
+	if rest, ok := strings.CutPrefix(unindented(text), "\n"); ok {
 		return rest, true
 	}
 	return text, false
@@ -99,7 +99,7 @@ func (d *document) tolerantly(q query) (found []match) {
 		at += lead
 		line := s.LineOf(at)
 		c := candidate{pattern: p, line: line - 1, column: at - s.LineStart(line)}
-		if end := at + size; s.Slice(end, end+1) != "\n" {
+		if end := at + size; !s.NewlineAt(end) {
 			c.cutAt = end - s.LineStart(line+len(p.old)-1)
 		}
 		if m, ok := d.try(q, c); ok && m.start >= q.from && (!q.atEnd || m.end == d.Len()) {
@@ -198,12 +198,18 @@ func tierOf(old, file []string) tier {
 }
 
 // rewrite returns the new text in the file's terms. A line that the change keeps
-// stays as the file has it; from the others, the drift seen in the old text is
-// taken out.
+// stays as the file has it, and one that it moves keeps its words; from the
+// others, the drift seen in the old text is taken out.
 func rewrite(p pattern, file []string, indents indentMap) (text string, unfit bool) {
 	oldText := strings.Join(p.old, "\n")
 	unmark := marksInvented(oldText, strings.Join(file, "\n"))
 	junk := trailingJunk(p.old, file)
+	drifted := map[string]string{}
+	for i, line := range p.old {
+		if quoted, real := unindented(line), unindented(file[i]); quoted != real && quoted != "" {
+			drifted[quoted] = real
+		}
+	}
 	lines := make([]string, len(p.new))
 	var fresh []int
 	for i, kept := range diff.Kept(oldText+"\n", strings.Join(p.new, "\n")+"\n") {
@@ -211,7 +217,12 @@ func rewrite(p pattern, file []string, indents indentMap) (text string, unfit bo
 			lines[i] = file[kept]
 			continue
 		}
-		if lines[i] = unmark(strings.TrimSuffix(p.new[i], junk)); i > 0 || indents.reading == wholeFirst {
+		if real, ok := drifted[unindented(p.new[i])]; ok {
+			lines[i] = indentOf(p.new[i]) + real
+		} else if lines[i], ok = unmark(strings.TrimSuffix(p.new[i], junk)); !ok {
+			return "", true
+		}
+		if i > 0 || indents.reading == wholeFirst {
 			fresh = append(fresh, i)
 		}
 	}

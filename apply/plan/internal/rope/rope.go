@@ -3,9 +3,10 @@
 package rope
 
 import (
-	"iter"
 	"slices"
+	"sort"
 	"strings"
+	"unsafe"
 )
 
 const chunkSize = 32 << 10
@@ -16,32 +17,36 @@ type Rope struct {
 	size, newlines int
 	whole          string // the text in one piece, until it is edited
 	searched       int    // bytes searched without filters
+	sheet          *sheet // where the next filter goes
 }
 
 type chunk struct {
-	text     string
-	newlines int
-	grams    *filter // nil until needed
+	start, line int // the bytes and the newlines before it
+	text        string
+	// own holds text's bytes once the chunk has been edited. Further edits are
+	// made in place, so no part of such a text may leave the package uncopied.
+	own    []byte
+	filter filter
 }
 
 // New returns a Rope of text.
 func New(text string) *Rope {
-	r := &Rope{chunks: split(text), size: len(text), whole: text}
-	for _, c := range r.chunks {
-		r.newlines += c.newlines
-	}
+	r := &Rope{size: len(text), whole: text}
+	r.chunks, r.newlines = split(text, 0, 0)
 	return r
 }
 
-func split(text string) (chunks []chunk) {
+// split cuts a text that stands at an offset on a line, and returns the line it ends on.
+func split(text string, start, line int) (chunks []chunk, end int) {
 	for {
 		n := len(text)
 		if n > 2*chunkSize {
 			n = chunkSize
 		}
-		chunks = append(chunks, chunk{text: text[:n], newlines: strings.Count(text[:n], "\n")})
+		chunks = append(chunks, chunk{start: start, line: line, text: text[:n]})
+		start, line = start+n, line+strings.Count(text[:n], "\n")
 		if text = text[n:]; text == "" {
-			return chunks
+			return chunks, line
 		}
 	}
 }
@@ -53,67 +58,68 @@ func (r *Rope) Len() int { return r.size }
 func (r *Rope) Newlines() int { return r.newlines }
 
 func (r *Rope) String() string {
+	if len(r.chunks) == 1 {
+		r.chunks[0].own = nil // giving up the buffer saves a copy
+	}
 	r.whole = r.Slice(0, r.size)
 	return r.whole
 }
 
-// locate returns the chunk that holds offset at, and where that chunk starts.
-func (r *Rope) locate(at int) (i, start int) {
-	for i < len(r.chunks)-1 && at >= start+len(r.chunks[i].text) {
-		start += len(r.chunks[i].text)
-		i++
-	}
-	return i, start
+// locate returns the index of the chunk that holds offset at.
+func (r *Rope) locate(at int) int {
+	return sort.Search(len(r.chunks)-1, func(i int) bool { return r.chunks[i+1].start > at })
+}
+
+// NewlineAt reports whether the byte at an offset is a newline.
+func (r *Rope) NewlineAt(at int) bool {
+	text, _ := r.view(at, at+1)
+	return text == "\n"
 }
 
 // Slice returns the part of the text between two offsets, which are clamped to it.
 func (r *Rope) Slice(from, to int) string {
+	text, borrowed := r.view(from, to)
+	if borrowed {
+		return strings.Clone(text)
+	}
+	return text
+}
+
+// view is Slice, but a borrowed text lasts only until the next edit.
+func (r *Rope) view(from, to int) (text string, borrowed bool) {
 	from, to = max(from, 0), min(to, r.size)
 	switch {
 	case from >= to:
-		return ""
+		return "", false
 	case r.whole != "":
-		return r.whole[from:to]
+		return r.whole[from:to], false
 	}
-	i, start := r.locate(from)
-	return r.read(i, from-start, to-from)
-}
-
-// read returns up to n bytes from offset at of chunk i on.
-func (r *Rope) read(i, at, n int) string {
-	if text := r.chunks[i].text[at:]; n <= len(text) || i == len(r.chunks)-1 {
-		return text[:min(n, len(text))]
+	i := r.locate(from)
+	if c := &r.chunks[i]; to <= c.start+len(c.text) {
+		return c.text[from-c.start : to-c.start], c.own != nil
 	}
 	var out strings.Builder
-	for out.Grow(n); i < len(r.chunks) && out.Len() < n; i, at = i+1, 0 {
-		text := r.chunks[i].text[at:]
-		out.WriteString(text[:min(len(text), n-out.Len())])
+	for out.Grow(to - from); out.Len() < to-from; i++ {
+		c := &r.chunks[i]
+		out.WriteString(c.text[max(from-c.start, 0):min(to-c.start, len(c.text))])
 	}
-	return out.String()
+	return out.String(), false
 }
 
 // LineOf returns the line, counted from 0, that holds offset at.
-func (r *Rope) LineOf(at int) (line int) {
-	for i := range r.chunks {
-		c := &r.chunks[i]
-		if at < len(c.text) {
-			return line + strings.Count(c.text[:at], "\n")
-		}
-		at, line = at-len(c.text), line+c.newlines
-	}
-	return line
+func (r *Rope) LineOf(at int) int {
+	c := &r.chunks[r.locate(at)]
+	return c.line + strings.Count(c.text[:min(max(at-c.start, 0), len(c.text))], "\n")
 }
 
 // LineStart returns where a line, counted from 0, starts; beyond the last, the end.
-func (r *Rope) LineStart(line int) (at int) {
-	for i := range r.chunks {
-		c := &r.chunks[i]
-		if line > c.newlines {
-			at, line = at+len(c.text), line-c.newlines
-			continue
-		}
-		const stride = 512
-		text := c.text
+func (r *Rope) LineStart(line int) int {
+	if line > r.newlines {
+		return r.size
+	}
+	c := &r.chunks[sort.Search(len(r.chunks)-1, func(i int) bool { return r.chunks[i+1].line >= line })]
+	text, line := c.text, line-c.line
+	for _, stride := range [...]int{4096, 256} {
 		for len(text) > stride {
 			n := strings.Count(text[:stride], "\n")
 			if n >= line {
@@ -121,83 +127,42 @@ func (r *Rope) LineStart(line int) (at int) {
 			}
 			text, line = text[stride:], line-n
 		}
-		for ; line > 0; line-- {
-			text = text[strings.IndexByte(text, '\n')+1:]
-		}
-		return at + len(c.text) - len(text)
 	}
-	return at
+	for ; line > 0; line-- {
+		text = text[strings.IndexByte(text, '\n')+1:]
+	}
+	return c.start + len(c.text) - len(text)
 }
 
 // Splice replaces the part between two offsets with text.
 func (r *Rope) Splice(from, to int, text string) {
-	first, firstStart := r.locate(from)
-	last, lastStart := r.locate(max(from, to-1))
-	gained := strings.Count(text, "\n") - strings.Count(r.Slice(from, to), "\n")
-	joined := r.chunks[first].text[:from-firstStart] + text + r.chunks[last].text[to-lastStart:]
-	r.size, r.newlines, r.whole = r.size+len(text)-(to-from), r.newlines+gained, ""
+	old, _ := r.view(from, to)
+	grown, gained := len(text)-len(old), strings.Count(text, "\n")-strings.Count(old, "\n")
+	first, last := r.locate(from), r.locate(max(from, to-1))
+	r.size, r.newlines, r.whole = r.size+grown, r.newlines+gained, ""
 
-	at := from - firstStart
-	if c := &r.chunks[first]; first == last && len(joined) <= 2*chunkSize {
-		if c.text, c.newlines = joined, c.newlines+gained; c.grams != nil {
-			start := max(0, at-gramSize)
-			c.grams.add(r.read(first, start, at-start+len(text)+gramSize))
-		}
+	c, next := &r.chunks[first], first+1
+	if first == last && len(c.text)+grown <= 2*chunkSize {
+		c.splice(from-c.start, to-c.start, text)
 	} else {
-		r.chunks = slices.Replace(r.chunks, first, last+1, split(joined)...)
+		// The old chunks are dropped, so the new ones may share their bytes.
+		parts, _ := split(c.text[:from-c.start]+text+r.chunks[last].text[to-r.chunks[last].start:], c.start, c.line)
+		r.chunks, next = slices.Replace(r.chunks, first, last+1, parts...), first+len(parts)
 	}
-	for i := first - 1; i >= 0 && at < overlap; i-- { // their filters reach into the edit
-		r.chunks[i].grams, at = nil, at+len(r.chunks[i].text)
+	for i := next; i < len(r.chunks); i++ {
+		r.chunks[i].start += grown
+		r.chunks[i].line += gained
 	}
+	r.refilter(first, from, from+len(text))
 }
 
-// Find yields where needle occurs at or after from, overlapping places included.
-// The Rope must not be edited meanwhile.
-func (r *Rope) Find(needle string, from int) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		var probe probe
-		if len(r.chunks) > 4 && r.searched > filterAfter*r.size {
-			probe = newProbe(needle)
-		}
-		i, start := r.locate(from)
-		for i < len(r.chunks) {
-			first, end := i, start
-			for ; i < len(r.chunks) && end-start <= max(chunkSize, 2*len(needle)) && r.mayHold(i, probe); i++ {
-				end += len(r.chunks[i].text)
-			}
-			if i == first {
-				start, i = start+len(r.chunks[i].text), i+1
-				continue
-			}
-			r.searched += end - start
-			var text string
-			if reach := end + len(needle) - 1; r.whole != "" {
-				text = r.whole[start:min(reach, r.size)]
-			} else {
-				text = r.read(first, 0, reach-start)
-			}
-			for at := max(0, from-start); at < len(text); at++ {
-				n := index(text[at:], needle)
-				if n < 0 {
-					break
-				}
-				if at += n; !yield(start + at) {
-					return
-				}
-			}
-			start = end
-		}
+func (c *chunk) splice(from, to int, text string) {
+	tail, size := c.text[to:], len(c.text)+len(text)-(to-from)
+	if size > cap(c.own) {
+		c.own = append(make([]byte, 0, size+size/16+256), c.text[:from]...)
 	}
-}
-
-func (r *Rope) mayHold(i int, p probe) bool {
-	if len(p) == 0 {
-		return true
-	}
-	c := &r.chunks[i]
-	if c.grams == nil {
-		c.grams = new(filter)
-		c.grams.add(r.read(i, 0, len(c.text)+overlap))
-	}
-	return c.grams.admits(p)
+	c.own = c.own[:size]
+	copy(c.own[from+len(text):], tail)
+	copy(c.own[from:], text)
+	c.text = unsafe.String(unsafe.SliceData(c.own), size)
 }

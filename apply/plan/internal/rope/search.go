@@ -1,54 +1,38 @@
 package rope
 
-import "strings"
-
-const (
-	gramSize = 8
-	// A chunk's filter covers this much of the text after it too, so it knows the
-	// start of every needle that starts in the chunk.
-	overlap = 1024
-	// Filters cost about as much as this many searches of the whole text.
-	filterAfter = 4
-	filterBits  = 17
+import (
+	"iter"
+	"strings"
 )
 
-// A filter is a Bloom filter of the 8-byte runs of a chunk. Edits only add to
-// it: it may admit a needle that is not there, but never the reverse.
-type filter [1 << filterBits / 64]uint64
-
-func gramAt(text string, i int) uint32 {
-	t := text[i : i+gramSize]
-	gram := uint64(t[0]) | uint64(t[1])<<8 | uint64(t[2])<<16 | uint64(t[3])<<24 | uint64(t[4])<<32 | uint64(t[5])<<40 | uint64(t[6])<<48 | uint64(t[7])<<56
-	return uint32(gram * 0x9E3779B97F4A7C15 >> (64 - filterBits))
-}
-
-func (f *filter) add(text string) {
-	for i := 0; i+gramSize <= len(text); i++ {
-		bit := gramAt(text, i)
-		f[bit/64] |= 1 << (bit % 64)
-	}
-}
-
-// A probe is the grams of a needle's start.
-type probe []uint32
-
-func newProbe(needle string) (p probe) {
-	for i := 0; i+gramSize <= min(len(needle), overlap); i++ {
-		p = append(p, gramAt(needle, i))
-	}
-	return p
-}
-
-// admits moves a gram that rules the chunk out to the front: it is likely to
-// rule out the next one too.
-func (f *filter) admits(p probe) bool {
-	for i, bit := range p {
-		if f[bit/64]&(1<<(bit%64)) == 0 {
-			p[0], p[i] = p[i], p[0]
-			return false
+// Find yields where needle, which is not empty, occurs at or after from,
+// overlapping places included. The Rope must not be edited meanwhile.
+func (r *Rope) Find(needle string, from int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		probe := r.probe(needle)
+		for i := r.locate(from); i < len(r.chunks); {
+			if !probe.admits(r.chunks[i].filter) {
+				i++
+				continue
+			}
+			// A window is at least as long as the needle, so no byte is read often.
+			start, end := max(from, r.chunks[i].start), 0
+			for ; i < len(r.chunks) && end-start < len(needle); i++ {
+				end = r.chunks[i].start + len(r.chunks[i].text)
+			}
+			r.searched += end - start
+			text, _ := r.view(start, end+len(needle)-1)
+			for at := 0; at < len(text); at++ {
+				n := index(text[at:], needle)
+				if n < 0 {
+					break
+				}
+				if at += n; !yield(start + at) {
+					return
+				}
+			}
 		}
 	}
-	return true
 }
 
 // index is strings.Index, for needles that start with what code is full of:

@@ -1,0 +1,164 @@
+package plan_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/inlay/inlay/apply/plan"
+	"github.com/inlay/inlay/parse/change"
+)
+
+func numbered(format string, from, to int) string {
+	var out strings.Builder
+	for i := from; i < to; i++ {
+		fmt.Fprintf(&out, format, i)
+	}
+	return out.String()
+}
+
+// work fits changes that must all fit, and counts their lines as a report does.
+func work(b *testing.B, files tree, changes []change.Change) []plan.Step {
+	steps, verdict := fit(b, files, plan.Options{}, changes...)
+	if len(verdict.Problems) > 0 {
+		b.Fatal(verdict.Problems[0])
+	}
+	for i := range steps {
+		if added, removed := steps[i].Count(); added+removed == 0 {
+			b.Fatalf("%s did not change", steps[i].Path)
+		}
+	}
+	return steps
+}
+
+// BenchmarkMiss reports how many exact matches a refusal with its hint costs.
+func BenchmarkMiss(b *testing.B) {
+	for name, line := range map[string]func(int) string{
+		"numbered": func(i int) string { return fmt.Sprintf("\ttable[%d] = lookUp(key, value)\n", i) },
+		"identical": func(i int) string {
+			return "\ttable[i] = lookUp(key, value)" + map[int]string{40_000: " // here"}[i] + "\n"
+		},
+	} {
+		var lines []string
+		for i := range 50_000 {
+			lines = append(lines, line(i))
+		}
+		files, block := tree{"f": strings.Join(lines, "")}, strings.Join(lines[39_800:40_200], "")
+		hit, miss := onLines(block, "done\n"), onLines(strings.Join(lines[39_800:40_100], "")+"\tinvented()\n"+strings.Join(lines[40_101:40_200], ""), "done\n")
+		b.Run(name, func(b *testing.B) {
+			hit.Path, miss.Path = "f", "f"
+			var hits, misses time.Duration
+			for b.Loop() {
+				start := time.Now()
+				found, _ := plan.New(files, plan.Options{}).Add(change.Event{Change: &hit})
+				between := time.Now()
+				missed, _ := plan.New(files, plan.Options{}).Add(change.Event{Change: &miss})
+				hits, misses = hits+between.Sub(start), misses+time.Since(between)
+				if len(found.Problems) > 0 || len(missed.Problems) != 1 || !strings.Contains(missed.Problems[0].Message, "invented()") {
+					b.Fatal(found, missed)
+				}
+			}
+			b.ReportMetric(float64(misses)/float64(hits), "miss/match")
+		})
+	}
+}
+
+func BenchmarkLargeFile(b *testing.B) {
+	const format = "\ttotal += weigh(items[%07d], scale) // as usual\n" // 50 bytes
+	for _, megabytes := range []int{5, 50} {
+		count := megabytes * 20_000
+		files := tree{"f": numbered(format, 0, count)}
+		for _, edits := range []int{1000, 10_000} {
+			var replaces, inserts []change.Change
+			for _, n := range rand.New(rand.NewPCG(1, 1)).Perm(count)[:edits] {
+				replaces = append(replaces, onLines(fmt.Sprintf(format, n), fmt.Sprintf("\tskip(%d)\n", n)))
+				inserts = append(inserts, insert(n+1, fmt.Sprintf("\ttrace(%d)\n", n)))
+			}
+			run := func(kind string, changes []change.Change) {
+				b.Run(fmt.Sprintf("%s/%dMB/%d", kind, megabytes, edits), func(b *testing.B) {
+					for b.Loop() {
+						work(b, files, changes)
+					}
+				})
+			}
+			run("replace", replaces)
+			run("insert", inserts)
+		}
+	}
+}
+
+func BenchmarkManyInserts(b *testing.B) {
+	for _, count := range []int{10_000, 100_000} {
+		files := tree{"f": numbered("line %d\n", 0, count)}
+		var inserts []change.Change
+		for n := range count {
+			inserts = append(inserts, insert(n+1, "new\n"))
+		}
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			for b.Loop() {
+				work(b, files, inserts)
+			}
+		})
+	}
+}
+
+// goSources returns the texts of the Go tree's packages whose size is in a range.
+func goSources(b *testing.B, least, most int) (texts []string) {
+	root, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		b.Fatal(err)
+	}
+	for _, pattern := range []string{"src/*/*.go", "src/*/*/*.go"} {
+		names, _ := filepath.Glob(filepath.Join(strings.TrimSpace(string(root)), pattern))
+		for _, name := range names {
+			if data, err := os.ReadFile(name); err == nil && len(data) >= least && len(data) <= most {
+				texts = append(texts, string(data))
+			}
+		}
+	}
+	return texts
+}
+
+func BenchmarkRewrite(b *testing.B) {
+	lines := strings.SplitAfter(strings.Join(goSources(b, 15_000, 25_000), ""), "\n")
+	for _, count := range []int{2000, 20_000} {
+		old := strings.Join(lines[:count], "")
+		run := func(kind, text string) {
+			b.Run(fmt.Sprintf("%s/%d", kind, count), func(b *testing.B) {
+				for b.Loop() {
+					work(b, tree{"f": old}, []change.Change{write(text)})[0].Patch("")
+				}
+			})
+		}
+		run("unrelated", strings.Join(lines[count:2*count], ""))
+		run("reindented", strings.ReplaceAll(old, "\t", "  "))
+		run("renamed", strings.ReplaceAll(old, "re", "RE"))
+	}
+}
+
+// BenchmarkOrdinary makes five small replacements in each of 200 real files.
+func BenchmarkOrdinary(b *testing.B) {
+	files, r := tree{}, rand.New(rand.NewPCG(1, 1))
+	var changes []change.Change
+	for i, text := range goSources(b, 14_000, 28_000)[:200] {
+		name, lines := fmt.Sprint(i), strings.SplitAfter(text, "\n")
+		files[name] = text
+		for made := 0; made < 5; {
+			at := r.IntN(len(lines) - 3)
+			old := strings.Join(lines[at:at+3], "")
+			if first := strings.Index(text, old); first >= 0 && first == strings.LastIndex(text, old) {
+				c := in(name, replace(old, lines[at]+"\tchanged()\n\tadded()\n"+lines[at+2]))
+				changes, text, made = append(changes, c), strings.Replace(text, c.Old, c.New, 1), made+1
+			}
+		}
+	}
+	b.ReportAllocs()
+	for b.Loop() {
+		work(b, files, changes)
+	}
+}
