@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -8,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/inlay/inlay/guard/internal/git"
+	"github.com/inlay/inlay/guard/internal/pack"
 )
 
 // A Notice is something that a person should know about a file.
@@ -73,21 +75,37 @@ type commitPlan struct {
 	notices           []Notice
 }
 
-// planCommits leaves out what is private, holds a secret's bytes, or belongs to another repository.
-func (g *Guard) planCommits(files []entry) *commitPlan {
-	c := &commitPlan{}
-	secret, ownerOf := map[string]bool{}, g.repo.Owners()
+// markSecrets makes private the files that are secret, that a link with a secret's
+// name leads to, or that take on the bytes of one of those. The mark is stored,
+// so that it holds for an undo and a redo too.
+func (g *Guard) markSecrets(files []entry) {
+	linked, blobs := map[string]bool{}, map[string]bool{}
 	for _, e := range files {
-		if isSecret(string(e.Path)) {
-			secret[e.Pre.Blob], secret[e.Post.Blob] = true, true
+		if (e.Pre.isLink() || e.Post.isLink()) && isSecret(string(e.Path)) {
+			real, _ := g.walk(filepath.Join(g.repo.Top, string(e.Path)), true) // a loop leads to nothing
+			name, _ := within(g.repo.Top, real)
+			linked[name] = true
 		}
 	}
-	delete(secret, "")
-	delete(secret, versionOf(File{Exists: true}, nil).Blob) // an empty file tells nothing
+	for i, e := range files {
+		if linked[string(e.Path)] || isSecret(string(e.Path)) {
+			files[i].Private, blobs[e.Pre.Blob], blobs[e.Post.Blob] = true, true, true
+		}
+	}
+	delete(blobs, "")
+	delete(blobs, pack.BlobID("")) // an empty file tells nothing
+	for i, e := range files {
+		files[i].Private = e.Private || blobs[e.Post.Blob] && e.Pre.Blob != e.Post.Blob
+	}
+}
+
+// planCommits leaves out what is private, or belongs to another repository.
+func (g *Guard) planCommits(files []entry) *commitPlan {
+	c, ownerOf := &commitPlan{}, g.repo.Owners()
 	for _, e := range files {
 		why := ""
 		switch p := string(e.Path); {
-		case e.Private || isSecret(p) || secret[e.Post.Blob] && e.Pre.Blob != e.Post.Blob:
+		case e.Private:
 			why = "it is secret, ignored by git, or a backup"
 		case ownerOf(p) != ".":
 			why = "it belongs to the repository in " + g.shown(ownerOf(p))
@@ -133,7 +151,7 @@ func (c *commitPlan) publish(s *store) error {
 	}
 	for _, e := range c.files {
 		if p := string(e.Path); c.series.Hidden(p) && !e.Pre.same(e.Post) {
-			c.notices = append(c.notices, Notice{s.g.shown(p), "left out of the commits, since git is told to assume it unchanged or to skip it; inlay undo still covers it"})
+			c.notices = append(c.notices, Notice{s.g.shown(p), "left out of the commits, since git is told not to look at it, or tracks something else in its way; inlay undo still covers it"})
 		}
 	}
 	commits, update, err := c.series.Store()

@@ -43,8 +43,8 @@ func (g *Guard) expand(targets []string, skip git.Scope) (*expansion, error) {
 			}
 			for _, e := range entries {
 				switch name := path.Join(folder, e.Name()); {
-				case isGitFolder(e.Name()) || skip[name]:
-				case g.rules.excludes(name, e.IsDir()) || slices.Contains(g.rules.reserved, filepath.Join(g.repo.Top, name)):
+				case isGitFolder(e.Name()) || skip[name] || filepath.Join(g.repo.Top, name) == g.repo.Dir:
+				case g.offLimits(name, e.IsDir()):
 					x.leftOut = append(x.leftOut, name)
 				default:
 					names, isDir[name] = append(names, name), e.IsDir()
@@ -73,6 +73,10 @@ func (g *Guard) expand(targets []string, skip git.Scope) (*expansion, error) {
 		x.notices = []Notice{{Message: "not protected, since ignored or excluded: " + g.someOf(x.leftOut)}}
 	}
 	return x, nil
+}
+
+func (g *Guard) offLimits(name string, isDir bool) bool {
+	return g.rules.excludes(name, isDir) || slices.Contains(g.rules.reserved, filepath.Join(g.repo.Top, name))
 }
 
 func (g *Guard) someOf(paths []string) string {

@@ -13,6 +13,7 @@ import (
 // Export makes a new folder that holds the After side of each edit, whole or not
 // at all. It overwrites nothing, so it needs no session.
 func Export(folder string, edits []Edit) error {
+	folder = filepath.Clean(folder)
 	parent, name := filepath.Dir(folder), filepath.Base(folder)
 	if err := os.MkdirAll(parent, 0o777); err != nil {
 		return err

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -115,57 +114,6 @@ func (s *store) rollBack() (what, leftovers string, err error) {
 		err = disk.Sync(s.Dir)
 	}
 	return j.What, leftovers, err
-}
-
-// restoreFiles returns the files that are neither as they were nor as the transaction left them.
-func (s *store) restoreFiles(j *journal) (changed []string, err error) {
-	g, paths := s.g, make([]string, len(j.Moves))
-	for i, m := range j.Moves {
-		paths[i] = string(m.Path)
-		if err := g.tree.Remove(string(m.Temp)); err != nil {
-			return nil, err
-		}
-	}
-	now, err := g.survey(paths, noLimit)
-	if err != nil {
-		return nil, err
-	}
-	back := landing{Make: j.Drop, Drop: j.Make}
-	for i, m := range j.Moves {
-		switch f := now.files[i]; {
-		case f.same(m.From):
-		case f.same(m.To) && (m.To.exists() || g.mayStandAt(paths[i], j)):
-			back.Moves = append(back.Moves, move{Path: m.Path, From: f.version, To: m.From, Temp: m.Temp, sight: f.Sight})
-		default:
-			changed = append(changed, g.shown(paths[i]))
-		}
-	}
-	if err := s.loadTexts(back.Moves, j.Packs); err != nil {
-		return nil, err
-	}
-	if err := back.prepare(g.tree); err != nil {
-		return nil, err
-	}
-	if err := disk.Sync(g.tree); err != nil {
-		return nil, err
-	}
-	if err := back.swap(g); err != nil {
-		return nil, err
-	}
-	return changed, disk.Sync(g.tree) // before the snapshots go
-}
-
-// mayStandAt reports whether a file that a transaction deleted can go back:
-// its folder is there or is to be remade, and no stranger has taken its place.
-func (g *Guard) mayStandAt(name string, j *journal) bool {
-	among := func(folders []folder, name string) bool {
-		return slices.ContainsFunc(folders, func(f folder) bool { return string(f.Path) == name })
-	}
-	if _, err := g.tree.Root.Lstat(name); err == nil && !among(j.Make, name) {
-		return false
-	}
-	info, err := g.tree.Root.Lstat(path.Dir(name))
-	return err == nil && info.IsDir() || among(j.Drop, path.Dir(name))
 }
 
 // loadTexts reads what the files are to hold from the snapshots.

@@ -83,7 +83,9 @@ func (l *landing) prepare(tree *disk.Dir) error {
 		switch m := &l.Moves[i]; {
 		case !m.To.exists():
 		case m.To.isLink():
-			err = tree.Symlink(m.text, string(m.Temp))
+			if err = tree.Symlink(m.text, string(m.Temp)); err == nil && m.To.Owner != nil {
+				_ = tree.Root.Lchown(string(m.Temp), m.To.Owner.User, m.To.Owner.Group) // a link's owner grants nothing
+			}
 		case m.To.Umask:
 			err = tree.Fill(string(m.Temp), os.O_EXCL, 0o666|fs.FileMode(m.To.Mode)&0o100/0o100*0o111, m.fill)
 		default:
@@ -135,10 +137,11 @@ func (l *landing) swap(g *Guard) error {
 			if m.To.exists() != present {
 				return nil
 			}
-			if !m.From.exists() {
-				m.sight = disk.Sight{}
-			}
-			if !tree.Still(string(m.Path), m.sight) {
+			if !m.From.exists() && m.sight.Info != nil {
+				if !tree.Still(string(m.Path), disk.Sight{}) {
+					return refuse(Stale, g.shown(string(m.Path)), "this has to be a file, but something else is there now; move that away")
+				}
+			} else if !tree.Still(string(m.Path), m.sight) {
 				return refuse(Stale, g.shown(string(m.Path)), "something else changed this path just as inlay was about to; run the command again")
 			}
 			if present {

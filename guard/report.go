@@ -3,6 +3,7 @@ package guard
 import (
 	"context"
 	"fmt"
+	"path"
 	"path/filepath"
 	"strings"
 	"unicode"
@@ -120,6 +121,7 @@ func (g *Guard) restoreCommands(m *manifest, gitHere string) ([]string, error) {
 		if _, err := g.catchUp(m); err != nil {
 			return nil, err
 		}
+		g.markSecrets(m.Files)
 	}
 	// Until something has changed, the help is for any of the files.
 	c := g.planCommits(m.steps(false))
@@ -135,12 +137,20 @@ func (g *Guard) restoreCommands(m *manifest, gitHere string) ([]string, error) {
 	for _, e := range c.files {
 		p := string(e.Path)
 		if entry, tracked := index[p]; !entry.Hidden && (tracked || atPre[p]) {
-			known = append(known, ":(top,literal)"+p)
+			known = append(known, p)
 		} else if !e.Pre.exists() && e.Post.exists() {
 			untracked = append(untracked, filepath.Join(g.repo.Top, p))
 		}
 	}
-	return append(batched("rm -f --", untracked), batched(gitHere+"restore --source="+m.Branch.Pre.ID+" --staged --worktree --", known)...), err
+	// Where a file and a folder traded a name, git finds only the upper path, which covers both.
+	var specs []string
+	all := git.ScopeOf(known)
+	for _, p := range known {
+		if !all.Covers(path.Dir(p)) {
+			specs = append(specs, ":(top,literal)"+p)
+		}
+	}
+	return append(batched("rm -f --", untracked), batched(gitHere+"restore --source="+m.Branch.Pre.ID+" --staged --worktree --", specs)...), err
 }
 
 // batched keeps each command well within what a system takes.
@@ -154,7 +164,8 @@ func batched(command string, args []string) (commands []string) {
 	return commands
 }
 
-// Quote makes text one word for a POSIX shell, with nothing in it that a terminal acts on.
+// Quote makes text one word for a POSIX shell, with nothing in it that a terminal
+// acts on, other than newlines at its very end.
 func Quote(text string) string {
 	if text != "" && strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:,+@") == "" {
 		return text
@@ -165,12 +176,18 @@ func Quote(text string) string {
 		switch {
 		case r == '\'':
 			out.WriteString(`'\''`)
-		case r == '\n':
-			out.WriteString(`'$'\n''`)
+		case strings.Trim(rest, "\n") == "":
+			out.WriteByte('\n')
 		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == utf8.RuneError:
+			// The shell drops the newlines that end a substitution, so one takes the next character along.
+			after := strings.TrimLeft(rest, "\n")
+			_, size = utf8.DecodeRuneInString(after)
+			size += len(rest) - len(after)
+			out.WriteString(`'"$(printf '`)
 			for _, b := range []byte(rest[:size]) {
-				fmt.Fprintf(&out, `'"$(printf '\%03o')"'`, b)
+				fmt.Fprintf(&out, `\%03o`, b)
 			}
+			out.WriteString(`')"'`)
 		default:
 			out.WriteString(rest[:size])
 		}

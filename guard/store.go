@@ -145,9 +145,10 @@ func (s *store) furnish() error {
 			return err
 		}
 	}
-	// preciousObjects keeps a `git gc` here from merging the sessions' packs.
+	// A `git gc` here must not merge or index the sessions' packs and refs, which Prune removes one by one.
 	return errors.Join(
-		s.Write("config", "[core]\n\trepositoryformatversion = 1\n\tbare = true\n[extensions]\n\tpreciousObjects = true\n"),
+		s.Write("config", "[core]\n\trepositoryformatversion = 1\n\tbare = true\n[extensions]\n\tpreciousObjects = true\n"+
+			"[gc]\n\tpackRefs = false\n\twriteCommitGraph = false\n"),
 		s.Write("HEAD", "ref: refs/heads/unused\n"),
 		syncParent(s.g.repo.Dir))
 }

@@ -35,7 +35,7 @@ func (g *Guard) Pre(ctx context.Context, reason string, paths []string, policy P
 		return Outcome{}, err
 	}
 	for p := range tracked {
-		if _, err := g.tree.Root.Lstat(p); err != nil && !g.rules.excludes(p, false) {
+		if !g.offLimits(p, false) {
 			found.files = append(found.files, p)
 		}
 	}
@@ -69,6 +69,9 @@ func (g *Guard) Pre(ctx context.Context, reason string, paths []string, policy P
 // targets resolves what was given to Pre to paths from the top. A symlink is
 // protected itself, along with what it leads to.
 func (g *Guard) targets(paths []string) (targets []string, err error) {
+	if len(paths) == 0 {
+		return nil, refuse(Missing, "", "there is nothing to protect; name the files or folders that will change")
+	}
 	var refusals Refusals
 	for _, name := range paths {
 		name = filepath.ToSlash(name)
@@ -103,6 +106,7 @@ func (g *Guard) inspectTracked(m *manifest, policy Policy, side func(entry) vers
 	for i, e := range m.Files {
 		m.Files[i].Private = e.Private || ignored[string(e.Path)] || e.isBackupAmong(m.Files)
 	}
+	g.markSecrets(m.Files)
 	return err
 }
 

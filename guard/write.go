@@ -19,7 +19,8 @@ import (
 type Edit struct {
 	Path          string // as [Guard.Resolve] returned it
 	Before, After File
-	// From is the path, in the same batch, whose owner a new file takes over.
+	// From is the path, in the same batch, that a new file is renamed from. The file
+	// takes over its owner, and stays out of commits if that path does.
 	From string
 	// Private keeps the file out of commits on the branch.
 	Private bool
@@ -143,9 +144,9 @@ func (w *writing) land(ctx context.Context) (Outcome, error) {
 	m.Run = g.runKey(w.Run)
 	t := &transaction{journal: journal{What: "apply"}, sessions: []*manifest{m}, snapshots: &pack.Pack{}}
 	notices := g.ignoredNotices(w.changed, w.ignored)
-	owners, emptied := map[string]*disk.Owner{}, map[string]bool{}
+	owners, private, emptied := map[string]*disk.Owner{}, map[string]bool{}, map[string]bool{}
 	for i, e := range w.Edits {
-		owners[e.Path] = w.now.files[i].Owner
+		owners[e.Path], private[e.Path] = w.now.files[i].Owner, e.Private || w.ignored[w.paths[i]] || isSecret(w.paths[i])
 	}
 	var moved []int
 	for i, e := range w.Edits {
@@ -155,7 +156,7 @@ func (w *writing) land(ctx context.Context) (Outcome, error) {
 		} else if !now.exists() {
 			to.Owner = owners[e.From]
 		}
-		m.Files = append(m.Files, entry{git.Path(w.paths[i]), now.version, to, e.Private || w.ignored[w.paths[i]]})
+		m.Files = append(m.Files, entry{git.Path(w.paths[i]), now.version, to, private[e.Path] || private[e.From]})
 		t.keep(now.version, now.Text)
 		t.keep(to, e.After.Text)
 		if e.Before == e.After {
@@ -170,6 +171,7 @@ func (w *writing) land(ctx context.Context) (Outcome, error) {
 			emptied[folder], t.Drop = true, append(t.Drop, folderAt(g.prefix+folder))
 		}
 	}
+	g.markSecrets(m.Files)
 	t.arrange(w.now, m.ID)
 	t.landed = func() {
 		for n, i := range moved {

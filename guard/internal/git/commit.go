@@ -2,6 +2,7 @@ package git
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -22,6 +23,7 @@ type Series struct {
 	head              Commit
 	author, committer string
 	base, tip         map[string]Entry // what the paths are in HEAD, and in the latest commit
+	blocked           Scope            // paths whose entry would push another out
 	seeded            bool
 	script            strings.Builder // for fast-import
 	subjects          []string
@@ -51,13 +53,71 @@ func (w *Work) Series(paths []string) (*Series, error) {
 		}
 		return err
 	})
-	err := group.Wait()
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	err := errors.Join(s.dropIntents(), s.findBlocked(paths))
 	s.tip = maps.Clone(s.base)
 	return s, err
 }
 
-// Hidden reports whether git is told not to look at a file. A series leaves it out.
-func (s *Series) Hidden(path string) bool { return s.base[path].Hidden }
+// The names of the empty blob, in SHA-1 and SHA-256.
+var emptyBlobs = []string{"e69de29bb2d1d6434b8b29ae775ad8c2e48c5391", "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813"}
+
+// dropIntents takes a file marked by `git add -N` for untracked. The index lists it as empty, but HEAD lacks it.
+func (s *Series) dropIntents() (err error) {
+	var empty []string
+	for p, entry := range s.base {
+		if slices.Contains(emptyBlobs, entry.ID) {
+			empty = append(empty, p)
+		}
+	}
+	var inHead Scope
+	if len(empty) > 0 && s.head.ID != "" {
+		inHead, err = s.Files(s.head.ID, empty)
+	}
+	for _, p := range empty {
+		if !inHead[p] {
+			delete(s.base, p)
+		}
+	}
+	return err
+}
+
+// findBlocked looks for entries above or below paths that the series may not
+// remove. Git would drop them in silence to make room.
+func (s *Series) findBlocked(paths []string) error {
+	own, above := ScopeOf(paths), Scope{}
+	for _, p := range paths {
+		if _, tracked := s.base[p]; !tracked {
+			above.addFolders(p)
+		}
+	}
+	entries := maps.Clone(s.base)
+	if len(above) > 0 {
+		more, err := s.indexAt(slices.Collect(maps.Keys(above)))
+		if err != nil {
+			return err
+		}
+		maps.Copy(entries, more)
+	}
+	stays, holders := Scope{}, Scope{}
+	for p, entry := range entries {
+		if !own[p] || entry.Hidden {
+			stays[p] = true
+			holders.addFolders(p)
+		}
+	}
+	s.blocked = Scope{}
+	for _, p := range paths {
+		s.blocked[p] = stays.Covers(p) || holders[p]
+	}
+	return nil
+}
+
+// Hidden reports whether the series leaves a path out: git is told not to look
+// at it, or tracks something else in its way.
+func (s *Series) Hidden(path string) bool { return s.blocked[path] }
 
 // Add records the files that are present as they are now, and those that are
 // gone as deleted. It makes a commit if that changes anything, or if the branch
@@ -109,7 +169,7 @@ func (s *Series) stage(paths []string) (map[string]Entry, error) {
 		return map[string]Entry{}, nil
 	}
 	small := func(args ...string) call {
-		return call{args: args, index: filepath.Join(s.scratch, "index"),
+		return call{args: args, env: []string{"GIT_INDEX_FILE=" + filepath.Join(s.scratch, "index")},
 			config: []string{"core.splitIndex=false", "core.sparseCheckout=false", "index.sparse=false", "core.ignoreStat=false", "core.fsyncMethod=batch"}}
 	}
 	// Git goes by a file's old entry for its mode, and for whether to convert its line endings.

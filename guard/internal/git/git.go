@@ -43,17 +43,21 @@ func Find(folder, claim string) (Repo, bool) {
 // at returns the repository whose top is folder, if its git directory holds one of signs.
 func at(folder string, signs ...string) (Repo, bool) {
 	dir := filepath.Join(folder, ".git")
-	info, err := os.Stat(dir)
+	info, err := os.Lstat(dir)
 	if err != nil {
 		return Repo{}, false
 	}
-	if info.Mode().IsRegular() {
-		link, _ := os.ReadFile(dir)
-		if dir = strings.TrimRight(strings.TrimPrefix(string(link), "gitdir: "), "\r\n"); !filepath.IsAbs(dir) {
-			dir = filepath.Join(folder, dir)
+	if !info.IsDir() {
+		if link, err := os.ReadFile(dir); err == nil {
+			if dir = strings.TrimRight(strings.TrimPrefix(string(link), "gitdir: "), "\r\n"); !filepath.IsAbs(dir) {
+				dir = filepath.Join(folder, dir)
+			}
+		}
+		if dir, err = filepath.EvalSymlinks(dir); err != nil {
+			return Repo{}, false
 		}
 	}
-	repo := Repo{Top: folder, Dir: filepath.Clean(dir)}
+	repo := Repo{Top: folder, Dir: dir}
 	return repo, slices.ContainsFunc(signs, repo.has)
 }
 
@@ -85,7 +89,7 @@ type call struct {
 	args   []string
 	config []string
 	input  io.Reader
-	index  string   // in place of the user's
+	env    []string
 	hold   *os.File // stays open for as long as git runs
 }
 
@@ -105,6 +109,24 @@ func saidNo(err error) bool {
 
 func (r Repo) ask(args ...string) (string, error) { return r.run(call{args: args}) }
 
+// askIndex is ask for a command that reads the index. Git writes trees as it
+// expands a sparse one, and they must not land among the user's objects.
+func (r Repo) askIndex(args ...string) (string, error) {
+	if !r.has("info/sparse-checkout") {
+		return r.ask(args...)
+	}
+	objects, err := r.ask("rev-parse", "--git-path", "objects")
+	if err != nil {
+		return "", err
+	}
+	aside, err := os.MkdirTemp("", "inlay-objects")
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = os.RemoveAll(aside) }()
+	return r.run(call{args: args, env: []string{"GIT_OBJECT_DIRECTORY=" + aside, "GIT_ALTERNATE_OBJECT_DIRECTORIES=" + quote(strings.TrimSuffix(objects, "\n"))}})
+}
+
 func (r Repo) run(c call) (string, error) {
 	if err := r.Fault.Before("git " + c.args[0]); err != nil {
 		return "", err
@@ -118,9 +140,7 @@ func (r Repo) run(c call) (string, error) {
 		name, _, _ := strings.Cut(pair, "=")
 		return strings.HasPrefix(name, "GIT_") && slices.Contains(redirections, name)
 	})
-	if c.index != "" {
-		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+c.index)
-	}
+	cmd.Env = append(cmd.Env, c.env...)
 	var out, complaint bytes.Buffer
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = r.Top, c.input, &out, &complaint
 	detach(cmd, c.hold)

@@ -34,6 +34,13 @@ func ScopeOf(paths []string) Scope {
 	return s
 }
 
+// addFolders adds the folders above p.
+func (s Scope) addFolders(p string) {
+	for p = path.Dir(p); p != "." && !s[p]; p = path.Dir(p) {
+		s[p] = true
+	}
+}
+
 // Covers reports whether p is in s.
 func (s Scope) Covers(p string) bool {
 	for ; !s[p]; p = p[:max(0, strings.LastIndexByte(p, '/'))] {
@@ -73,7 +80,9 @@ func (r Repo) askOwners(paths []string, question func(Repo, []string) ([]string,
 		groups[owner] = append(groups[owner], strings.TrimPrefix(p, owner+"/"))
 	}
 	for owner, own := range groups {
-		answer, err := question(Repo{Top: filepath.Join(r.Top, owner), Fault: r.Fault}, own)
+		repo, _ := at(filepath.Join(r.Top, owner))
+		repo.Fault = r.Fault
+		answer, err := question(repo, own)
 		if err != nil {
 			return nil, err
 		}
@@ -90,11 +99,13 @@ func (r Repo) Staged(paths []string) ([]string, error) { return r.askOwners(path
 
 func (r Repo) staged(paths []string) ([]string, error) {
 	against := func(tree string) (string, error) {
-		return r.ask(scoped(paths, "diff-index", "--cached", "--ita-invisible-in-index", "--no-renames", "--name-only", "-z", tree)...)
+		return r.askIndex(scoped(paths, "diff-index", "--cached", "--ita-invisible-in-index", "--no-renames", "--name-only", "-z", tree)...)
 	}
 	out, err := against("HEAD")
 	if err != nil {
-		if head, headErr := r.head(); headErr == nil && head == "" {
+		if head, headErr := r.head(); headErr != nil {
+			err = headErr
+		} else if head == "" {
 			if out, err = r.ask("hash-object", "-t", "tree", "--stdin"); err == nil { // the empty tree
 				out, err = against(strings.TrimSpace(out))
 			}
@@ -131,11 +142,10 @@ func (r Repo) ignored(paths []string) ([]string, error) {
 		hits[i] = strings.TrimPrefix(hit, "./")
 	}
 	index, err := r.Index(hits)
-	tracked := map[string]bool{}
+	tracked := Scope{}
 	for p := range index {
-		for ; p != "." && !tracked[p]; p = path.Dir(p) {
-			tracked[p] = true
-		}
+		tracked.addFolders(p)
+		tracked[p] = true
 	}
 	return slices.DeleteFunc(hits, func(p string) bool { return tracked[p] }), err
 }
@@ -144,13 +154,27 @@ func (r Repo) ignored(paths []string) ([]string, error) {
 type Entry struct {
 	Mode string `json:"mode,omitempty"`
 	ID   string `json:"id,omitempty"`
-	// Hidden marks a file that git is told not to look at: assume-unchanged or skip-worktree.
+	// Hidden marks what is not inlay's to commit: a submodule, or a file that git
+	// is told not to look at (assume-unchanged or skip-worktree).
 	Hidden bool `json:"-"`
 }
 
-// Index returns the index's files at or below paths. Submodules are left out.
+// Index returns the index's entries at or below paths.
 func (r Repo) Index(paths []string) (map[string]Entry, error) {
-	out, err := r.ask(scoped(paths, "ls-files", "-s", "-v", "-z")...)
+	out, err := r.askIndex(scoped(paths, "ls-files", "-s", "-v", "-z")...)
+	return parseIndex(out, ScopeOf(paths)), err
+}
+
+// indexAt returns the index's entries at paths, and perhaps some below them.
+func (r Repo) indexAt(paths []string) (map[string]Entry, error) {
+	if len(paths) > maxPathspecs {
+		return r.Index(paths)
+	}
+	args := []string{"ls-files", "-s", "-v", "-z", "--"}
+	for _, p := range paths { // unlike a literal path, a pattern does not take in a folder's content
+		args = append(args, ":(glob)"+strings.Join(append([]string{""}, strings.Split(p, "")...), `\`))
+	}
+	out, err := r.askIndex(args...)
 	return parseIndex(out, ScopeOf(paths)), err
 }
 
@@ -158,8 +182,8 @@ func parseIndex(out string, scope Scope) map[string]Entry {
 	entries := map[string]Entry{}
 	for line := range strings.SplitSeq(out, "\x00") {
 		if head, p, ok := strings.Cut(line, "\t"); ok && scope.Covers(p) {
-			if f := strings.Fields(head); len(f) == 4 && f[1] != "160000" {
-				entries[p] = Entry{Mode: f[1], ID: f[2], Hidden: f[0] != "H"}
+			if f := strings.Fields(head); len(f) == 4 {
+				entries[p] = Entry{Mode: f[1], ID: f[2], Hidden: f[0] != "H" || f[1] == "160000"}
 			}
 		}
 	}

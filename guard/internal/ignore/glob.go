@@ -74,6 +74,9 @@ func compile(pattern string) ([]segment, bool) {
 			fallthrough
 		default:
 			if pattern[i] == '/' {
+				if last := segments[len(segments)-1]; last.anyDepth && b == '\\' { // only a plain "**/" may stand for no folder
+					segments = append(segments, segment{tokens: last.tokens})
+				}
 				segments = append(segments, segment{})
 				continue
 			}

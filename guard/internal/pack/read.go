@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
 	"os"
 	"unsafe"
@@ -14,6 +15,9 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
 	"github.com/go-git/go-git/v5/utils/sync"
 )
+
+// ErrIncomplete is the error of a pack that is not there, or has no whole index.
+var ErrIncomplete = errors.New("it is missing or incomplete")
 
 // A Reader reads blobs from some packs. It is safe for concurrent use.
 type Reader struct {
@@ -32,6 +36,9 @@ func Open(root *os.Root, names []string) (*Reader, error) {
 	for _, name := range names {
 		if err := r.open(root, name); err != nil {
 			r.Close()
+			if _, ofDisk := errors.AsType[*fs.PathError](err); !ofDisk || errors.Is(err, fs.ErrNotExist) {
+				err = fmt.Errorf("%w (%w)", ErrIncomplete, err)
+			}
 			return nil, fmt.Errorf("the snapshot %s cannot be read: %w", name, err)
 		}
 	}

@@ -1,0 +1,190 @@
+//go:build unix
+
+package guard
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+)
+
+var errInjected = errors.New("injected fault")
+
+// A tripwire fails one step. With kill it fails every later one too, so that
+// the disk is left as by a process that died there.
+type tripwire struct {
+	at   int // from 1; 0 fails none
+	kill bool
+
+	mu    sync.Mutex
+	steps []string
+}
+
+func (w *tripwire) fault(step string) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.steps = append(w.steps, step); len(w.steps) == w.at || w.kill && len(w.steps) > w.at {
+		return errInjected
+	}
+	return nil
+}
+
+func (s site) openWith(fault func(step string) error) *Guard {
+	g := s.open()
+	g.fault, g.tree.Fault, g.repo.Fault = fault, fault, fault
+	return g
+}
+
+// world is all that a run changes: the tree, the index, the branch and the store.
+func (s site) world() listing {
+	s.Helper()
+	l := s.tree()
+	l["(status)"] = s.git("status", "--porcelain=v2", "-uall")
+	l["(log)"] = s.git("log", "--all", "--format=%T %s")
+	g := s.open()
+	sessions, err := g.Sessions(s.Context(), 10)
+	s.ok(err)
+	for _, session := range sessions {
+		l["(sessions)"] += fmt.Sprint(session.Status, session.Paths)
+	}
+	for _, folder := range []string{packFolder, "refs/sessions", "sessions", "runs"} {
+		names, _ := filepath.Glob(g.storePath(folder) + "/*")
+		l["("+folder+")"] = fmt.Sprint(len(names))
+	}
+	return l
+}
+
+// busyRepo has work of the user's, staged and not, beside what mixed changes.
+func busyRepo(t testing.TB) site {
+	s := newRepo(t, "mkdir old; for f in edit old/file staged unstaged; do echo $f >$f; done; chmod 750 old edit")
+	s.sh("echo more | tee -a edit staged unstaged; git add staged")
+	return s
+}
+
+var mixed = []string{"edit", "edited\n", "old/file", gone, "new/file", "new\n"}
+
+type operation func(site, *Guard) error
+
+func writeMixed(policy Policy) operation {
+	return func(s site, g *Guard) error {
+		b := s.batch(policy, mixed...)
+		b.Run = "run"
+		return errorOf(g.Write(s.Context(), b))
+	}
+}
+
+func TestFaultAtEveryStep(t *testing.T) {
+	t.Parallel()
+	undo := func(s site, g *Guard) error { return errorOf(g.Undo(s.Context(), "", true)) }
+	redo := func(s site, g *Guard) error { return errorOf(g.Redo(s.Context(), "", false)) }
+	for name, c := range map[string]struct {
+		prepare func(site)
+		do      operation
+	}{
+		"write":       {func(s site) { s.write(plain, "earlier", "x") }, writeMixed(plain)},
+		"commit":      {func(site) {}, writeMixed(committed)},
+		"undo commit": {func(s site) { s.write(committed, mixed...) }, undo},
+		"forced undo": {func(s site) { s.write(plain, mixed...); s.put("edit", "mine") }, undo},
+		"redo":        {func(s site) { s.write(plain, mixed...); s.undo("") }, redo},
+		"no repository": {func(s site) { s.sh("rm -rf .git") }, func(s site, g *Guard) error {
+			return errorOf(g.Write(s.Context(), s.batch(committed, "edit", "edited\n")))
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			start := busyRepo(t)
+			c.prepare(start)
+			tripEveryStep(t, start, c.do)
+		})
+	}
+}
+
+func tripEveryStep(t *testing.T, start site, do operation) {
+	untouched, whole, counted := start.copyFor(t), start.copyFor(t), &tripwire{}
+	untouched.git("init", "-q")
+	whole.ok(do(whole, whole.openWith(counted.fault)))
+	before, after := untouched.world(), whole.world()
+	if maps.Equal(before, after) || !slices.Contains(counted.steps, "rename") {
+		t.Fatalf("the operation changes nothing: %v", counted.steps)
+	}
+	for i, step := range counted.steps {
+		for _, kill := range []bool{false, true} {
+			t.Run(fmt.Sprintf("%d %s kill=%v", i+1, step, kill), func(t *testing.T) {
+				t.Parallel()
+				s := start.copyFor(t)
+				want, err := before, do(s, s.openWith((&tripwire{at: i + 1, kill: kill}).fault))
+				if err == nil || strings.Contains(err.Error(), "is complete") {
+					want = after
+				} else if !errors.Is(err, errInjected) {
+					t.Fatalf("the cause is lost: %v", err)
+				}
+				if next := s.open(); !next.found {
+					s.git("init", "-q")
+				} else if kill || !next.repo.Made() {
+					s.ok(next.Recover(t.Context()))
+				} else if next.Interrupted() {
+					t.Fatalf("a mere failure left work for the next command: %v", err)
+				}
+				if differences := s.world().against(want); differences != "" {
+					t.Fatalf("after %v:%s", err, differences)
+				}
+				s.sound()
+			})
+		}
+	}
+}
+
+// killAt runs do, which dies at the last step of a kind.
+func (s site) killAt(kind string, do operation) {
+	s.Helper()
+	trial, counted := s.copyFor(s.TB), &tripwire{}
+	s.ok(do(trial, trial.openWith(counted.fault)))
+	at := len(counted.steps)
+	for counted.steps[at-1] != kind {
+		at--
+	}
+	s.mentions(do(s, s.openWith((&tripwire{at: at, kill: true}).fault)), errInjected.Error())
+}
+
+// The last removal is that of the journal: all else has been done.
+const beforeCommitPoint = "remove"
+
+func TestKillAtEveryStepOfRecovery(t *testing.T) {
+	t.Parallel()
+	start := busyRepo(t)
+	start.write(plain, "earlier", "x")
+	before := start.world()
+	start.killAt(beforeCommitPoint, writeMixed(committed))
+	counted := &tripwire{}
+	start.ok(start.copyFor(t).openWith(counted.fault).Recover(t.Context()))
+	start.mentions(counted.steps, "git update-ref")
+	for i, step := range counted.steps {
+		t.Run(fmt.Sprint(i+1, " ", step), func(t *testing.T) {
+			t.Parallel()
+			s := start.copyFor(t)
+			s.mentions(s.openWith((&tripwire{at: i + 1, kill: true}).fault).Recover(t.Context()), errInjected.Error())
+			s.ok(s.open().Recover(t.Context()))
+			s.equal(s.world().against(before), "")
+			s.sound()
+		})
+	}
+}
+
+// A kill cannot show a missing sync, so this checks the order that a loss of power needs.
+func TestSyncsSurroundTheRenames(t *testing.T) {
+	t.Parallel()
+	s, counted := busyRepo(t), &tripwire{}
+	s.write(plain, "earlier", "x")
+	s.ok(errorOf(s.openWith(counted.fault).Write(t.Context(), s.batch(plain, "edit", "new"))))
+	steps := slices.DeleteFunc(counted.steps, func(step string) bool { return step == "create" || strings.HasPrefix(step, "git") })
+	rename := slices.Index(steps, "rename")
+	s.equal(steps[:3], "[write sync sync]") // the journal, and its folder
+	// The pack, its index and the temporary file, each synced, and the packs' folder.
+	s.equal(slices.Sorted(slices.Values(steps[3:rename])), "[sync sync sync sync write write write]")
+	s.equal(slices.Compact(steps[rename-1:]), "[sync rename write sync remove sync]")
+}
