@@ -191,3 +191,11 @@ func TestBatchOrderIsFixed(t *testing.T) {
 	}
 	must(t, os.RemoveAll(folder))
 }
+
+func TestEndlessProposalsAreNotAllHeld(t *testing.T) {
+	flood := strings.Repeat("<proposed_shell_command>\n"+strings.Repeat("x", 1<<20)+"</proposed_shell_command>\n", 20)
+	report, _ := apply.Stream(t.Context(), strings.NewReader(flood+swap("a", "A")), apply.Options{Tree: holding("a\n").FS()})
+	if wantStatus(t, report, apply.Planned, ""); len(report.Proposals) != 15 || !strings.HasPrefix(report.Notes[0].Message, "5 more proposals") {
+		t.Errorf("%d proposals, and the note %q", len(report.Proposals), report.Notes[0].Message)
+	}
+}

@@ -24,7 +24,7 @@ type landing struct {
 }
 
 func (l *landing) land() {
-	if l.changes == 0 {
+	if l.changes == 0 || l.overflowed() && !l.Partial {
 		if l.report.Status = Empty; l.doomed() {
 			l.report.Status = Refused
 		} else if slices.ContainsFunc(l.Notes, func(n *change.Note) bool { return n.Message == skippedInReview }) {

@@ -62,7 +62,7 @@ func (r *run) keepReply(events []change.Event, report *Report) {
 	default:
 		return
 	}
-	if r.guard == nil && !r.openGuard() {
+	if r.overflowed() && !verbatim || r.guard == nil && !r.openGuard() {
 		return
 	}
 	var err error

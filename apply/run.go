@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/inlay/inlay/apply/plan"
 	"github.com/inlay/inlay/guard"
@@ -20,6 +21,8 @@ type run struct {
 
 	events  []change.Event
 	ended   bool // its End has been read
+	remarks int  // bytes of proposals and notes
+	surplus int  // how many of them were left out
 	guard   *guard.Guard
 	failure error
 	fitting
@@ -39,6 +42,10 @@ func (r *run) take(e change.Event) {
 		r.ended = true
 		return
 	}
+	if r.isSurplus(e) {
+		r.surplus++
+		return
+	}
 	var verdict plan.Verdict
 	if r.events = change.Keep(r.events, e); e.Note != nil && e.Note.Code == change.Void {
 		r.refit()
@@ -48,6 +55,32 @@ func (r *run) take(e change.Event) {
 	if r.OnEvent != nil {
 		r.OnEvent(e, verdict)
 	}
+}
+
+// maxRemarks bounds the bytes of a run's proposals and notes, which no limit of the input's does.
+const maxRemarks = 16 << 20
+
+func (r *run) isSurplus(e change.Event) bool {
+	const overhead = 400
+	switch {
+	case e.Proposal != nil:
+		r.remarks += overhead + len(e.Proposal.Command)
+		for _, a := range e.Proposal.Attributes {
+			r.remarks += len(a.Name) + len(a.Value)
+		}
+	case e.Meta != nil:
+		r.remarks += overhead + len(e.Meta.Summary) + len(e.Meta.FollowUp)
+	case e.Note != nil && e.Note.Code != change.Void:
+		r.remarks += overhead + len(e.Note.Message)
+	default:
+		return false
+	}
+	return r.remarks > maxRemarks
+}
+
+// overflowed reports whether a limit cut the input short.
+func (r *run) overflowed() bool {
+	return slices.ContainsFunc(r.Problems, func(p *change.Problem) bool { return p.Code == change.TooLarge && p.Path == "" })
 }
 
 func (r *run) doomed() bool { return len(r.Problems) > 0 || r.failure != nil }
@@ -119,6 +152,9 @@ func (r *run) finish() *Report {
 			r.Problems, r.failure = nil, fmt.Errorf("the run was interrupted, and changed nothing: %w", r.failure)
 		}
 		report.Status, report.Error, report.failure = Failed, r.failure.Error(), r.failure
+	}
+	if r.surplus > 0 {
+		r.inform("", "%d more proposals and notes are left out of this report; inlay parse prints them all", r.surplus)
 	}
 	r.keepReply(whole, report)
 	report.Problems, report.Notes = append([]*change.Problem{}, r.Problems...), append([]*change.Note{}, r.Notes...)

@@ -101,7 +101,10 @@ func (w *Window) makeRoom() {
 	drop := max(0, w.origin-lookBehind)
 	live, into := w.buf[drop:], w.buf[:0]
 	if size := cap(w.buf); len(live)+minRead > size/2 || w.filled && size < roomy {
-		into = make([]byte, 0, max(8*minRead, min(2*size, w.limit+roomy), len(live)+2*minRead))
+		if size *= 2; size > w.limit/4*3 {
+			size = w.limit + roomy // at once, to spare the largest copy
+		}
+		into = make([]byte, 0, max(8*minRead, size, len(live)+2*minRead))
 	}
 	w.buf, w.origin, w.base = append(into, live...), w.origin-drop, w.base+int64(drop)
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/inlay/inlay/parse/change"
 )
 
-// maxNotes is how many notes of a run a person is shown.
-const maxNotes = 20
+// maxShown is how many of a run's notes, and of its proposals, a person is shown.
+const maxShown = 20
 
 func (c *console) announce(message string) { c.err.linef("inlay: %s", message) }
 
@@ -62,21 +62,14 @@ func (a *applier) showReport(r *apply.Report, ofSeveral bool) {
 	if ofSeveral && r.Source != "-" {
 		out.WriteString(s.paint(bold, "== "+r.Source) + "\n")
 	}
-	for _, n := range r.Notes[:min(len(r.Notes), maxNotes)] {
-		out.WriteString(s.note(r.Source, n))
-	}
-	if more := len(r.Notes) - maxNotes; more > 0 {
-		out.WriteString(plural(more, "more note") + "; --json has them all\n")
-	}
+	showSome(&out, r.Notes, "note", func(n *change.Note) string { return s.note(r.Source, n) })
 	for _, p := range r.Problems {
 		out.WriteString(s.problem(r.Source, p))
 	}
 	for _, f := range r.Files {
 		out.WriteString(s.fileLine(f))
 	}
-	for _, p := range r.Proposals {
-		out.WriteString(s.proposalLine(p))
-	}
+	showSome(&out, r.Proposals, "proposal", s.proposalLine)
 	if r.FollowUp != "" {
 		out.WriteString("follow-up: " + escapeLine(r.FollowUp) + "\n")
 	}
@@ -88,6 +81,15 @@ func (a *applier) showReport(r *apply.Report, ofSeveral bool) {
 		out.WriteString("the reply is kept: " + s.paint(bold, a.retryCommand()) + " reads it again\n")
 	}
 	s.print(out.String())
+}
+
+func showSome[T any](out *strings.Builder, items []T, noun string, line func(T) string) {
+	for _, item := range items[:min(len(items), maxShown)] {
+		out.WriteString(line(item))
+	}
+	if more := len(items) - maxShown; more > 0 {
+		out.WriteString(plural(more, "more "+noun) + "; --json lists them\n")
+	}
 }
 
 func (a *applier) retryCommand() string {

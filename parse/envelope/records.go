@@ -151,6 +151,9 @@ func (s *records) skipLine(err error) error {
 func (s *records) object() (string, error) {
 	w := s.w
 	if s.byLine {
+		if w.Line(0); w.Overflowed() {
+			return "", nil
+		}
 		line := string(w.Line(0))
 		err := jsonscan.Check(line, s.Limits.Depth)
 		if err == nil {
@@ -167,6 +170,9 @@ func (s *records) object() (string, error) {
 	}
 	firstOnLine := s.pos.Column == 1
 	end, err := s.frame(0)
+	if w.Overflowed() {
+		return "", nil
+	}
 	text := w.Text(0, end)
 	if w.Skip(end); err != nil {
 		return "", s.skipLine(err)
@@ -179,6 +185,9 @@ func (s *records) object() (string, error) {
 func (s *records) data() (string, error) {
 	w := s.w
 	line := w.Line(0)
+	if w.Overflowed() {
+		return "", nil
+	}
 	text, at := string(bytes.TrimSpace(line[len("data:"):])), len(line)
 	defer func() { w.Skip(at) }()
 	if text == "" || text == "[DONE]" {
