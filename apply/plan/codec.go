@@ -16,7 +16,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-const utf8BOM = "\uFEFF"
+const (
+	utf8BOM   = "\uFEFF"
+	utf16Name = "UTF-16"
+)
 
 // A codec is how a file's bytes stand for its text. The zero codec is UTF-8.
 type codec struct {
@@ -65,9 +68,9 @@ func decode(data, name string) (text string, c codec, ok bool) {
 	case strings.HasPrefix(data, utf8BOM):
 		c.name, c.bom = "UTF-8", utf8BOM
 	case strings.HasPrefix(data, "\xff\xfe"):
-		c.name, c.bom, c.encoding = "UTF-16", data[:2], unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+		c.name, c.bom, c.encoding = utf16Name, data[:2], unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
 	case strings.HasPrefix(data, "\xfe\xff"):
-		c.name, c.bom, c.encoding = "UTF-16", data[:2], unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+		c.name, c.bom, c.encoding = utf16Name, data[:2], unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 	default:
 		if c.encoding, ok = lookUp(name); !ok {
 			return "", c, false

@@ -19,6 +19,7 @@ type document struct {
 
 	numbers  numbering  // of the lines as this turn found them
 	skeleton *rope.Rope // for tolerant matching; nil until needed
+	marks    markCounts // of the text that the skeleton was made from
 }
 
 func newDocument(text string, exact bool) *document {

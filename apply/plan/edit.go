@@ -67,6 +67,9 @@ func (p *Planner) decode(f *file, c *change.Change) bool {
 		case !ok:
 			p.refuse(change.BadEncoding, "there is no encoding %q; give an IANA name, such as utf-8 or iso-8859-1", c.Encoding)
 			return false
+		case codec.invalid && codec.bom != "" && codec.name == utf16Name: // even ASCII would be the wrong bytes
+			p.refuse(change.BadEncoding, "the file starts with a UTF-16 byte-order mark, but is not valid UTF-16; mend or convert it")
+			return false
 		case strings.IndexByte(text, 0) >= 0:
 			p.refuse(change.NotText, "this is a binary file: it holds a NUL character; if it is UTF-16, give it a byte-order mark")
 			return false

@@ -62,24 +62,30 @@ func replaceMarks(text string, fold func(rune) bool) string {
 
 func foldMarks(text string) string { return replaceMarks(text, func(rune) bool { return true }) }
 
+// markCounts are how many typographic marks stand for each ASCII character.
+type markCounts map[byte]int
+
+func marksIn(text string) markCounts {
+	counts := markCounts{}
+	replaceMarks(text, func(r rune) bool {
+		counts[plainMark(r)]++
+		return false
+	})
+	return counts
+}
+
 // marksInvented returns a function that makes plain the kinds of marks that the
-// model put into old, and so would into new lines too. It reports false for a
-// mark of a kind that the file has as well: that one may be meant.
-func marksInvented(old, file string) func(string) (string, bool) {
-	var quoted, real [utf8.RuneSelf]int
-	for _, r := range old {
-		quoted[plainMark(r)]++
-	}
-	for _, r := range file {
-		real[plainMark(r)]++
-	}
-	invented := func(mark byte) bool { return quoted[mark] > real[mark] }
+// model put into its quote of real, and so would into new lines too. It reports
+// false for a mark of a kind that the file has of its own: that one may be meant.
+func marksInvented(quote, real string, own markCounts) func(string) (string, bool) {
+	quoted, there := marksIn(quote), marksIn(real)
+	invented := func(mark byte) bool { return quoted[mark] > there[mark] }
 	return func(line string) (string, bool) {
 		certain := true
 		line = replaceMarks(line, func(r rune) bool {
 			mark := plainMark(r)
 			fold := invented(mark) || mark == '"' && invented('\'') || mark == '\'' && invented('"')
-			certain = certain && (!fold || real[mark] == 0)
+			certain = certain && (!fold || own[mark]+there[mark] == 0)
 			return fold
 		})
 		return line, certain

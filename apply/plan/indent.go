@@ -8,6 +8,8 @@ import (
 // nearby is how many bytes around a match show how the file indents.
 const nearby = 4 << 10
 
+var tabWidths = [...]int{4, 2, 8, 3}
+
 // A reading says how the first line of a search text lies on the file's.
 type reading int
 
@@ -67,7 +69,7 @@ func fitIndent(old, file []string, r reading) (indentMap, bool) {
 	if !all(func(p indentPair) bool { return !strings.Contains(p.model, "\t") }) && !all(func(p indentPair) bool { return !strings.Contains(p.file, "\t") }) {
 		return m, false
 	}
-	for _, width := range [...]int{4, 2, 8, 3} {
+	for _, width := range tabWidths {
 		offset := columns(first.file, width) - columns(first.model, width)
 		if (offset == 0 || mayShift) && all(func(p indentPair) bool { return columns(p.file, width)-columns(p.model, width) == offset }) {
 			m.conversions = append(m.conversions, conversion{width, offset})
@@ -135,7 +137,10 @@ func (m indentMap) convert(indents []string) ([]string, bool) {
 		if m.add+m.drop == "" || len(m.pairs) > 1 || hasTabs(model) == fileTabs || !hasTabs(model) && stepOf(model) < 2 || file[0] == "" && len(around) == 0 {
 			return m.shift(indents)
 		}
-		for _, width := range [...]int{4, 2, 8, 3} {
+		if file[0] == "" {
+			return nil, false // only the lines around speak for the other style
+		}
+		for _, width := range tabWidths {
 			m.conversions = append(m.conversions, conversion{width, columns(file[0], width) - columns(m.pairs[0].model, width)})
 		}
 	}

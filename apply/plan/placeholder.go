@@ -27,7 +27,7 @@ func (p *Planner) checkPlaceholder(f *file, c *change.Change, old, text string) 
 		if previous = line; len(line) > maxPlaceholder || !hasTelltale(line) || had.count(line) > 0 || !standsIn(line, above, rest) {
 			continue
 		}
-		if !removesCode(old, text) {
+		if words, _ := comment(line); !removesCode(old, strings.Replace(text, words, "", 1)) {
 			return
 		}
 		quoted := "a comment"

@@ -113,7 +113,7 @@ func (d *document) tolerantly(q query) (found []match) {
 // skeletonRope returns a newline, and then the skeleton of each line.
 func (d *document) skeletonRope() *rope.Rope {
 	if d.skeleton == nil {
-		d.skeleton = rope.New(skeletonOf("\n" + d.String()))
+		d.skeleton, d.marks = rope.New(skeletonOf("\n"+d.String())), marksIn(d.String())
 	}
 	return d.skeleton
 }
@@ -134,7 +134,7 @@ func (d *document) try(q query, c candidate) (match, bool) {
 	if c.cutAt > 0 {
 		keep = offsetIn(file[last], c.cutAt)
 	} else if !c.tail && q.span == change.Substring {
-		keep = len(trimEnd(file[last]))
+		keep = offsetIn(file[last], len(skeletonOf(file[last]))-1)
 	}
 	m.end, file[last] = m.end-len(file[last])+keep, file[last][:keep]
 
@@ -160,7 +160,7 @@ func (d *document) try(q query, c candidate) (match, bool) {
 		}
 		m.tier = tierOf(c.old, file)
 		indents.nearby = d.Slice(m.start-nearby, m.end+nearby)
-		m.text, m.unfit = rewrite(c.pattern, file, indents)
+		m.text, m.unfit = rewrite(c.pattern, file, indents, d.marks)
 		return d.close(q, c.pattern, m), true
 	}
 	return match{}, false
@@ -200,9 +200,9 @@ func tierOf(old, file []string) tier {
 // rewrite returns the new text in the file's terms. A line that the change keeps
 // stays as the file has it, and one that it moves keeps its words; from the
 // others, the drift seen in the old text is taken out.
-func rewrite(p pattern, file []string, indents indentMap) (text string, unfit bool) {
+func rewrite(p pattern, file []string, indents indentMap, own markCounts) (text string, unfit bool) {
 	oldText := strings.Join(p.old, "\n")
-	unmark := marksInvented(oldText, strings.Join(file, "\n"))
+	unmark := marksInvented(oldText, strings.Join(file, "\n"), own)
 	junk := trailingJunk(p.old, file)
 	drifted := map[string]string{}
 	for i, line := range p.old {

@@ -46,16 +46,26 @@ func (fsTree) Resolve(name string, _ bool) (Target, error) {
 	return Target{Path: name}, nil
 }
 
-func (t fsTree) Read(path string) (File, error) {
-	info, err := fs.Stat(t.files, path)
+func (t fsTree) Read(name string) (File, error) {
+	info, err := fs.Stat(t.files, name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return File{}, nil
+		return File{}, t.checkFolders(name)
 	case err != nil:
 		return File{}, err
 	case !info.Mode().IsRegular():
 		return File{Exists: true, Mode: info.Mode()}, nil
 	}
-	data, err := fs.ReadFile(t.files, path)
+	data, err := fs.ReadFile(t.files, name)
 	return File{Exists: true, Mode: info.Mode(), Text: string(data)}, err
+}
+
+// checkFolders refuses a path that leads through a file.
+func (t fsTree) checkFolders(name string) error {
+	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+		if info, err := fs.Stat(t.files, folder); err == nil && !info.IsDir() {
+			return change.Problemf(change.NotText, "%s is a file, so nothing can go inside it; give another path", folder)
+		}
+	}
+	return nil
 }

@@ -41,7 +41,7 @@ func drawEdit(r *rand.Rand, s source) (edit, bool) {
 		case 3: // add a paragraph
 			e.new = slices.Insert(e.new, i+1, "", indent+words)
 		case 4: // nest it, perhaps deeper than any old line
-			e.new = slices.Replace(e.new, i, i+1, indent+"if (ready) {", indent+e.unitAt(indent)+strings.TrimSpace(line), indent+"}")
+			e.new = slices.Replace(e.new, i, i+1, indent+"if (ready) {", e.blockUnit()+line, indent+"}")
 		case 5: // remove it
 			if len(e.new) > 1 {
 				e.new = slices.Delete(e.new, i, i+1)
@@ -52,13 +52,16 @@ func drawEdit(r *rand.Rand, s source) (edit, bool) {
 	return e, framed(e.old) && framed(e.new) && !slices.Equal(e.old, e.new)
 }
 
-// unitAt returns the level that goes after indent: nobody follows spaces with a
-// tab, or nests tab-indented code with spaces.
-func (e edit) unitAt(indent string) string {
+// blockUnit returns one level of indentation in the block's own style, which may
+// not be the file's: a Go file can hold C, or a page a script.
+func (e edit) blockUnit() string {
+	starts := func(indent string) bool {
+		return slices.ContainsFunc(e.old, func(line string) bool { return !blank(line) && strings.HasPrefix(line, indent) })
+	}
 	switch {
-	case strings.HasSuffix(indent, "\t"):
+	case starts("\t"):
 		return "\t"
-	case indent != "" && strings.Contains(e.unit, "\t"):
+	case starts("  ") && strings.Contains(e.unit, "\t"):
 		return "    "
 	}
 	return e.unit

@@ -1,0 +1,163 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/inlay/inlay/parse/change"
+)
+
+// explainMiss refuses a search text that fits nowhere.
+func (p *Planner) explainMiss(f *file, q query) {
+	d := f.doc
+	var message strings.Builder
+	message.WriteString(q.what + " is not in the file")
+	anywhere := q
+	anywhere.from, anywhere.atEnd = 0, false
+	if q.from > 0 || q.atEnd {
+		if found := d.exactly(anywhere, 1); len(found) > 0 {
+			where := fmt.Sprintf("after line %d", d.LineOf(max(q.from, 1)-1)+1)
+			if q.atEnd {
+				where = "at its end"
+			}
+			p.refuse(change.NoMatch, "%s %s, but at line %d; give a file's hunks from top to bottom, each under the right @@ line", message.String(), where, d.LineOf(found[0].start)+1)
+			return
+		}
+	}
+	if anywhere.old = q.new; len(strings.TrimSpace(q.new)) > 3 && !strings.Contains(q.old, strings.TrimSpace(q.new)) {
+		if found := d.exactly(anywhere, 1); len(found) > 0 {
+			fmt.Fprintf(&message, "; the new text is already there, at line %d, so this edit may have been made before", d.LineOf(found[0].start)+1)
+		}
+	}
+	if d.Len() == 0 {
+		p.refuse(change.NoMatch, "%s, which is empty; write the file whole", message.String())
+		return
+	}
+	message.WriteString("; copy it from the file exactly")
+	if p.budget -= d.Len(); !f.Secret && p.budget > 0 {
+		showNearest(&message, d, q)
+	}
+	p.refuse(change.NoMatch, "%s", message.String())
+}
+
+// A row is a line of the file beside a line of the search text. Either may be absent.
+type row struct{ file, reply int }
+
+const (
+	absent = -1
+	// maxSkipped is how many lines in a row one side may lack, and still be lined up.
+	maxSkipped = 8
+)
+
+func showNearest(out *strings.Builder, d *document, q query) {
+	want := strings.Split(strings.Trim(q.old, "\n"), "\n")
+	anchor, ok := nearest(d.skeletonRope().String()[1:], want)
+	if !ok {
+		return
+	}
+	first := max(0, anchor.file-anchor.reply-maxSkipped)
+	have := strings.Split(d.Slice(d.LineStart(first), d.lineEnd(min(anchor.file+len(want)+maxSkipped, d.lineCount()-1))), "\n")
+	anchor.file -= first
+	skeletons := func(lines []string) []string {
+		return strings.Split(skeletonOf(strings.Join(lines, "\n")), "\n")[:len(lines)]
+	}
+	haveBare, wantBare := skeletons(have), skeletons(want)
+	rows := lineUp(haveBare, wantBare, anchor, -1)
+	slices.Reverse(rows)
+	rows = slices.Concat(rows, []row{anchor}, lineUp(haveBare, wantBare, anchor, +1))
+
+	differs := func(r row, have, want []string) bool {
+		switch {
+		case r.file == absent || r.reply == absent:
+			return true
+		case q.span != change.Lines && (r.reply == 0 || r.reply == len(want)-1): // it may be part of a line
+			return !strings.Contains(have[r.file], want[r.reply])
+		}
+		return have[r.file] != want[r.reply]
+	}
+	// Start at the first difference in words, if there is one, or else in white space.
+	start := slices.IndexFunc(rows, func(r row) bool { return differs(r, haveBare, wantBare) })
+	if start < 0 {
+		start = slices.IndexFunc(rows, func(r row) bool { return differs(r, have, want) })
+	}
+	start = max(0, min(start-3, len(rows)-shownLines))
+	out.WriteString("\nthe nearest block is this (· is a space, → a tab):")
+	for _, r := range rows[start:min(len(rows), start+shownLines)] {
+		switch {
+		case r.file == absent:
+			showLine(out, "reply", visible(want[r.reply], 0)+"  (not in the file)")
+		case r.reply == absent:
+			showLine(out, first+r.file+1, visible(have[r.file], 0)+"  (not in the reply)")
+		case differs(r, have, want):
+			focus := sharedStart(have[r.file], want[r.reply])
+			showLine(out, first+r.file+1, visible(have[r.file], focus))
+			showLine(out, "reply", visible(want[r.reply], focus))
+		default:
+			showLine(out, first+r.file+1, visible(have[r.file], 0))
+		}
+	}
+}
+
+// lineUp returns the rows from anchor to one end of want, going down if step is 1
+// and up if it is -1.
+func lineUp(have, want []string, anchor row, step int) (rows []row) {
+	inside := func(lines []string, i int) bool { return i >= 0 && i < len(lines) }
+	agree := func(i, j int) bool { return inside(have, i) && inside(want, j) && have[i] == want[j] }
+	for i, j := anchor.file+step, anchor.reply+step; inside(want, j); {
+		next := row{i, j}
+		for n := 1; n <= maxSkipped && !agree(i, j) && !agree(i+step, j+step) && next == (row{i, j}); n++ {
+			if agree(i, j+n*step) {
+				next.file = absent
+			} else if agree(i+n*step, j) {
+				next.reply = absent
+			}
+		}
+		if !inside(have, i) {
+			next = row{absent, j}
+		}
+		if rows = append(rows, next); next.file != absent {
+			i += step
+		}
+		if next.reply != absent {
+			j += step
+		}
+	}
+	return rows
+}
+
+// nearest returns a line of the skeleton and a line of want that stand side by side
+// where the two come closest. It reads the file once: each line that want also has votes for a start.
+func nearest(skeleton string, want []string) (anchor row, ok bool) {
+	const votesPerLine = 4
+	indexes, longest, longestAt := map[string][]int{}, "", 0
+	for i, line := range want {
+		line = skeletonOf(line)
+		if len(line) > 1 && len(indexes[line]) < votesPerLine {
+			indexes[line] = append(indexes[line], i)
+		}
+		if len(line) > len(longest) {
+			longest, longestAt = line, i
+		}
+	}
+	votes := make([]int32, strings.Count(skeleton, "\n")+len(want))
+	best, n := int32(0), 0
+	vote := func(i, weight int) {
+		start := &votes[n-i+len(want)]
+		if *start += int32(min(weight, 200)); *start > best {
+			best, anchor = *start, row{file: n, reply: i}
+		}
+	}
+	for line := range strings.Lines(skeleton) {
+		for _, i := range indexes[line] {
+			vote(i, len(line))
+		}
+		if line != longest {
+			if shared := sharedStart(line, longest) + sharedEnd(line, longest) - 1; 3*shared >= len(longest) {
+				vote(longestAt, min(shared, len(longest)-1))
+			}
+		}
+		n++
+	}
+	return anchor, best > 0
+}
