@@ -66,7 +66,7 @@ func TestRecoveryRescuesADeletedFileThatCannotGoBack(t *testing.T) {
 	s.sh("rm a; mkdir -p a/b; echo x >a/b/c")
 	s.post("")
 	s.undo("")
-	s.killAt(beforeCommitPoint, func(s site, g *Guard) error { return errorOf(g.Redo(t.Context(), "", false)) })
+	s.killAt(beforeCommitPoint, func(_ site, g *Guard) error { return errorOf(g.Redo(t.Context(), "", false)) })
 	untouched := s.copyFor(t)
 	untouched.recover()
 	untouched.equal(untouched.text("a"), "precious\n")

@@ -158,7 +158,7 @@ func syncParent(gitDir string) error {
 	if err != nil {
 		return err
 	}
-	defer parent.Root.Close()
+	defer func() { _ = parent.Root.Close() }()
 	parent.Touch(storeName)
 	return disk.Sync(parent)
 }

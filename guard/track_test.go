@@ -112,8 +112,8 @@ func TestKillDuringPreOrPost(t *testing.T) {
 	t.Parallel()
 	s := busyRepo(t)
 	for _, do := range []operation{
-		func(s site, g *Guard) error { return errorOf(g.Pre(t.Context(), "x", []string{"edit"}, committed)) },
-		func(s site, g *Guard) error { return errorOf(g.Post(t.Context(), "", "x")) },
+		func(_ site, g *Guard) error { return errorOf(g.Pre(t.Context(), "x", []string{"edit"}, committed)) },
+		func(_ site, g *Guard) error { return errorOf(g.Post(t.Context(), "", "x")) },
 	} {
 		s.sh("echo more >>edit")
 		want := s.world()

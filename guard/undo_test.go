@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"testing"
+	"time"
 )
 
 func TestUndoAndRedoWalkTheSessions(t *testing.T) {
@@ -84,20 +86,27 @@ func TestDamagedSnapshotChangesNothing(t *testing.T) {
 	s.wantTree(want)
 }
 
+// The two stores take turns, so that a busy machine slows both alike.
 func BenchmarkApplyAndUndo(b *testing.B) {
-	for _, sessions := range []int{10, 10_000} {
-		b.Run(fmt.Sprint(sessions, " old sessions"), func(b *testing.B) {
-			s := newRepo(b, "echo 1 >a")
-			s.age(sessions)
-			edit := s.batch(plain, "a", "2")
-			for b.Loop() {
-				g, err := Open(Options{Root: s.root})
-				s.ok(err)
-				s.done(g.Write(b.Context(), edit))
-				s.done(g.Undo(b.Context(), "", false))
-				s.ok(g.Close())
-			}
-		})
+	young, old := newRepo(b, "echo 1 >a"), newRepo(b, "echo 1 >a")
+	young.age(10)
+	old.age(10_000)
+	edit := young.batch(plain, "a", "2")
+	var took [2][]time.Duration
+	for b.Loop() {
+		for i, s := range []site{young, old} {
+			began := time.Now()
+			g, err := Open(Options{Root: s.root})
+			s.ok(err)
+			s.done(g.Write(b.Context(), edit))
+			s.done(g.Undo(b.Context(), "", false))
+			s.ok(g.Close())
+			took[i] = append(took[i], time.Since(began))
+		}
+	}
+	for i, unit := range []string{"median-ms/10-sessions", "median-ms/10000-sessions"} {
+		slices.Sort(took[i])
+		b.ReportMetric(took[i][len(took[i])/2].Seconds()*1000, unit)
 	}
 }
 

@@ -127,7 +127,7 @@ func TestKillAtRandomMoments(t *testing.T) {
 				process, ended := start()
 				time.Sleep(time.Duration(random.Float64() * float64(span)))
 				_ = process.Kill() // it may have ended
-				<-ended
+				ending := <-ended
 				want := after
 				if killFindsJournal(root) {
 					want = before
@@ -135,7 +135,7 @@ func TestKillAtRandomMoments(t *testing.T) {
 				}
 				said := raceShell(t, root, "inlay guard sessions;"+raceFsck)
 				if got := killState(t, root); !maps.Equal(got, want) {
-					t.Fatalf("%s\ngot %q\nwant %q", said, got, want)
+					t.Fatalf("%v\n%s\ngot %q\nwant %q", ending, said, got, want)
 				}
 			}
 			t.Logf("%d kills came before the commit point", interrupted)

@@ -50,7 +50,7 @@ func (d *Dir) text(name string, size int64) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	defer f.Close()
+	defer func() { _ = f.Close() }()
 	data := make([]byte, size+1) // a file that has grown reads as another text
 	n, err := io.ReadAtLeast(f, data, int(max(size, 1)))
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
@@ -86,6 +86,6 @@ func (d *Dir) List(folder string) ([]fs.DirEntry, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close()
+	defer func() { _ = f.Close() }()
 	return f.ReadDir(-1)
 }

@@ -28,7 +28,7 @@ func syncFolder(root *os.Root, name string) error {
 	} else if err != nil {
 		return err
 	}
-	defer f.Close()
+	defer func() { _ = f.Close() }()
 	// Some network file systems have no such thing as a folder's sync.
 	if err := f.Sync(); !errors.Is(err, syscall.EINVAL) && !errors.Is(err, errors.ErrUnsupported) {
 		return err

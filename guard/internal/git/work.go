@@ -65,7 +65,7 @@ func (w *Work) do(c call, input string) error {
 		if err != nil {
 			return err
 		}
-		defer f.Close()
+		defer func() { _ = f.Close() }()
 		if _, err := f.WriteString(input); err != nil {
 			return err
 		}
