@@ -4,7 +4,6 @@ package guard
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"slices"
 	"testing"
