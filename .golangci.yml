@@ -11,6 +11,8 @@ linters:
     - unconvert
     - unparam
   settings:
+    gocritic:
+      disabled-checks: [appendAssign, argOrder, ifElseChain]
     revive:
       rules:
         - name: exported

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -179,7 +180,7 @@ func FuzzApply(f *testing.F) {
 	f.Fuzz(func(t *testing.T, reply, name, text string, bits uint8) {
 		first, _, _ := strings.Cut(name, "/")
 		if !fs.ValidPath(name) || len(name) > 100 || strings.ContainsAny(name, "\x00\\:") ||
-			strings.Contains(" . .git out g link lib guarded-edit.ignore ", " "+strings.ToLower(first)+" ") {
+			slices.Contains([]string{".", ".git", "out", "g", "link", "lib", "guarded-edit.ignore"}, strings.ToLower(first)) {
 			return
 		}
 		before := corpus.Tree{name: corpus.Plain(text)}

@@ -72,9 +72,9 @@ func wantExit(t *testing.T, cmd *exec.Cmd, code int) {
 	}
 }
 
-// swap is a reply that replaces old with new in a file.
-func swap(path, old, new string) string {
-	return corpus.Spell("replit", []corpus.Edit{{Path: path, Hunks: []corpus.Hunk{{Cut: old + "\n", Put: new + "\n"}}}})
+// swap is a reply that replaces old with new in the file f.
+func swap(old, new string) string {
+	return corpus.Spell("replit", []corpus.Edit{{Path: "f", Hunks: []corpus.Hunk{{Cut: old + "\n", Put: new + "\n"}}}})
 }
 
 func TestEveryCommandHasHelp(t *testing.T) {

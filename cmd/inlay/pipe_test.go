@@ -20,7 +20,7 @@ import (
 var (
 	treeBefore = corpus.Tree{"f": corpus.Plain("a\nb\n")}
 	treeAfter  = corpus.Tree{"f": corpus.Plain("a\né😀\n")}
-	fits       = "Here:\n" + swap("f", "b", "é😀")
+	fits       = "Here:\n" + swap("b", "é😀")
 )
 
 // piped starts inlay between two real pipes.
@@ -81,7 +81,7 @@ func TestFailFastLeavesAnOpenStream(t *testing.T) {
 	t.Parallel()
 	root := rootWith(t, treeBefore)
 	cmd, in, _ := piped(t, root, "apply", "--fail-fast")
-	send(t, in, fits+swap("f", "nowhere", "x"))
+	send(t, in, fits+swap("nowhere", "x"))
 	wantExit(t, cmd, exitRefused)
 	noError(t, treeBefore.Expect(root))
 }
@@ -103,7 +103,7 @@ func TestEachAppliesTurnsOfAnOpenStream(t *testing.T) {
 	cmd, in, out := piped(t, root, "apply", "--each", "--json")
 	reports := bufio.NewScanner(out)
 	for _, turn := range []struct{ old, status string }{{"nowhere", "refused"}, {"b", "applied"}} {
-		send(t, in, swap("f", turn.old, "é😀")+`<proposed_actions summary="One turn"/>`)
+		send(t, in, swap(turn.old, "é😀")+`<proposed_actions summary="One turn"/>`)
 		if !reports.Scan() || !strings.Contains(reports.Text(), `"status":"`+turn.status) {
 			t.Fatalf("got %s, want %s", reports.Text(), turn.status)
 		}

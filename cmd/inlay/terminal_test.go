@@ -55,7 +55,7 @@ func TestVerdictsShowWhileStreaming(t *testing.T) {
 	term := onTerminal(t, rootWith(t, treeBefore), "NO_COLOR=1", "apply", "--tee")
 	send(t, term.reply, "\x1b[2J"+fits)
 	shown := term.until("✓ replace f")
-	send(t, term.reply, swap("f", "nowhere", "x"))
+	send(t, term.reply, swap("nowhere", "x"))
 	shown += term.until("✗ replace f: no_match")
 	noError(t, term.reply.Close())
 	if shown += term.until("no file changed"); strings.Contains(shown, "\x1b") || !strings.Contains(shown, `\x1b[2J`) {
@@ -80,7 +80,7 @@ func TestInteractive(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			root := rootWith(t, corpus.Tree{"f": corpus.Plain("a\nb\nc\n")})
 			term := onTerminal(t, root, "LANG=C", "apply", "-i")
-			send(t, term.reply, swap("f", "a", "A")+swap("f", "b", "B")+swap("f", "B", "BB")+swap("f", "c", "C"))
+			send(t, term.reply, swap("a", "A")+swap("b", "B")+swap("B", "BB")+swap("c", "C"))
 			noError(t, term.reply.Close())
 			term.until("\x1b[31m-a\x1b[0m\r\n\x1b[32m+A\x1b[0m")
 			for answer := range strings.FieldsSeq(c.answers) {
