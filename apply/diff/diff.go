@@ -140,7 +140,8 @@ func (d *differ) resync(a, b string, need int) (i, j int) {
 		}
 		return -1, next
 	}
-	for found := -1; i < len(a) || j < len(b); {
+	for i < len(a) || j < len(b) {
+		var found int
 		if i < len(a) {
 			if found, i = step(a, i, d.seenA, d.seenB); found >= 0 {
 				return i, found

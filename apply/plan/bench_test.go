@@ -68,6 +68,20 @@ func BenchmarkMiss(b *testing.B) {
 	}
 }
 
+// BenchmarkOneEndlessLine bounds a search in which every word of the line is a candidate.
+func BenchmarkOneEndlessLine(b *testing.B) {
+	for _, megabytes := range []int{1, 10} {
+		files := tree{"f": strings.Repeat(`say("a") `, megabytes<<20/9)}
+		b.Run(fmt.Sprint(megabytes, "MB"), func(b *testing.B) {
+			for b.Loop() {
+				if _, verdict := fit(b, files, plan.Options{}, replace("say(“a”)", "x")); len(verdict.Problems) == 0 {
+					b.Fatal("not refused")
+				}
+			}
+		})
+	}
+}
+
 func BenchmarkLargeFile(b *testing.B) {
 	const format = "\ttotal += weigh(items[%07d], scale) // as usual\n" // 50 bytes
 	for _, megabytes := range []int{5, 50} {

@@ -80,6 +80,9 @@ func fitIndent(old, file []string, r reading) (indentMap, bool) {
 
 // apply re-indents the given lines, and reports false if there is no one right way.
 func (m indentMap) apply(lines []string, which []int) bool {
+	if len(which) > 0 && m.conversions != nil && slices.ContainsFunc(m.pairs, func(p indentPair) bool { return strings.Contains(p.file, " \t") }) {
+		return false // with a space before a tab, columns do not tell the order
+	}
 	var unknown []int // lines at a depth that no old line has
 	for _, i := range which {
 		indent := indentOf(lines[i])

@@ -74,10 +74,10 @@ line 9 is told apart by the line above it:
      8 | func b() error {
      9 | →if err != nil {`},
 		{"told apart on both sides", "a\nx\nb\na\nx\nc\nd\nx\nb\n", replace("x", ""), "the search text fits in 3 places, at lines 2, 5, 8" + nameOne + `
-line 2 is told apart by the 2 lines below it:
+line 2 is told apart by the line above it and the line below:
+     1 | a
      2 | x
      3 | b
-     4 | a
 line 5 is told apart by the line below it:
      5 | x
      6 | c

@@ -140,12 +140,19 @@ func nearest(skeleton string, want []string) (anchor row, ok bool) {
 			longest, longestAt = line, i
 		}
 	}
-	votes := make([]int32, strings.Count(skeleton, "\n")+len(want))
+	// Votes for starts close by count too: an invented or missing line shifts all after it.
+	const reach = 3
+	votes := make([]int32, strings.Count(skeleton, "\n")+len(want)+2*reach+1)
 	best, n := int32(0), 0
 	vote := func(i, weight int) {
-		start := &votes[n-i+len(want)]
-		if *start += int32(min(weight, 200)); *start > best {
-			best, anchor = *start, row{file: n, reply: i}
+		near := votes[n-i+len(want):][:2*reach+1]
+		near[reach] += int32(min(weight, 200))
+		score := near[reach] / 8
+		for _, v := range near {
+			score += v
+		}
+		if score > best {
+			best, anchor = score, row{file: n, reply: i}
 		}
 	}
 	for line := range strings.Lines(skeleton) {

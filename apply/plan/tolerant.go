@@ -23,8 +23,10 @@ func (t tier) String() string {
 	return [...]string{"nothing forgiven", "trailing white space ignored", "its indentation adjusted", "typographic marks folded", "entities decoded"}[t]
 }
 
-// maxCompared bounds the lines that one tolerant search compares.
-const maxCompared = 50_000
+const (
+	maxCompared = 50_000 // lines that one tolerant search compares
+	longLine    = 256    // bytes that count as one more line
+)
 
 // A pattern is a search text as lines. Its first line may be the end of a line
 // of the file, and its last the start of one, unless head and tail say not.
@@ -102,6 +104,7 @@ func (d *document) tolerantly(q query) (found []match) {
 		if end := at + size; !s.NewlineAt(end) {
 			c.cutAt = end - s.LineStart(line+len(p.old)-1)
 		}
+		compared += (s.LineStart(line+len(p.old)) - s.LineStart(line)) / longLine
 		if m, ok := d.try(q, c); ok && m.start >= q.from && (!q.atEnd || m.end == d.Len()) {
 			found = append(found, m)
 		}
@@ -133,7 +136,7 @@ func (d *document) try(q query, c candidate) (match, bool) {
 	keep := len(file[last])
 	if c.cutAt > 0 {
 		keep = offsetIn(file[last], c.cutAt)
-	} else if !c.tail && q.span == change.Substring {
+	} else if !c.tail && q.span == change.Substring && !lostTrailingSpace(c.old[:last], file) {
 		keep = offsetIn(file[last], len(skeletonOf(file[last]))-1)
 	}
 	m.end, file[last] = m.end-len(file[last])+keep, file[last][:keep]
@@ -228,6 +231,17 @@ func rewrite(p pattern, file []string, indents indentMap, own markCounts) (text 
 	}
 	unfit = !indents.apply(lines, fresh)
 	return strings.Join(lines, "\n"), unfit
+}
+
+// lostTrailingSpace reports whether the model left out white space that ends a line.
+// What follows its last word is then part of the line that it meant, too.
+func lostTrailingSpace(old, file []string) bool {
+	for i, line := range old {
+		if trimEnd(line) == line && trimEnd(file[i]) != file[i] {
+			return true
+		}
+	}
+	return false
 }
 
 // trailingJunk returns the white space that the model put after every line, if it did.
