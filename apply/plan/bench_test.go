@@ -138,20 +138,31 @@ func goSources(b *testing.B, least, most int) (texts []string) {
 	return texts
 }
 
+// BenchmarkRewrite rewrites the same 20,000 lines as ten files and as one, so
+// equal times mean linear growth.
 func BenchmarkRewrite(b *testing.B) {
+	const total = 20_000
 	lines := strings.SplitAfter(strings.Join(goSources(b, 15_000, 25_000), ""), "\n")
-	for _, count := range []int{2000, 20_000} {
-		old := strings.Join(lines[:count], "")
-		run := func(kind, text string) {
-			b.Run(fmt.Sprintf("%s/%d", kind, count), func(b *testing.B) {
+	for _, kind := range []string{"unrelated", "reindented", "renamed"} {
+		for _, count := range []int{total / 10, total} {
+			files := tree{}
+			var changes []change.Change
+			for at := 0; at < total; at += count {
+				name, old := fmt.Sprint(at), strings.Join(lines[at:at+count], "")
+				files[name], changes = old, append(changes, in(name, write(map[string]string{
+					"unrelated":  strings.Join(lines[total+at:total+at+count], ""),
+					"reindented": strings.ReplaceAll(old, "\t", "  "),
+					"renamed":    strings.ReplaceAll(old, "re", "RE"),
+				}[kind])))
+			}
+			b.Run(fmt.Sprintf("%s/%dx%d", kind, total/count, count), func(b *testing.B) {
 				for b.Loop() {
-					work(b, tree{"f": old}, []change.Change{write(text)})[0].Patch("")
+					for _, step := range work(b, files, changes) {
+						step.Patch("")
+					}
 				}
 			})
 		}
-		run("unrelated", strings.Join(lines[count:2*count], ""))
-		run("reindented", strings.ReplaceAll(old, "\t", "  "))
-		run("renamed", strings.ReplaceAll(old, "re", "RE"))
 	}
 }
 
