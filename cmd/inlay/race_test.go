@@ -46,7 +46,7 @@ func TestRaceOf24ProcessesOnOneFile(t *testing.T) {
 			for line := range strings.Lines(original) {
 				edited := strings.Replace(line, "old", "new", 1)
 				cmd := inlayIn(t, root, "apply", c.flag)
-				cmd.Stdin, cmd.Stderr = strings.NewReader(swap("file", strings.TrimSpace(line), strings.TrimSpace(edited))), &strings.Builder{}
+				cmd.Stdin, cmd.Stderr = strings.NewReader(raceSwap("file", strings.TrimSpace(line), strings.TrimSpace(edited))), &strings.Builder{}
 				noError(t, cmd.Start())
 				runs, want = append(runs, cmd), want+edited
 			}
@@ -86,7 +86,7 @@ func TestKillAtRandomMoments(t *testing.T) {
 	t.Parallel()
 	reply := ""
 	for i := range 20 {
-		reply += swap(fmt.Sprint("file", i), "old", "new") +
+		reply += raceSwap(fmt.Sprint("file", i), "old", "new") +
 			fmt.Sprintf("<proposed_file_replace file_path=\"new/%d/file\">\nnew\n</proposed_file_replace>\n", i)
 	}
 	for name, c := range map[string]struct{ setUp, args string }{
@@ -146,4 +146,9 @@ func TestKillAtRandomMoments(t *testing.T) {
 func killFindsJournal(root string) bool {
 	_, err := os.Lstat(filepath.Join(root, ".git", ".guarded-edit", "journal"))
 	return err == nil
+}
+
+// raceSwap is a reply that replaces one text with another in a file.
+func raceSwap(path, from, to string) string {
+	return fmt.Sprintf("<proposed_file_replace_substring file_path=%q>\n<old_str>%s</old_str>\n<new_str>%s</new_str>\n</proposed_file_replace_substring>\n", path, from, to)
 }
