@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/inlay/inlay/apply/plan"
 	"github.com/inlay/inlay/guard"
@@ -19,6 +20,7 @@ type landing struct {
 	*run
 	report *Report
 	steps  []plan.Step
+	files  func() []File // of the steps as they were last decided
 	// key identifies the run's changes; it is "" if an earlier run of them does not count.
 	key string
 }
@@ -50,6 +52,7 @@ func (l *landing) land() {
 		if l.askGuard(); l.guard.Interrupted() {
 			l.inform("", "another run is writing here, or died while it was; a real run would first wait for it, or roll it back")
 		}
+		go l.files()
 		l.preview(prefix)
 	case l.Out != "":
 		l.export()
@@ -76,6 +79,10 @@ func (l *landing) identity() string {
 
 // decide turns the fitting into steps.
 func (l *landing) decide() {
+	defer func() {
+		steps := l.steps
+		l.files = sync.OnceValue(func() []File { return filesOf(steps) })
+	}()
 	if l.steps = nil; l.failure != nil || l.inPlace() {
 		return
 	}
@@ -217,6 +224,7 @@ func (l *landing) write() {
 		}
 		return l.edits(), l.failure
 	}
+	go l.files() // lines are counted while the disk is waited for
 	outcome, err := l.guard.Write(l.ctx, batch)
 	if l.spare(err) {
 		l.write()
@@ -272,13 +280,19 @@ func (l *landing) conclude() {
 	default:
 		l.report.Status = Unchanged
 	}
-	for i := range l.steps {
-		if s := &l.steps[i]; !s.Folded {
+	l.report.Files = l.files()
+}
+
+func filesOf(steps []plan.Step) []File {
+	files := []File{}
+	for i := range steps {
+		if s := &steps[i]; !s.Folded {
 			f := File{Path: s.Path, Action: s.Action}
 			if f.Added, f.Removed = s.Count(); s.Action == plan.Renamed {
 				f.From = s.From
 			}
-			l.report.Files = append(l.report.Files, f)
+			files = append(files, f)
 		}
 	}
+	return files
 }

@@ -132,7 +132,7 @@ func (c *commitPlan) add(subject string, side func(entry) version) (int, error) 
 }
 
 func (c *commitPlan) addBefore() (err error) {
-	if c != nil && c.before != "" {
+	if c.before != "" {
 		c.atBefore, err = c.add(c.before, pre)
 	}
 	return err

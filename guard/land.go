@@ -132,7 +132,7 @@ func (m *move) fill(f *os.File) error {
 func (l *landing) swap(g *Guard) error {
 	tree := g.tree
 	files := func(present bool) error {
-		return disk.Each(len(l.Moves), runtime.GOMAXPROCS(0), func(i int) error {
+		return disk.Each(len(l.Moves), disk.WaitsAtOnce, func(i int) error {
 			m := &l.Moves[i]
 			if m.To.exists() != present {
 				return nil

@@ -87,9 +87,12 @@ func (s *store) advance(ctx context.Context, t *transaction) error {
 	if err := s.note(&t.journal); err != nil {
 		return err
 	}
-	var packing errgroup.Group
+	var beside errgroup.Group
+	if t.commits != nil {
+		beside.Go(t.commits.addBefore)
+	}
 	if t.snapshots != nil {
-		packing.Go(func() error {
+		beside.Go(func() error {
 			if err := s.writePack(t.Packs[len(t.Packs)-1], t.snapshots); err != nil {
 				return fmt.Errorf("the snapshot cannot be written: %w", err)
 			}
@@ -100,13 +103,12 @@ func (s *store) advance(ctx context.Context, t *transaction) error {
 	if err == nil {
 		err = disk.Sync(s.g.tree)
 	}
-	for _, err := range []error{packing.Wait(), err} {
+	for _, err := range []error{beside.Wait(), err} {
 		if err != nil {
 			return err
 		}
 	}
 	steps := []func() error{
-		t.commits.addBefore,
 		func() error { return context.Cause(ctx) }, // the last moment at which giving up is quicker than going on
 		func() error { return t.swap(s.g) },
 		t.commits.addAfter,

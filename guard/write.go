@@ -236,9 +236,8 @@ func (g *Guard) InPlace(run string) (id string, paths []string) {
 	if err != nil {
 		return "", nil
 	}
-	now, err := g.survey(m.filePaths(), noLimit)
-	for i, e := range m.Files {
-		if err != nil || !now.files[i].same(e.Post) {
+	for _, e := range m.Files { // one by one, since the first mostly settles it
+		if now, err := g.survey([]string{string(e.Path)}, noLimit); err != nil || !now.files[0].same(e.Post) {
 			return "", nil
 		}
 		paths = append(paths, g.shown(string(e.Path)))

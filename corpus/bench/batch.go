@@ -46,7 +46,7 @@ func (b *bench) batch() {
 	if _, err := exec.LookPath("jq"); err == nil {
 		jq := job{args: append([]string{"jq", "-c", jqFilter}, names...)}
 		lines := ours.output() // a call that failed is a note
-		if found, want := strings.Count(lines, `{"type":"change"`)+strings.Count(lines, `"code":"skipped"`), strings.Count(jq.output(), "\n"); found != want {
+		if found, want := strings.Count(lines, `{"type":"change"`)+strings.Count(lines, "left out a call of Edit"), strings.Count(jq.output(), "\n"); found != want {
 			log.Panicf("inlay finds %d edits, and jq %d", found, want)
 		}
 		t := b.medians(ours.run, jq.run)

@@ -15,10 +15,10 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-const (
-	syncsAtOnce = 16
-	maxOpen     = 200 // files that may wait for their sync
-)
+// WaitsAtOnce is how many steps that wait for the disk are worth having under way.
+const WaitsAtOnce = 16
+
+const maxOpen = 200 // files that may wait for their sync
 
 // A Fault is asked before every step, and fails it by returning an error. Only
 // tests set one.
@@ -153,7 +153,7 @@ func Sync(dirs ...*Dir) error {
 }
 
 func (d *Dir) flush(files []*os.File, folders []string) error {
-	err := Each(len(files)+len(folders), syncsAtOnce, func(i int) error {
+	err := Each(len(files)+len(folders), WaitsAtOnce, func(i int) error {
 		switch err := d.Fault.Before("sync"); {
 		case err != nil:
 			return err

@@ -163,6 +163,9 @@ func quote(path string) string {
 	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(path) + `"`
 }
 
+// Beyond this many files, one pack is much quicker to write and sync than loose objects.
+const maxLoose = 16
+
 // stage stores files as `git add` would, and returns their entries.
 func (s *Series) stage(paths []string) (map[string]Entry, error) {
 	if len(paths) == 0 {
@@ -179,7 +182,11 @@ func (s *Series) stage(paths []string) (map[string]Entry, error) {
 		}
 	}
 	s.seeded = true
-	if err := s.do(small("update-index", "--add", "--replace", "-z", "--stdin"), strings.Join(paths, "\x00")+"\x00"); err != nil {
+	add := small("update-index", "--add", "--replace", "-z", "--stdin")
+	if len(paths) > maxLoose { // git streams "big" files that need no filter into one pack
+		add.config = append(add.config, "core.bigFileThreshold=1", "pack.compression=1")
+	}
+	if err := s.do(add, strings.Join(paths, "\x00")+"\x00"); err != nil {
 		return nil, err
 	}
 	out, err := s.run(small("ls-files", "-s", "-v", "-z"))

@@ -23,10 +23,16 @@ func (t *token) add(from, to byte) {
 	}
 }
 
+func (t *token) takes(b byte) bool { return t.star || t.set[b/64]&(1<<(b%64)) != 0 }
+
 func (s *segment) matches(name string) bool {
+	// Most names fail at one of their ends.
+	if last := len(s.tokens) - 1; name != "" && last >= 0 && (!s.tokens[0].takes(name[0]) || !s.tokens[last].takes(name[len(name)-1])) {
+		return false
+	}
 	return glob(len(s.tokens), len(name),
 		func(p int) bool { return s.tokens[p].star },
-		func(p, n int) bool { return s.tokens[p].set[name[n]/64]&(1<<(name[n]%64)) != 0 })
+		func(p, n int) bool { return s.tokens[p].takes(name[n]) })
 }
 
 // glob matches a pattern of some items to a subject of some items. Going back
