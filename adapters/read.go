@@ -25,6 +25,8 @@ type Options struct {
 	Turns Turns
 	// StripPrefix makes the paths under this folder relative.
 	StripPrefix string
+	// SkipBinary makes an input that is not text an empty one, of kind [envelope.Binary].
+	SkipBinary bool
 	// Text receives the model's text as it is decoded. Its errors are ignored.
 	Text io.Writer
 	// OnKind is told what kind the input is, before the first event.
@@ -65,7 +67,7 @@ func (in *input) read(r io.Reader) {
 	if len(in.Formats) == 1 && in.Formats[0].Name == string(envelope.IR) {
 		in.Input = cmp.Or(in.Input, envelope.IR)
 	}
-	e := envelope.Open(r, envelope.Options{Kind: in.Input, Limits: in.Limits, OwnsKey: ownsKey})
+	e := envelope.Open(r, envelope.Options{Kind: in.Input, Limits: in.Limits, OwnsKey: ownsKey, SkipBinary: in.SkipBinary})
 	if in.OnKind != nil {
 		in.OnKind(e.Kind)
 	}

@@ -76,22 +76,25 @@ func (r reading) one(in Input, yield func(change.Event) bool) bool {
 		var file *os.File
 		if file, in.err = os.Open(in.Name); in.err == nil {
 			defer func() { _ = file.Close() }()
-			if in.Reader = file; in.inFolder && envelope.IsBinary(io.NewSectionReader(file, 0, in.Size)) {
-				return true
-			}
+			in.Reader = file
 		}
 	}
 	if in.err != nil {
 		return refuse(change.Problemf(change.Missing, "the input cannot be read (%v); check its name and permissions", in.err))
 	}
-	needsTurns, opts := false, r.opts
-	opts.OnKind = func(kind envelope.Kind) {
-		if needsTurns = r.toApply && kind == envelope.Aider && opts.Turns == (adapters.Turns{}); r.opts.OnKind != nil {
+	var kind envelope.Kind
+	opts := r.opts
+	opts.SkipBinary = opts.SkipBinary || in.inFolder
+	opts.OnKind = func(found envelope.Kind) {
+		if kind = found; r.opts.OnKind != nil {
 			r.opts.OnKind(kind)
 		}
 	}
 	for e := range adapters.Read(in.Name, &watchedReader{r, in}, opts) {
-		if needsTurns {
+		if kind == envelope.Binary && in.inFolder {
+			return true
+		}
+		if kind == envelope.Aider && r.toApply && opts.Turns == (adapters.Turns{}) {
 			return refuse(change.Problemf(change.Ambiguous,
 				"an aider history does not say which edits were undone; choose the turns to apply with --turns, such as --turns last"))
 		}

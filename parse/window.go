@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	lookBehind = 1024      // consumed bytes that stay readable
-	minRead    = 2 << 10   // free space offered to each Read
-	roomy      = 128 << 10 // a buffer grows to this while reads fill it
+	lookBehind = 1024        // consumed bytes that stay readable
+	minRead    = 2 << 10     // free space offered to each Read
+	slack      = 8 * minRead // a buffer's least size, and its most beyond the limit
 )
 
 // A Window looks ahead in a stream. Indexes count from its origin, the first
@@ -30,7 +30,6 @@ type Window struct {
 	limit  int   // indexes from here on cannot be seen
 	err    error // why src gives no more
 	over   bool  // an answer needed a byte beyond limit
-	filled bool  // the last read used all the space offered
 
 	foldCRLF bool
 	heldCR   bool // a CR ended the last read, and may be half of a CRLF
@@ -85,7 +84,6 @@ func (w *Window) read() {
 	}
 	n, err := w.src.Read(w.buf[len(w.buf):cap(w.buf)])
 	w.buf, w.err = w.buf[:len(w.buf)+n], err
-	w.filled = len(w.buf) == cap(w.buf)
 	if w.places.wrapped != nil && n > 0 {
 		w.places.mark(w.base + int64(len(w.buf)-n))
 	}
@@ -100,11 +98,11 @@ func (w *Window) makeRoom() {
 	w.Pos()
 	drop := max(0, w.origin-lookBehind)
 	live, into := w.buf[drop:], w.buf[:0]
-	if size := cap(w.buf); len(live)+minRead > size/2 || w.filled && size < roomy {
+	if size := cap(w.buf); len(live)+minRead > size/2 {
 		if size *= 2; size > w.limit/4*3 {
-			size = w.limit + roomy // at once, to spare the largest copy
+			size = w.limit + slack // at once, to spare the largest copy
 		}
-		into = make([]byte, 0, max(8*minRead, size, len(live)+2*minRead))
+		into = make([]byte, 0, max(slack, size, len(live)+2*minRead))
 	}
 	w.buf, w.origin, w.base = append(into, live...), w.origin-drop, w.base+int64(drop)
 }

@@ -88,14 +88,16 @@ func (d *claudeCode) assistant(line, message gjson.Result) {
 	fresh := d.queue[:first]
 	for _, event := range d.queue[first:] {
 		id := event.ID
-		if event.Type == Text && d.messageID+line.Get("uuid").Str != "" {
-			id = cmp.Or(d.messageID, line.Get("uuid").Str) + event.Text
+		if event.Type == Text && d.messageID != "" {
+			id = d.messageID + event.Text
+		} else if event.Type == Text && line.Get("uuid").Str != "" {
+			id = line.Get("uuid").Str + event.Text
 		}
 		if !d.seen.again(id) {
 			fresh = append(fresh, event)
 		}
 	}
-	if d.queue, d.cutReason = fresh, ""; strings.Contains(message.Raw, `"max_tokens"`) {
+	if d.queue, d.cutReason = fresh, ""; strings.Contains(message.Raw, `x_tokens"`) {
 		d.cutReason = anthropicCut(message.Get("stop_reason").Str)
 	}
 }

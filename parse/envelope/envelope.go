@@ -58,6 +58,8 @@ type Options struct {
 	Limits parse.Limits
 	// OwnsKey reports whether a JSON object with this first key is an edit, and so text.
 	OwnsKey func(key string) bool
+	// SkipBinary makes an input that is not text one of kind [Binary]. It waits for the first 8,000 bytes.
+	SkipBinary bool
 }
 
 // A Reader unwraps one input.
@@ -74,21 +76,22 @@ type Reader struct {
 // The input may be compressed with gzip, and may start with a byte-order mark.
 func Open(r io.Reader, opts Options) *Reader {
 	opts.Limits = opts.Limits.OrDefault()
-	e := &Reader{Options: opts, w: parse.NewWindow(decode(r), opts.Limits.Block)}
+	text := transform.NewReader(decompress(r), unicode.BOMOverride(transform.Nop))
+	e := &Reader{Options: opts, w: parse.NewWindow(text, opts.Limits.Block)}
+	if opts.SkipBinary && e.isBinary() {
+		e.Kind = Binary
+		return e
+	}
 	e.start()
 	return e
 }
 
-// IsBinary reports whether the input r starts with a NUL character in it, which
-// is how git tells.
-func IsBinary(r io.Reader) bool {
-	start := make([]byte, 8000)
-	n, _ := io.ReadFull(decode(r), start) // whoever reads the input in earnest meets the error again
-	return bytes.IndexByte(start[:n], 0) >= 0
-}
-
-func decode(r io.Reader) io.Reader {
-	return transform.NewReader(decompress(r), unicode.BOMOverride(transform.Nop))
+// isBinary tells as git does: by a NUL near the start.
+func (e *Reader) isBinary() bool {
+	n := min(8000, e.Limits.Block)
+	e.w.At(n - 1)
+	start := e.w.Buffered()
+	return bytes.IndexByte(start[:min(n, len(start))], 0) >= 0
 }
 
 func decompress(r io.Reader) io.Reader {

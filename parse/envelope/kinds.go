@@ -29,6 +29,9 @@ const (
 	IR         Kind = "ir"
 )
 
+// Binary is the kind of an input that [Options.SkipBinary] leaves out. It has no events.
+const Binary Kind = "binary"
+
 // Kinds lists the kinds of input.
 func Kinds() []Kind {
 	kinds := []Kind{Plain, Aider, Roles}
@@ -93,7 +96,12 @@ func has(record gjson.Result, paths ...string) bool {
 // rare is Get for a key that most records lack. A search for its name costs far
 // less than a walk through the record.
 func rare(record gjson.Result, path string) gjson.Result {
-	if !strings.Contains(record.Raw, path[strings.LastIndexByte(path, '.')+1:]) {
+	// The key's last word starts with a byte that text has few of, which makes the search quick.
+	word := len(path) - 1
+	for word > 0 && path[word] >= 'a' && path[word-1] != '.' {
+		word--
+	}
+	if !strings.Contains(record.Raw, path[word:]+`"`) {
 		return gjson.Result{}
 	}
 	return record.Get(path)
