@@ -100,6 +100,12 @@ func (c *Cursor) InCode() bool { return c.span > 0 }
 // InFence reports whether the origin is inside a fenced code block.
 func (c *Cursor) InFence() bool { return c.fence.length > 0 }
 
+// ClosesFence reports whether line would close the fenced code block that the origin is in.
+func (c *Cursor) ClosesFence(line []byte) bool {
+	marks, info := FenceLine(line)
+	return info == "" && len(marks) >= max(1, c.fence.length) && marks[0] == c.fence.char
+}
+
 // Limits bound what one input may cost. A zero field means its default.
 type Limits struct {
 	Block   int // bytes of one block, record or target file: 64 MiB

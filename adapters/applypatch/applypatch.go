@@ -36,6 +36,11 @@ func Format() parse.Format {
 func read(c *parse.Cursor) {
 	p := patch{w: c.Window, recorded: c.Recorded, emit: c.Emit, refuse: c.Refuse}
 	if c.Has(0, Begin) {
+		before := bytes.TrimRight(c.Before(), " \t\r\n")
+		if command := before[bytes.LastIndexByte(before, '\n')+1:]; bytes.Contains(command, []byte("apply_patch")) {
+			folder := folderAfter("", string(command))
+			p.emit = func(pos change.Pos, edit change.Change) { c.Emit(pos, moved(edit, folder)) }
+		}
 		p.read()
 		return
 	}
@@ -46,11 +51,12 @@ func read(c *parse.Cursor) {
 }
 
 // Text reads the patches in a tool's argument, which may have a shell command
-// around them. Recorded patches were placed by Codex, which takes the first match.
-func Text(text string, recorded bool) (edits []change.Change, problem *change.Problem) {
+// around them that starts in folder. Recorded patches were placed by Codex, which
+// takes the first match.
+func Text(text, folder string, recorded bool) (edits []change.Change, problem *change.Problem) {
 	p := patch{
 		recorded: recorded,
-		emit:     func(_ change.Pos, c change.Change) { edits = append(edits, c) },
+		emit:     func(_ change.Pos, c change.Change) { edits = append(edits, moved(c, folder)) },
 		refuse: func(_ change.Pos, path string, wrong *change.Problem) {
 			if problem == nil {
 				problem, wrong.Path = wrong, path
@@ -65,7 +71,11 @@ func Text(text string, recorded bool) (edits []change.Change, problem *change.Pr
 		if start < 0 {
 			break
 		}
+		command := p.w.Text(0, start)
 		p.w.Skip(start)
+		if folder = folderAfter(folder, command); isAlteredByShell(command, p.w.Buffered()) {
+			return nil, change.Problemf(change.Malformed, "the patch is a shell argument with escapes in it, which inlay does not expand; give it in a heredoc, or to the apply_patch tool")
+		}
 	}
 	return edits, problem
 }
@@ -75,7 +85,7 @@ func header(line []byte) (path, marker string) {
 	line = bytes.TrimSpace(line)
 	for _, marker := range [...]string{AddFile, DeleteFile, UpdateFile, MoveTo} {
 		if rest, ok := bytes.CutPrefix(line, []byte(marker)); ok {
-			return string(bytes.TrimSpace(rest)), marker
+			return string(bytes.Trim(bytes.TrimSuffix(rest, []byte(" ***")), " \t`\"")), marker
 		}
 	}
 	return "", ""

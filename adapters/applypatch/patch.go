@@ -3,6 +3,8 @@ package applypatch
 import (
 	"bytes"
 	"regexp"
+	"strings"
+	"sync"
 
 	"github.com/inlay/inlay/adapters/internal/hunk"
 	"github.com/inlay/inlay/parse"
@@ -23,6 +25,7 @@ type section struct {
 	marker, path, moveTo string
 	hunks                []change.Hunk
 	anchors              []string // for the next hunk
+	numbered             bool     // its @@ line has a diff's numbers
 
 	wrong   string // why the first unreadable line is so
 	wrongAt int
@@ -111,7 +114,7 @@ func (p *patch) endsSection(i int) bool {
 }
 
 // lineNumbers are a unified diff's, and mean nothing here.
-var lineNumbers = regexp.MustCompile(`^-\d+(,\d+)? \+\d+(,\d+)? @@`)
+var lineNumbers = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^@@ *-\d+(,\d+)? \+\d+(,\d+)? @@`) })
 
 // line takes one line of a section, or returns what is wrong with it.
 func (p *patch) line(s *section, line []byte) (wrong string) {
@@ -127,9 +130,9 @@ func (p *patch) line(s *section, line []byte) (wrong string) {
 	case p.lines.Add(line):
 	case bytes.HasPrefix(line, []byte("@@")):
 		p.endHunk(s)
-		anchor := bytes.TrimSpace(line[2:])
-		if len(anchor) > 0 && !lineNumbers.Match(anchor) && string(anchor) != "... @@" {
-			s.anchors = append(s.anchors, string(bytes.TrimRight(bytes.TrimPrefix(line[2:], []byte(" ")), " \t\r\n")))
+		anchor := strings.TrimSuffix(strings.TrimRight(string(line[2:]), " \t\r\n"), " @@")
+		if s.numbered = anchor != "" && lineNumbers().Match(line); !s.numbered && strings.TrimSpace(anchor) != "" && anchor != " ..." {
+			s.anchors = append(s.anchors, strings.TrimPrefix(anchor, " "))
 		}
 	case bytes.HasPrefix(line, []byte(endOfFile)):
 		if p.endHunk(s); len(s.hunks) > 0 {
@@ -152,7 +155,9 @@ func (p *patch) endHunk(s *section) {
 	if p.recorded || len(h.Anchors) > 0 || len(s.hunks) > 0 {
 		h.Place = change.First
 	}
-	h.AtEnd = h.Old == "" && len(h.Anchors) == 0
+	if h.AtEnd = h.Old == "" && len(h.Anchors) == 0; h.AtEnd && s.numbered && !p.recorded && s.wrong == "" {
+		s.wrong = "a hunk that only adds lines needs a line of context, since line numbers mean nothing in this format"
+	}
 	if p.recorded && h.Old == "" { // Codex puts added lines at the end, anchor or not
 		h.Anchors, h.AtEnd = nil, true
 	}

@@ -43,7 +43,7 @@ func read(c *parse.Cursor, t *tag.Tag) {
 		if kind := cmp.Or(t.Value("type"), "file"); kind != "file" {
 			c.Propose(t.Pos, change.Proposal{Kind: kind, Command: strings.TrimSpace(body.Text), Attributes: t.Attributes})
 		} else if t.Need("filePath") {
-			c.Emit(t.Pos, change.Change{Op: change.Write, Path: t.Path, Content: t.FileText(body.Text), Create: true})
+			t.EmitWrite(body.Text, "")
 		}
 	}
 }

@@ -61,18 +61,20 @@ func (r *reader) read(c *parse.Cursor) {
 	case s.failure == tooDeep:
 		c.Abort(pos, c.Limits.TooDeep())
 	case mention:
-		c.Skip(max(1, s.resume))
+		c.Skip(s.proseResumes(s.resume))
 	case s.failure == cutOff && (s.edit || s.listed || s.hidden):
 		c.CutOff(pos, s.path(), "a JSON payload")
 		c.EndTurn()
-	case s.failure != 0 && (s.edit || s.listed || s.hidden):
+	case s.failure != 0 && s.isPayload():
 		c.Skip(s.i)
 		at := c.Pos()
 		skipRest(c, s.resume < s.i)
 		c.Refuse(at, s.path(), change.Problemf(change.Malformed, "the JSON payload that starts on line %d is not valid here: %s; mend it, or ask for it again", pos.Line, s.cause))
 		c.EndTurn()
 	case s.failure != 0:
-		c.Skip(max(1, s.resume))
+		c.Skip(s.proseResumes(s.resume))
+	case s.doubt > 0 && !s.isPayload() && !s.listed:
+		c.Skip(s.doubt)
 	default:
 		c.Skip(s.i)
 		report(c, pos, &s)
@@ -104,6 +106,8 @@ func report(c *parse.Cursor, pos change.Pos, s *scanner) {
 	case s.edit:
 	case s.hidden:
 		problem = malformed("an edit action stands inside another object; give the payload as an object of its own")
+	case !p.hasAction && p.wraps && pos.Offset == 0:
+		problem = malformed("this JSON seems to hold a conversation, but starts like an edit; name its kind with --input, or take the reply out of it with jq -r")
 	case !p.hasAction && p.has(operation):
 		problem = malformed(`the payload has an operation but no action; add "action": "change_file"`)
 	default:

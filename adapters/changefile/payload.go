@@ -49,6 +49,7 @@ type payload struct {
 	properties
 	action             string
 	hasAction, hasList bool
+	wraps              bool // it has a member that would hold a reply
 }
 
 func malformed(format string, args ...any) *change.Problem {
@@ -67,6 +68,8 @@ func readPayload(object gjson.Result, items []string) (p *payload, problem *chan
 			p.action, p.hasAction = value.Str, true
 		case oneOf(key.Str, "properties") && value.IsArray():
 			p.hasList = true
+		case oneOf(key.Str, "messages", "completion", "response"):
+			p.wraps = true
 		case oneOf(key.Str, "sequential", "prompt"):
 			problem = cmp.Or(problem, p.set(key.Str, value))
 		}

@@ -1,6 +1,7 @@
 package changefile
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,9 +11,6 @@ import (
 
 	"github.com/inlay/inlay/parse"
 )
-
-// maxGap bounds the white space between two tokens of a look-ahead.
-const maxGap = 256
 
 type failure int
 
@@ -37,6 +35,8 @@ type scanner struct {
 	edit    bool // a known action has been seen
 	listed  bool // a property list has begun
 	hidden  bool // a known action stands deeper than the top level
+	named   bool // a known property has been named
+	doubt   int  // where the first string that needed mending starts, or 0
 
 	failure failure
 	cause   string
@@ -61,6 +61,13 @@ func (s *scanner) fail(f failure, cause string) bool {
 	s.failure, s.cause, s.resume = f, cause, s.i
 	return false
 }
+
+// isPayload reports whether the object has shown that it is meant as an edit.
+func (s *scanner) isPayload() bool { return s.edit || s.hidden || s.named }
+
+// proseResumes returns how far an object that is no payload can be passed. A
+// mended string may have run on over edits.
+func (s *scanner) proseResumes(end int) int { return max(1, min(end, cmp.Or(s.doubt, end))) }
 
 func (s *scanner) repaired(what string) {
 	if !slices.Contains(s.repairs, what) {
@@ -142,6 +149,9 @@ func (s *scanner) member(depth int, of role) bool {
 	if ok && strings.EqualFold(key, `"action"`) && len(s.json)-start < maxKeyLength && isEditAction(strings.Trim(string(s.json[start:]), `"`)) {
 		s.edit, s.hidden = s.edit || of == topLevel, s.hidden || of != topLevel
 	}
+	if ok && of == inProperty && !s.isPayload() && len(s.json)-start < maxKeyLength {
+		s.named = oneOf(strings.Trim(string(s.json[start:]), `"`), propertyNames[:description]...)
+	}
 	return ok
 }
 
@@ -171,6 +181,7 @@ var swallowedProperty = sync.OnceValue(func() *regexp.Regexp {
 // text reads a string.
 func (s *scanner) text(of role) bool {
 	first, start, strays, braces := s.i, len(s.json), 0, 0
+	passedKey := false
 	s.take('"')
 	for {
 		b := s.plainRun(&braces)
@@ -181,7 +192,10 @@ func (s *scanner) text(of role) bool {
 			if s.escape() {
 				continue
 			}
+		case b == '\n' && strays > 0 && !s.isPayload():
+			s.fail(invalid, "a string is not closed")
 		case b == '\n' || b == '\t' || b == '\r':
+			s.doubt = cmp.Or(s.doubt, first)
 			s.repaired("raw newlines or tabs in a string")
 			s.json, s.i = append(s.json, '\\', "tn  r"[b-'\t']), s.i+1
 			continue
@@ -191,9 +205,13 @@ func (s *scanner) text(of role) bool {
 			s.fail(invalid, "a string is not closed")
 		// An odd quote inside an open brace closes a string of the content's own.
 		case of != other && (strays%2 == 1 && braces > 0 || !s.structureFollows(of)):
-			s.json, s.i, strays = append(s.json, '\\', '"'), s.i+1, strays+1
+			s.json, s.i, strays, s.doubt = append(s.json, '\\', '"'), s.i+1, strays+1, cmp.Or(s.doubt, first)
 			continue
-		case strays > 0 && swallowedProperty().Match(s.json[start:]):
+		// So does one before a key that the content may as well have, if the quotes pair up in the end.
+		case of == inProperty && strays%2 == 1 && s.sideKeyFollows():
+			s.json, s.i, strays, passedKey = append(s.json, '\\', '"'), s.i+1, strays+1, true
+			continue
+		case passedKey && strays%2 == 1, strays > 0 && swallowedProperty().Match(s.json[start:]):
 			s.fail(invalid, "a value runs on into the next property, so a quote, comma or bracket is missing")
 		default:
 			if strays > 0 {
@@ -255,84 +273,4 @@ func (s *scanner) escape() bool {
 		return true
 	}
 	return s.fail(invalid, `\`+string(rune(b))+` is not a JSON escape (a backslash is written \\)`)
-}
-
-// structureFollows reports whether the payload's own structure comes after the
-// quote at s.i, which then ends its string. The end of the input counts: the
-// payload is cut off either way.
-func (s *scanner) structureFollows(of role) bool {
-	look := lookAhead{s.w, s.i + 1}
-	if of == inProperty {
-		if look.take(',') && !look.at('}') {
-			return look.key(isPropertyKey)
-		}
-		if !look.take('}') {
-			return look.atEnd()
-		}
-		if look.take(',') && !look.at(']') {
-			return look.atEnd() || look.take('{') && look.key(isPropertyKey)
-		}
-		if !look.take(']') {
-			return look.atEnd()
-		}
-	}
-	if look.take(',') && !look.at('}') {
-		return look.key(func(key string) bool { return key != "" })
-	}
-	return look.at('}') || look.atEnd()
-}
-
-type lookAhead struct {
-	w *parse.Window
-	i int
-}
-
-func (l *lookAhead) at(b int) bool {
-	l.i = pastSpace(l.w, l.i)
-	return l.w.At(l.i) == b
-}
-
-func (l *lookAhead) atEnd() bool { return l.at(parse.EOF) }
-
-func (l *lookAhead) take(b int) bool {
-	if !l.at(b) {
-		return false
-	}
-	l.i++
-	return true
-}
-
-func (l *lookAhead) key(wanted func(string) bool) bool {
-	if !l.at('"') {
-		return l.atEnd()
-	}
-	key := keyAt(l.w, l.i)
-	l.i += len(key) + 1
-	return l.atEnd() || wanted(key) && l.take('"') && (l.at(':') || l.atEnd())
-}
-
-func pastSpace(w *parse.Window, i int) int {
-	for end := i + maxGap; i < end; i++ {
-		if b := w.At(i); b != ' ' && b != '\n' && b != '\t' && b != '\r' {
-			break
-		}
-	}
-	return i
-}
-
-// pastSpaceBack returns the index of the last byte before i that is not white space.
-func pastSpaceBack(w *parse.Window, i, floor int) int {
-	for i--; i > floor && w.At(i) <= ' '; {
-		i--
-	}
-	return i
-}
-
-// keyAt returns the short text that follows the quote at i, up to the next one.
-func keyAt(w *parse.Window, i int) string {
-	end := i + 1
-	for b := w.At(end); b >= ' ' && b != '"' && b != '\'' && end < i+maxKeyLength; b = w.At(end) {
-		end++
-	}
-	return w.Text(i+1, end)
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/inlay/inlay/adapters/internal/tag"
 	"github.com/inlay/inlay/adapters/searchreplace"
 	"github.com/inlay/inlay/parse"
-	"github.com/inlay/inlay/parse/change"
 )
 
 //go:embed prompt.txt
@@ -31,7 +30,9 @@ func read(c *parse.Cursor, t *tag.Tag) {
 		return
 	}
 	if c.Has(first, "<path>") { // known early, so that a cut-off block can name it
-		t.Path, _, _ = tag.Child(string(c.Head(first, 4096)), "path")
+		if start, end := first+len("<path>"), c.IndexByte(first+1, '<'); end > 0 {
+			t.Path = strings.TrimSpace(c.Text(start, end))
+		}
 	}
 	body, ok := t.Body()
 	if !ok {
@@ -49,14 +50,21 @@ func read(c *parse.Cursor, t *tag.Tag) {
 	}
 	around := body.Text[:start] + body.Text[end:]
 	t.Path, _, _ = tag.Child(around[max(0, strings.Index(around, "<path>")):], "path")
-	if t.Path == "" || strings.Contains(around, "<args>") {
+	if t.Path == "" || strings.Contains(around, "<args>") || namesAnother(body.Outline[start:end], child) {
 		t.Malformed("<%s> must name one file; give it <path> and then <%s>", t.Name, child)
 		return
 	}
 	text := body.Text[start+len(child)+2 : end]
 	if t.Name == writeTag {
-		c.Emit(t.Pos, change.Change{Op: change.Write, Path: t.Path, Content: t.FileText(text), Create: true})
+		t.EmitWrite(text, "")
 		return
 	}
-	searchreplace.EmitBlocks(c, t.Pos, t.FileText(text), t.Path)
+	searchreplace.EmitBlocks(c, t.Pos, t.Unframe(text), t.Path)
+}
+
+// namesAnother reports whether a second path follows a closer inside the child's text.
+func namesAnother(text, child string) bool {
+	_, rest, _ := strings.Cut(text, "</"+child+">")
+	_, rest, named := tag.Child(rest, "path")
+	return named && strings.HasPrefix(strings.TrimLeft(rest, tag.Space), "<"+child+">")
 }

@@ -46,11 +46,11 @@ func read(c *parse.Cursor, t *tag.Tag) {
 		}
 	case !t.Need("path"):
 	case kind == "write":
-		c.Emit(t.Pos, change.Change{Op: change.Write, Path: t.Path, Content: t.FileText(body.Text), Create: true, Summary: t.Value("description")})
+		t.EmitWrite(body.Text, t.Value("description"))
 	case kind == "delete":
 		c.Emit(t.Pos, change.Change{Op: change.Delete, Path: t.Path})
 	case kind == "search-replace":
-		searchreplace.EmitBlocks(c, t.Pos, t.FileText(body.Text), t.Path)
+		searchreplace.EmitBlocks(c, t.Pos, t.Unframe(body.Text), t.Path)
 	default:
 		t.Malformed("<%s> is a sketch that needs a second model to merge it; ask for <dyad-write> or <dyad-search-replace>", t.Name)
 	}

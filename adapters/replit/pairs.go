@@ -68,13 +68,12 @@ func skipSpace(text string, from int) int {
 	return len(text) - len(strings.TrimLeft(text[from:], tag.Space))
 }
 
-func isPair(outline string) bool {
-	_, wrong := splitPairs(tag.Body{Text: outline, Outline: outline})
-	return wrong == ""
-}
-
 // readPairs reports each pair of a body that starts at index start.
 func readPairs(c *parse.Cursor, t *tag.Tag, body tag.Body, start int) {
+	if inner, wrapper := tag.Unwrap(body.Text, ""); wrapper != "" {
+		t.Repaired("dropped the " + wrapper + " around the whole body")
+		body, start = tag.Body{Text: inner, Outline: inner}, start+max(0, strings.Index(body.Text, inner))
+	}
 	pairs, wrong := splitPairs(body)
 	if wrong != "" {
 		t.Malformed("the body of <%s> %s; write <old_str>...</old_str> and then <new_str>...</new_str>, and nothing else", t.Name, wrong)

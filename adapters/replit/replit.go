@@ -86,11 +86,10 @@ func readEdit(c *parse.Cursor, t *tag.Tag) {
 		readPairs(c, t, body, t.Len+adopted)
 		return
 	}
-	if isPair(body.Outline) {
-		t.Malformed("the body of <%s> is an old_str/new_str pair, which would become the file's text; use <%s> for such an edit", t.Name, substringTag)
+	if text, ok = t.FileText(text); !ok {
 		return
 	}
-	edit := change.Change{Op: change.Write, Path: t.Path, Content: t.FileText(text), Create: true, Summary: t.Value("change_summary")}
+	edit := change.Change{Op: change.Write, Path: t.Path, Content: text, Create: true, Summary: t.Value("change_summary")}
 	if t.Name == insertTag && !placeInsert(t, &edit) {
 		return
 	}

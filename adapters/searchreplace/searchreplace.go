@@ -25,7 +25,7 @@ const maxMarker = 64 // bytes of a marker's line
 // Format returns the format "search-replace".
 func Format() parse.Format {
 	format := parse.Format{Name: Name, Prompt: prompt, NewReader: func() parse.BlockReader { return new(reader).read }}
-	for _, marks := range []string{"<<<<<", "-----", ">>>>>", "+++++"} {
+	for _, marks := range []string{"<<<<<", "-----", ">>>>", "++++"} {
 		format.Openers = append(format.Openers, parse.Opener{Text: marks, LineStart: true})
 	}
 	return format
@@ -36,14 +36,21 @@ type reader struct{ path string }
 func (r *reader) read(c *parse.Cursor) {
 	line := c.Head(0, maxMarker)
 	switch pos := c.Pos(); {
-	case isMarker(line, ">+", "REPLACE"):
+	case looksLikeEnd(line):
 		c.Skip(len(line))
 		c.Refuse(pos, r.path, change.Problemf(change.Malformed,
 			"this REPLACE marker ends no block: its SEARCH marker is missing or misspelt, or a block above was cut short at a look-alike; write the block again whole"))
 	case isMarker(line, "<-", "SEARCH"):
 		indent, _ := c.Indent()
-		r.path = cmp.Or(pathline.Above(c.Before(), 3, false), r.path)
+		named, rival := pathline.Above(c.Before(), 3, false), ""
+		if r.path = cmp.Or(named, r.path); named == "" && r.path != "" {
+			rival = pathline.Rival(c.Before(), 3, r.path)
+		}
 		edit, problem := block(c.Window, r.path, indent, false)
+		if problem == nil && rival != "" {
+			problem = change.Problemf(change.Malformed,
+				"the block names no file, so it would go to the one before, but the text above it speaks of %s; put the path alone on a line just above it", rival)
+		}
 		if problem != nil {
 			c.Refuse(pos, r.path, problem)
 			return
@@ -52,6 +59,12 @@ func (r *reader) read(c *parse.Cursor) {
 	case line[0] == '<' && bytes.HasPrefix([]byte("SEARCH"), bytes.TrimLeft(line, "< ")) && len(line) < maxMarker:
 		c.CutOff(pos, "", "a SEARCH marker")
 	}
+}
+
+// looksLikeEnd reports whether line is a REPLACE marker, however spelt.
+func looksLikeEnd(line []byte) bool {
+	word := strings.ToUpper(strings.Trim(string(line), ">+ \t\r\n"))
+	return (line[0] == '>' || line[0] == '+') && (word == "REPLACE" || word == "UPDATED")
 }
 
 // isMarker reports whether line is 5 to 9 of one of marks, and then word.

@@ -1,11 +1,9 @@
 package toolcall
 
 import (
-	"path"
-	"regexp"
+	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf16"
 
 	"github.com/inlay/inlay/adapters/applypatch"
@@ -24,7 +22,7 @@ func (r *reading) other() {
 		} else {
 			r.shell(command)
 		}
-	case holdsEdit(r.args) || holdsPatch(r.Input):
+	case holdsEdit(r.args) || r.listsEdits() || holdsPatch(r.Input):
 		r.fail("it seems to edit a file, but inlay does not know this tool")
 	}
 }
@@ -48,7 +46,12 @@ func (r *reading) command() string {
 func holdsEdit(args arguments) bool {
 	named := args.get(pathKeys...).Exists() || args.get("filename", "fileName", "file", "target_file", "notebook_path", "filepath").Exists()
 	return named && args.get("content", "contents", "file_text", "text", "lines_of_text", "code_edit", "new_source", "new_content",
-		"new_string", "newString", "newText", "new_str", "replacement", "diff", "patch", "edits").Exists()
+		"new_string", "newString", "newText", "new_str", "new_text", "replace", "replacement", "diff", "patch", "edits").Exists()
+}
+
+// listsEdits reports whether an argument is a list that starts with an edit.
+func (r *reading) listsEdits() bool {
+	return slices.ContainsFunc(r.args, func(a argument) bool { return a.value.IsArray() && holdsEdit(r.object(a.value.Get("0"))) })
 }
 
 // holdsPatch looks at raw text or JSON, so a newline may be written either way.
@@ -62,28 +65,9 @@ func holdsPatch(input string) bool {
 	return false
 }
 
-var changeFolder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\bcd\s+(?:'([^']+)'|"([^"]+)"|([^\s;&]+))\s*(?:&&|;|\n)`)
-})
-
 // shell reads the patches of a command, in the folder that it runs in.
 func (r *reading) shell(command string) {
-	first := len(r.edits)
-	r.add(applypatch.Text(command, r.recorded))
-	within := func(folder, name string) string {
-		if name == "" || folder == "" || path.IsAbs(name) || len(name) > 1 && name[1] == ':' {
-			return name
-		}
-		return path.Join(folder, name)
-	}
-	folder := r.args.text("workdir", "working_directory", "cwd")
-	before, _, _ := strings.Cut(command, applypatch.Begin)
-	for _, cd := range changeFolder().FindAllStringSubmatch(before, -1) {
-		folder = within(folder, cd[1]+cd[2]+cd[3])
-	}
-	for i := first; i < len(r.edits); i++ {
-		r.edits[i].Path, r.edits[i].To = within(folder, r.edits[i].Path), within(folder, r.edits[i].To)
-	}
+	r.add(applypatch.Text(command, r.args.text("workdir", "working_directory", "cwd"), r.recorded))
 }
 
 // script reads the patches in the string literals of a JavaScript program.

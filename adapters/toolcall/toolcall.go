@@ -30,7 +30,10 @@ type Call struct {
 	Before *string
 }
 
-var pathKeys = []string{"file_path", "path", "filePath", "absolutePath"}
+var (
+	pathKeys = []string{"file_path", "path", "filePath", "absolutePath"}
+	newKeys  = []string{"new_string", "newString", "newText", "new_str", "new_text", "replacement"}
+)
 
 // A reading is one call being turned into changes. The first thing wrong sticks.
 type reading struct {
@@ -130,7 +133,7 @@ func (r *reading) edit() {
 
 func (r *reading) replacement(args arguments) {
 	c := change.Change{Op: change.Replace, Path: cmp.Or(args.text(pathKeys...), r.path),
-		Old: r.need(args, "old_string", "oldString", "oldText", "old_str"), New: r.need(args, "new_string", "newString", "newText", "new_str")}
+		Old: r.need(args, "old_string", "oldString", "oldText", "old_str"), New: r.need(args, newKeys...)}
 	if args.get("replace_all", "replaceAll", "allow_multiple").Bool() || args.get("expected_replacements").Int() > 1 {
 		c.Place = change.Every
 	}
@@ -148,7 +151,7 @@ func (r *reading) editor() {
 	case "create":
 		r.write(r.need(r.args, "file_text"))
 	case "str_replace":
-		c := change.Change{Op: change.Replace, Path: r.path, Old: r.need(r.args, "old_str"), New: r.args.text("new_str")}
+		c := change.Change{Op: change.Replace, Path: r.path, Old: r.need(r.args, "old_str"), New: r.args.text(newKeys...)}
 		if r.edits = append(r.edits, c); c.Old == "" {
 			r.fail("old_str is empty")
 		}
@@ -167,9 +170,9 @@ func (r *reading) patch() {
 	operation := r.args.get("operation")
 	if !operation.IsObject() {
 		if r.args == nil {
-			r.add(applypatch.Text(r.Input, r.recorded))
+			r.add(applypatch.Text(r.Input, "", r.recorded))
 		} else {
-			r.add(applypatch.Text(r.need(r.args, "input", "patch", "patchText"), r.recorded))
+			r.add(applypatch.Text(r.need(r.args, "input", "patch", "patchText"), "", r.recorded))
 		}
 		return
 	}
@@ -198,7 +201,7 @@ func (r *reading) patch() {
 	if diff != "" {
 		diff += "\n"
 	}
-	r.add(applypatch.Text(applypatch.Begin+"\n"+marker+" "+r.path+"\n"+diff+applypatch.End+"\n", r.recorded))
+	r.add(applypatch.Text(applypatch.Begin+"\n"+marker+" "+r.path+"\n"+diff+applypatch.End+"\n", "", r.recorded))
 }
 
 func (r *reading) proposal() change.Proposal {

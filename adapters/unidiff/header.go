@@ -2,8 +2,10 @@ package unidiff
 
 import (
 	"cmp"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/inlay/inlay/parse/change"
 )
@@ -15,6 +17,7 @@ type file struct {
 	from, to         string // the paths
 	created, deleted bool
 	expectsHunks     bool
+	stamped          bool // a diff program has dated the names
 	mode             change.Mode
 	hunks            []change.Hunk
 	refusal          *change.Problem
@@ -118,13 +121,28 @@ func unquote(name string) string {
 	return name
 }
 
+// remark is what may follow a name with no tab before it: a time, or a word in brackets.
+var remark = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(` +(\d{4}-\d\d-\d\d \d\d:\d\d.*|\((?i:new|new file|deleted|original|modified|updated|before|after|working copy|revision \d+)\))$`)
+})
+
+// sideFolder is a folder that only tells the two sides of a diff apart.
+var sideFolder = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^.$|\b(old|new|orig|original|before|after|modified|patched|updated|left|right)\b`)
+})
+
 // names reads the --- and +++ lines.
 func (r *reader) names(f *file) {
 	read := func() (name string, absent bool) {
 		line, n := r.line(r.at)
 		r.at += n
 		name, stamp, _ := strings.Cut(string(line[min(4, len(line)):]), "\t")
-		name = unquote(strings.TrimSpace(name))
+		if name = strings.TrimSpace(name); stamp == "" && strings.Contains(name, " ") {
+			if at := remark().FindStringIndex(name); at != nil {
+				name, stamp = name[:at[0]], strings.TrimSpace(name[at[0]:])
+			}
+		}
+		name, f.stamped = unquote(name), strings.TrimSpace(stamp) != ""
 		// diff -N dates an absent file to the epoch.
 		return name, name == "/dev/null" || strings.HasPrefix(stamp, "1970-01-01 ") && strings.Contains(stamp, ":00.000000000") || strings.HasPrefix(stamp, "1969-12-31 ")
 	}
@@ -153,7 +171,9 @@ func (f *file) resolve() {
 		f.from, f.to = beforeRest, afterRest
 		return
 	case beforeRest == afterRest && beforeTop != afterTop && beforeRest != "" && beforeTop != "" && afterTop != "":
-		f.from = afterRest
+		if f.from = afterRest; !f.stamped && !sideFolder().MatchString(beforeTop) && !sideFolder().MatchString(afterTop) {
+			f.refusal = cmp.Or(f.refusal, malformed("the --- and +++ lines name two different files"))
+		}
 	case before == "" || after == "" || beforeTop == "a" && beforeRest == after || afterTop == "b" && afterRest == before:
 		f.from = cmp.Or(strings.TrimPrefix(after, "b/"), strings.TrimPrefix(before, "a/"))
 	case strings.HasPrefix(after, before): // f and f.new

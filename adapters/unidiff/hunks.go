@@ -45,9 +45,8 @@ func (n counts) metBy(b *hunk.Builder) bool {
 	return n.known && b.OldLines >= n.old && b.NewLines >= n.new
 }
 
-// pastBlanks returns the first line at or after r.at that is not empty.
-func (r *reader) pastBlanks() int {
-	i := r.at
+// pastBlanks returns the first line at or after index i that is not empty.
+func (r *reader) pastBlanks(i int) int {
 	for range maxBlankGap {
 		if r.At(i) != '\n' && r.At(i) != '\r' {
 			break
@@ -59,7 +58,7 @@ func (r *reader) pastBlanks() int {
 
 // hunkFollows moves to the file's next @@ line, if there is one.
 func (r *reader) hunkFollows() bool {
-	i := r.pastBlanks()
+	i := r.pastBlanks(r.at)
 	if !r.has(i, "@@") {
 		return false
 	}
@@ -105,24 +104,29 @@ func (r *reader) body(n counts) *change.Problem {
 		}
 		// One line short on each side, "--- x" and "+++ y" are the hunk's last two.
 		lastPair := n.known && n.old-b.OldLines-b.Blanks == 1 && n.new-b.NewLines-b.Blanks == 1
-		if r.has(r.at, "@@") || !lastPair && r.startsFile(r.at) {
+		if r.has(r.at, "@@") || !lastPair && r.startsFile(r.at, met || !n.known || r.has(r.at, "--- a/")) {
 			return nil
 		}
 		if met && r.strayBlank() {
 			return nil
 		}
 		if !fenced && met && !r.has(r.at, "\\") && (!r.marked(r.at) || r.has(r.at, "-- \n")) {
-			return r.checkNothingLeft(r.pastBlanks())
+			return r.checkNothingLeft(r.pastBlanks(r.at), 1)
 		}
 		if !fenced && !r.marked(r.at) && r.At(r.at) != '\n' && r.At(r.at) != '\r' && !r.has(r.at, "\\") {
-			return r.checkNothingLeft(r.at + len(r.Head(r.at, maxHeader)))
+			return r.checkShort(n)
 		}
 		line, size := r.line(r.at)
 		switch {
 		case b.Add(line):
 		case bytes.HasPrefix(line, []byte("\\")):
 			b.NoNewline()
-		case endsHunk(line):
+		case fenced && !met && r.ClosesFence(line):
+			if n.known && r.changes(r.at+size) {
+				return malformed("this fence ends the hunk, but more of it seems to follow")
+			}
+			return nil
+		case endsHunk(line) && (met || !isFence(line)):
 			return nil
 		default:
 			return malformed("this line of a hunk has no mark")
@@ -138,25 +142,61 @@ func (r *reader) strayBlank() bool {
 
 func (r *reader) marked(i int) bool { return r.has(i, " ") || r.has(i, "+") || r.has(i, "-") }
 
-// checkNothingLeft refuses an unfenced hunk that seems to go on at index i, past
-// the line that ended it. Applying its first part alone would be half an edit.
-func (r *reader) checkNothingLeft(i int) *change.Problem {
-	if line, _ := r.line(r.at); endsHunk(line) || r.has(r.at, "-- \n") {
-		return nil
-	}
+// changes reports whether the line at index i adds or removes one, and is no item of a list.
+func (r *reader) changes(i int) bool {
 	for _, mark := range [...]string{"+", "-"} {
 		if r.has(i, mark) && !r.has(i, mark+mark) && (!r.has(i, mark+" ") || r.has(i, mark+"  ")) {
-			return malformed("the hunk ends at this line, but more of it seems to follow (put the diff in a code fence)")
-		}
-	}
-	return nil
-}
-
-func endsHunk(line []byte) bool {
-	for _, start := range [...]string{"```", "~~~", "diff ", "Index: ", "Only in ", "Binary files "} {
-		if bytes.HasPrefix(line, []byte(start)) {
 			return true
 		}
 	}
 	return false
+}
+
+// maxLeft bounds the lines that are searched for the rest of a hunk.
+const maxLeft = 100
+
+// checkShort judges an unfenced hunk that a line without a mark ends before its counts do.
+func (r *reader) checkShort(n counts) *change.Problem {
+	b := &r.lines
+	oldLeft, newLeft := n.old-b.OldLines, n.new-b.NewLines
+	if n.known && newLeft > max(oldLeft, 0) && b.EndsInRemoval() {
+		return malformed("the hunk stops short of its counts here, before the lines that it was to add")
+	}
+	lines := max(oldLeft, 0) + max(newLeft, 0)
+	if !n.known {
+		lines = 8
+	}
+	return r.checkNothingLeft(r.at+len(r.Head(r.at, maxHeader)), min(1+lines, maxLeft))
+}
+
+// checkNothingLeft refuses an unfenced hunk that seems to go on in some lines from
+// index i, past the one that ended it. Applying its first part alone would be half an edit.
+func (r *reader) checkNothingLeft(i, lines int) *change.Problem {
+	if line, _ := r.line(r.at); endsHunk(line) || r.has(r.at, "-- \n") {
+		return nil
+	}
+	for ; !r.changes(i); lines-- {
+		if lines == 1 {
+			return nil
+		}
+		line := r.Head(i, maxHeader)
+		if len(line) == 0 || endsHunk(line) || bytes.ContainsAny(line[:1], "<{*") || bytes.HasPrefix(line, []byte("--- ")) { // another block may start
+			return nil
+		}
+		i += len(line)
+	}
+	return malformed("the hunk ends at this line, but more of it seems to follow (put the diff in a code fence)")
+}
+
+func isFence(line []byte) bool {
+	return bytes.HasPrefix(line, []byte("```")) || bytes.HasPrefix(line, []byte("~~~"))
+}
+
+func endsHunk(line []byte) bool {
+	for _, start := range [...]string{"diff -", "Index: ", "Only in ", "Binary files "} {
+		if bytes.HasPrefix(line, []byte(start)) {
+			return true
+		}
+	}
+	return isFence(line)
 }

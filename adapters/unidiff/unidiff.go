@@ -24,7 +24,7 @@ const maxHeader = 4096 // bytes of a header line
 // Format returns the format "diff".
 func Format() parse.Format {
 	format := parse.Format{Name: Name, Prompt: prompt, NewReader: func() parse.BlockReader { return new(reader).read }}
-	for _, text := range []string{"diff --git ", "--- ", "@@ -", "@@ ..", "@@@ -", "Binary files "} {
+	for _, text := range []string{"diff --git ", "--- ", "@@ ", "@@\n", "@@\r", "@@@ -", "Binary files "} {
 		format.Openers = append(format.Openers, parse.Opener{Text: text, LineStart: true})
 	}
 	return format
@@ -53,8 +53,8 @@ func (r *reader) read(c *parse.Cursor) {
 	var problem *change.Problem
 	switch first := c.Head(0, maxHeader); {
 	case first[0] == '@':
-		if bytes.Contains(first[2:], []byte("@@")) {
-			c.Skip(len(first))
+		if n := len(first); bytes.Contains(first[2:], []byte("@@")) && bytes.ContainsAny(first[:min(n, 5)], "-.") || r.marked(n) {
+			c.Skip(n)
 			c.Refuse(pos, r.path, malformed("this hunk has no file header right above it, or above the hunks before it"))
 		}
 		return
@@ -66,13 +66,13 @@ func (r *reader) read(c *parse.Cursor) {
 		return
 	case first[0] == 'd':
 		r.gitHeader(&f)
-	case !r.startsFile(0):
+	case !r.startsFile(0, true):
 		if r.endsInHeader() {
 			c.CutOff(pos, "", "the header of a diff")
 		}
 		return
 	}
-	if r.has(r.at, "--- ") && (r.startsFile(r.at) || r.endsInHeader()) {
+	if r.has(r.at, "--- ") && (r.startsFile(r.at, true) || r.endsInHeader()) {
 		r.names(&f)
 	}
 	f.resolve()
@@ -110,15 +110,17 @@ func (r *reader) has(i int, text string) bool {
 	return r.Has(i, text)
 }
 
-// startsFile reports whether a ---, a +++ and an @@ line stand at index i.
-func (r *reader) startsFile(i int) bool {
+// startsFile reports whether a ---, a +++ and an @@ line stand at index i. With
+// loosely, a line with a mark will do for the last.
+func (r *reader) startsFile(i int, loosely bool) bool {
+	loosely = loosely && (r.InFence() || r.has(i, "--- a/") || r.has(i, "--- /dev/null"))
 	for _, start := range [...]string{"--- ", "+++ "} {
 		if !r.has(i, start) {
 			return false
 		}
 		i += len(r.Head(i, maxHeader))
 	}
-	return r.has(i, "@@") || r.InFence() && (r.has(i, "+") || r.has(i, "-") || r.has(i, " "))
+	return r.has(i, "@@") || loosely && (r.marked(i) || r.has(r.pastBlanks(i), "@@"))
 }
 
 // endsInHeader reports whether the input ends in the --- and +++ lines at r.at.
@@ -154,11 +156,11 @@ func (f *file) changes() ([]change.Change, *change.Problem) {
 		return nil, malformed("the diff names no file")
 	case f.expectsHunks && len(f.hunks) == 0:
 		return nil, malformed("the diff has no hunk")
-	case f.created && before.Len() > 0:
+	case f.created && strings.Trim(before.String(), "\r\n") != "": // an empty line has only lost its mark
 		return nil, malformed("the diff makes a new file, but has lines that are not added")
 	case f.created:
 		return []change.Change{{Op: change.Write, Path: f.to, Content: after.String(), Create: true, Exclusive: true, Mode: f.mode}}, nil
-	case f.deleted && after.Len() > 0:
+	case f.deleted && strings.Trim(after.String(), "\r\n") != "":
 		return nil, malformed("the diff deletes a file, but has lines that are not removed")
 	case f.deleted:
 		return []change.Change{{Op: change.Delete, Path: f.from, Old: before.String()}}, nil

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/inlay/inlay/parse/change"
@@ -19,10 +20,19 @@ func (p *Planner) patch(f *file, c *change.Change) {
 		q.old, q.new = f.halves(h.Old, h.New)
 		q.final = lacksNewline(q.old) || lacksNewline(q.new)
 		if q.atEnd = q.atEnd || q.final; h.Line > 0 {
-			q.hint = h.Line + gained
+			// Where the turn has replaced that line, only a hunk that follows in order can count on.
+			if line, ok := d.numbers.placeOf(h.Line - 1); ok {
+				q.hint = line + 1
+			} else if q.old == "" || i > 0 && h.Line >= c.Hunks[i-1].Line {
+				q.hint = h.Line + gained
+			}
 		}
 		if h.Place == change.First {
 			q.from = after
+		}
+		// Models name one function again for each hunk in it.
+		if i > 0 && q.old != "" && len(h.Anchors) > 0 && slices.Equal(h.Anchors, c.Hunks[i-1].Anchors) && len(d.findAnchor(query{old: h.Anchors[0] + "\n", span: change.Lines, from: q.from})) == 0 {
+			h.Anchors = nil
 		}
 		if !p.followAnchors(f, c, &q, h.Anchors, i == 0) {
 			continue
@@ -74,10 +84,7 @@ func (p *Planner) followAnchors(f *file, c *change.Change, q *query, anchors []s
 	d := f.doc
 	for i, anchor := range anchors {
 		line := query{old: anchor + "\n", span: change.Lines, from: q.from, what: "the @@ line of " + q.what}
-		found := d.exactly(line, 2)
-		if len(found) == 0 {
-			found = d.tolerantly(line) // Codex's own examples give anchors without their indentation
-		}
+		found := d.findAnchor(line)
 		if len(found) == 0 {
 			p.explainMiss(f, line)
 			return false
@@ -93,6 +100,13 @@ func (p *Planner) followAnchors(f *file, c *change.Change, q *query, anchors []s
 		}
 	}
 	return true
+}
+
+func (d *document) findAnchor(line query) []match {
+	if found := d.exactly(line, 2); len(found) > 0 {
+		return found
+	}
+	return d.tolerantly(line) // Codex's own examples give anchors without their indentation
 }
 
 // leadElsewhere reports whether two occurrences of an anchor put q in different places.

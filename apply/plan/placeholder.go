@@ -27,6 +27,9 @@ func (p *Planner) checkPlaceholder(f *file, c *change.Change, old, text string) 
 		if previous = line; len(line) > maxPlaceholder || !hasTelltale(line) || had.count(line) > 0 || !standsIn(line, above, rest) {
 			continue
 		}
+		if line[0] == '#' && strings.HasSuffix(f.Path, ".md") && !strings.Contains(line, "...") { // a heading
+			continue
+		}
 		if words, _ := comment(line); !removesCode(old, strings.Replace(text, words, "", 1)) {
 			return
 		}
@@ -115,13 +118,14 @@ var placeholderWording = sync.OnceValue(func() (w struct{ dotted, plain *regexp.
 		code = `(code|file|contents?|implementations?|logic|functions?|methods?|class(es)?|components?|imports?|modules?|tests?|test cases|routes?|` +
 			`styles?|css|html|markup|jsx|config(uration)?|settings|script|program|handlers?|props|properties|fields|definitions|lines|sections?|body|document|template|endpoints)`
 		which = `(the |your |all |all the )?(rest of|remainder of|existing|remaining|previous|original|other|unchanged)( [\w.'()-]+){0,3}? `
-		stays = `((is|are|remains?|stays?|goes|go|continues?|left|kept) )?(unchanged|untouched|the same|as (is|before|above)|same as before|here|omitted|elided|truncated)`
+		stays = `((is|are|remains?|stays?|goes|go|continues?|left|kept) )?(unchanged|untouched|the same|as (is|it is|they are|before|above)|intact|same as before|here|omitted|elided|truncated)`
 		tail  = `( (as before|for brevity|below|above|here))?`
 	)
 	w.dotted = regexp.MustCompile(`^(keep |leave |include )?(the |your |all |all the )?(rest|remainder|existing|remaining|previous|original|unchanged|same as|no changes?)\b|` +
-		`^(other|more|additional|similar)( \w+){0,2} ` + code + `\b|\b(unchanged|for brevity|(remains?|stays?) the same|same as before)\b|\b` + code + ` (omitted|elided|truncated|continues)\b`)
+		`^(other|more|additional|similar)( \w+){0,2} ` + code + `\b|\b(unchanged|for brevity|(remains?|stays?) the same|same as before)\b|\bas before$|^\d+ (more|other) lines$|\b` + code + ` (omitted|elided|truncated|continues)\b`)
 	w.plain = regexp.MustCompile(`^((keep|leave|include|insert) )?` + which + code + `( ` + stays + `)` + tail + `$|` +
-		`^(the )?(rest|remainder) of (the |your )?(\w+ )?` + code + `$|^(keep|leave) (the |all )?(existing|rest|remaining|original)( \w+){0,3} ` + code + `\b|` +
+		`^(the )?(rest|remainder) of (the |your )?(\w+ )?` + code + `$|^(keep|leave) (the |all )?(existing|rest|remaining|original|other)( \w+){0,3} ` + code + `( ` + stays + `| \(.*| from .*)?` + tail + `$|` +
+		`^(the )?(rest|remainder) of( [\w.'-]+){1,4}? ((is|are|remains?|stays?) (exactly )?(the same|identical|unchanged|as (it was|is|before))|unchanged)$|` +
 		`^(existing|unchanged|previous) (code|implementation|logic|contents?|methods|imports)$|\b(omitted|elided|truncated|skipped|removed) for brevity$|` +
 		`^(everything else|the rest|rest|all else) ` + stays + `$|^(the )?(\w+ )?` + code + ` ((remains?|stays?) (unchanged|the same)|unchanged)$|^same (code |implementation )?as before$`)
 	return w
@@ -148,5 +152,5 @@ func standsIn(line, previous, rest string) bool {
 	case placeholderWording().plain.MatchString(words):
 		return dotted || !before || !after
 	}
-	return dotted && len(words) < 80 && (alone || leads) && (!before || leads && trails) && placeholderWording().dotted.MatchString(words)
+	return dotted && len(words) < 80 && !strings.HasPrefix(words, "if ") && !strings.HasPrefix(words, "when ") && (alone || leads) && (!before || leads && trails) && placeholderWording().dotted.MatchString(words)
 }

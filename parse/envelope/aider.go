@@ -40,7 +40,7 @@ func (h *aiderHistory) step() bool {
 	case line == "":
 		h.endMessage()
 		return false
-	case startsLine && strings.HasPrefix(line, aiderHeader), ours && (strings.HasPrefix(line, aiderUser) || strings.HasPrefix(line, "> ")):
+	case startsLine && (strings.HasPrefix(line, aiderHeader) || strings.HasPrefix(line, aiderUser)), ours && strings.HasPrefix(line, "> "):
 		for piece := line; piece != "" && !strings.HasSuffix(piece, "\n"); {
 			piece, _ = h.nextPiece()
 		}

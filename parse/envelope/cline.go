@@ -46,18 +46,21 @@ func saysFailed(result string) bool {
 	if _, after, labelled := strings.Cut(result[:min(len(result), 512)], "] Result:"); labelled && result[0] == '[' {
 		result = strings.TrimSpace(after)
 	}
-	start := strings.ToLower(result[:min(len(result), 64)])
+	start := strings.ToLower(result[:min(len(result), 160)])
 	if strings.HasPrefix(start, "{") {
-		start = strings.Join(strings.Fields(start), "")
+		return failedObject().MatchString(strings.Join(strings.Fields(start), ""))
 	}
-	for _, sign := range [...]string{
-		"error", "failed", "denied", "rejected", "permission denied", "<error", "<tool_use_error", `{"error":"`, `{"error":{`,
-		`{"status":"error`, `{"status":"denied`, `{"success":false`, "the tool execution failed",
-		"the user denied", "the user rejected", "the user doesn't want", "user denied", "user rejected", "unable to apply", "skipping tool",
-	} {
-		if strings.HasPrefix(start, sign) {
-			return true
-		}
-	}
-	return false
+	start, _, _ = strings.Cut(start, "\n")
+	return failedSentence().MatchString(start) && !strings.Contains(start, " successfully")
 }
+
+// The words must stand free, so that a file such as errors.py says nothing.
+var (
+	failedObject = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`[{,]"(error":["{t][^"]|error":\{|is_?error":true|status":"(error|denied|failed|cancel)|(success|ok)":false)`)
+	})
+	failedSentence = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(<(tool_use_)?error|\w*error(: |:?$| ))|(^| )(failed|denied|rejected|declined|cancell?ed|aborted|interrupted|not found|` +
+			`did not appear|no replacement|no match(es)?|could not|cannot|unable to|doesn't want|skipping tool)([ ,:!]|\.( |$)|$)`)
+	})
+)

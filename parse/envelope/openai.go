@@ -1,6 +1,8 @@
 package envelope
 
 import (
+	"strings"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -60,12 +62,15 @@ func (d *openAI) member(key, value gjson.Result) bool {
 }
 
 func (d *openAI) toolCall(index int64, id string, function gjson.Result) {
-	call := d.call(index)
-	if name := function.Get("name").Str; name != "" && (call == nil || call.whole || id != "" && id != call.id) {
+	call, name, arguments := d.call(index), function.Get("name").Str, argumentsOf(function)
+	switch {
+	case call == nil && strings.HasPrefix(arguments.String(), "{"), name != "" && (call == nil || call.whole || id != "" && id != call.id):
 		d.endCall(index)
 		call = d.startCall(index, id, name)
+	case call != nil && call.name == "":
+		call.name = name
 	}
-	d.fragment(call, argumentsOf(function))
+	d.fragment(call, arguments)
 }
 
 func functionOf(call gjson.Result) gjson.Result {

@@ -25,6 +25,7 @@ type records struct {
 	inArray bool
 	byLine  bool // the last record filled one line, so the next probably does
 	broken  bool // the last thing read was no record
+	failed  bool // the event being read is named "error"
 
 	unknown    int
 	unknownPos change.Pos
@@ -55,6 +56,9 @@ func (s *records) step() bool {
 	case w.Has(0, "data:"):
 		text, err = s.data()
 	case s.isEventField(0):
+		if line := w.Line(0); line[0] == 'e' {
+			s.failed = string(bytes.TrimSpace(line[len("event:"):])) == "error"
+		}
 		w.Skip(len(w.Line(0)))
 	default:
 		err = s.skipLine(jsonscan.ErrInvalid)
@@ -90,7 +94,11 @@ func (s *records) unreadable() bool {
 }
 
 func (s *records) record(r gjson.Result) bool {
-	s.broken = false
+	// Some servers mark an error only from outside; every decoder knows this form.
+	if (s.failed || s.decoder == nil && r.Get("object").Str == "error") && !has(r, "error") && !typeIs(r, "error") {
+		r.Raw = `{"type":"error","error":` + r.Raw + `}`
+	}
+	s.broken, s.failed = false, false
 	if s.Kind == someJSON {
 		kind := kindOf(r)
 		if kind == "" {

@@ -41,6 +41,9 @@ func (r *roleMarks) step() bool {
 		other = "User"
 	}
 	mark := roleMark(other, r.bold)
+	if system := roleMark("System", r.bold); r.assistant && strings.HasPrefix(line, system) {
+		mark = system
+	}
 	if line == "" || startsLine && strings.HasPrefix(line, mark) {
 		if r.assistant {
 			r.endMessage()

@@ -68,6 +68,9 @@ func (b *Builder) NoNewline() {
 	}
 }
 
+// EndsInRemoval reports whether the last line with a mark had a minus.
+func (b *Builder) EndsInRemoval() bool { return b.last == '-' }
+
 // Empty reports whether no line has been added, blank ones apart.
 func (b *Builder) Empty() bool { return b.OldLines+b.NewLines == 0 }
 

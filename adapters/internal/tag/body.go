@@ -100,8 +100,31 @@ func TrimNewline(text string) (string, bool) {
 	return strings.CutPrefix(text, "\n")
 }
 
-// FileText turns a body into the text of t's file.
-func (t *Tag) FileText(body string) string {
+// FileText turns a body into the text of t's file. It refuses one that cannot
+// be meant as that.
+func (t *Tag) FileText(body string) (string, bool) {
+	text := t.Unframe(body)
+	switch bare := strings.Trim(text, Space); {
+	case t.selfClosed:
+		t.Malformed("<%s> closes itself, so it holds no text; put the text between it and </%[1]s>", t.Name)
+	case isEdit(bare):
+		t.Malformed("the body of <%s> is an edit, which would become the file's text; give the text itself, or use the tag for replacing part of a file", t.Name)
+	default:
+		return text, true
+	}
+	return "", false
+}
+
+// isEdit reports whether text is nothing but old_str and new_str halves, or SEARCH/REPLACE blocks.
+func isEdit(text string) bool {
+	if strings.HasPrefix(text, "<old_str>") || strings.HasPrefix(text, "<new_str>") {
+		return strings.HasSuffix(text, "_str>") || strings.Contains(text, "<new_str>") && !strings.Contains(text, "</new_str>")
+	}
+	return (strings.HasPrefix(text, "<<<<<<< SEARCH") || strings.HasPrefix(text, "------- SEARCH")) && strings.HasSuffix(text, " REPLACE")
+}
+
+// Unframe returns a body without what only sets it off from its tags.
+func (t *Tag) Unframe(body string) string {
 	if inner, wrapper := Unwrap(body, t.Path); wrapper != "" {
 		t.Repaired("dropped the " + wrapper + " around the whole body")
 		body = inner

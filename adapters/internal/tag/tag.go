@@ -147,6 +147,13 @@ func (t *Tag) Malformed(format string, args ...any) {
 // Repaired notes a slip in t's block that was mended.
 func (t *Tag) Repaired(what string) { t.c.Repaired(t.Pos, t.Path, what) }
 
+// EmitWrite reports that body becomes the whole of t's file.
+func (t *Tag) EmitWrite(body, summary string) {
+	if text, ok := t.FileText(body); ok {
+		t.c.Emit(t.Pos, change.Change{Op: change.Write, Path: t.Path, Content: text, Create: true, Summary: summary})
+	}
+}
+
 // Need sets t.Path from the named attribute, or reports that it is missing.
 func (t *Tag) Need(attribute string) bool {
 	if t.Path = t.Value(attribute); t.Path == "" {

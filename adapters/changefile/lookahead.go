@@ -1,0 +1,93 @@
+package changefile
+
+import "github.com/inlay/inlay/parse"
+
+// maxGap bounds the white space between two tokens of a look-ahead.
+const maxGap = 256
+
+// structureFollows reports whether the payload's own structure comes after the
+// quote at s.i, which then ends its string. The end of the input counts: the
+// payload is cut off either way.
+func (s *scanner) structureFollows(of role) bool {
+	look := lookAhead{s.w, s.i + 1}
+	if of == inProperty {
+		if look.take(',') && !look.at('}') {
+			return look.key(isPropertyKey)
+		}
+		if !look.take('}') {
+			return look.atEnd()
+		}
+		if look.take(',') && !look.at(']') {
+			return look.atEnd() || look.take('{') && look.key(isPropertyKey)
+		}
+		if !look.take(']') {
+			return look.atEnd()
+		}
+	}
+	if look.take(',') && !look.at('}') {
+		return look.key(func(key string) bool { return key != "" })
+	}
+	return look.at('}') || look.atEnd()
+}
+
+// sideKeyFollows reports whether the quote at s.i is followed by a key that a
+// property does not need.
+func (s *scanner) sideKeyFollows() bool {
+	look := lookAhead{s.w, s.i + 1}
+	return look.take(',') && look.at('"') && oneOf(keyAt(s.w, look.i), "type", "description")
+}
+
+type lookAhead struct {
+	w *parse.Window
+	i int
+}
+
+func (l *lookAhead) at(b int) bool {
+	l.i = pastSpace(l.w, l.i)
+	return l.w.At(l.i) == b
+}
+
+func (l *lookAhead) atEnd() bool { return l.at(parse.EOF) }
+
+func (l *lookAhead) take(b int) bool {
+	if !l.at(b) {
+		return false
+	}
+	l.i++
+	return true
+}
+
+func (l *lookAhead) key(wanted func(string) bool) bool {
+	if !l.at('"') {
+		return l.atEnd()
+	}
+	key := keyAt(l.w, l.i)
+	l.i += len(key) + 1
+	return l.atEnd() || wanted(key) && l.take('"') && (l.at(':') || l.atEnd())
+}
+
+func pastSpace(w *parse.Window, i int) int {
+	for end := i + maxGap; i < end; i++ {
+		if b := w.At(i); b != ' ' && b != '\n' && b != '\t' && b != '\r' {
+			break
+		}
+	}
+	return i
+}
+
+// pastSpaceBack returns the index of the last byte before i that is not white space.
+func pastSpaceBack(w *parse.Window, i, floor int) int {
+	for i--; i > floor && w.At(i) <= ' '; {
+		i--
+	}
+	return i
+}
+
+// keyAt returns the short text that follows the quote at i, up to the next one.
+func keyAt(w *parse.Window, i int) string {
+	end := i + 1
+	for b := w.At(end); b >= ' ' && b != '"' && b != '\'' && end < i+maxKeyLength; b = w.At(end) {
+		end++
+	}
+	return w.Text(i+1, end)
+}
