@@ -38,7 +38,7 @@ type Options struct {
 	AllowStaged      bool // a target may have staged changes, unless Commit is set
 
 	Partial   bool // the files whose changes all fit are written, whatever else is refused
-	FailFast  bool // reading stops at the first problem
+	FailFast  bool // reading stops at the first problem, and then nothing is written
 	KeepGoing bool // a refused run does not end a batch
 
 	// DryRun checks everything, fills [Report.Diff], and writes nothing.
@@ -52,7 +52,7 @@ type Options struct {
 	Commit bool
 	// Message is the session's comment; by default the reply's own summary.
 	Message string
-	// KeepRefused stores a refused reply that came from a Reader, for [guard.Guard.Reply].
+	// KeepRefused stores a refused reply that came from a Reader, for [Retry].
 	KeepRefused bool
 
 	// Tee, if set, gets every byte of the inputs as it is read. Its errors are ignored.
@@ -98,20 +98,14 @@ func Stream(ctx context.Context, r io.Reader, opts Options) (report *Report, err
 }
 
 // Runs applies inputs in order, and returns a report for each run as it ends.
-// A run that is refused or fails is the last, unless it is a turn of an open
+// A run that is refused or fails is the last, unless it is a turn of one open
 // stream (Each), the runs are independent (DryRun, Out), or KeepGoing is set.
 func Runs(ctx context.Context, inputs []Input, opts Options) iter.Seq[*Report] {
 	return func(yield func(*Report) bool) {
-		b := batch{Options: &opts, ctx: ctx, folders: map[string]bool{}}
-		reports := b.inTurn(inputs)
-		if opts.independent() && len(inputs) > 1 && opts.Review == nil && !opts.FailFast {
-			reports = b.atOnce(inputs)
+		var k *keeper
+		if opts.KeepRefused && len(inputs) == 1 && inputs[0].Reader != nil {
+			k = &keeper{Options: &opts, ctx: ctx}
 		}
-		goOn := opts.KeepGoing || !opts.FailFast && (opts.independent() || opts.Read.Each)
-		for report := range reports {
-			if !yield(report) || ctx.Err() != nil || report.Err() != nil && !goOn {
-				return
-			}
-		}
+		newBatch(ctx, &opts, k).runs(inputs, yield)
 	}
 }

@@ -17,7 +17,6 @@ import (
 	"github.com/inlay/inlay/apply"
 	"github.com/inlay/inlay/apply/plan"
 	"github.com/inlay/inlay/corpus"
-	"github.com/inlay/inlay/guard"
 	"github.com/inlay/inlay/parse/change"
 )
 
@@ -119,12 +118,8 @@ func TestKeptReplyAppliesLater(t *testing.T) {
 			if report, _ := apply.Stream(t.Context(), c.reply, apply.Options{Root: root, KeepRefused: true, FailFast: c.failFast}); !report.Kept {
 				t.Fatal("the reply was not kept")
 			}
-			g, err := guard.Open(guard.Options{Root: root})
-			must(t, err)
-			kept, err := g.Reply()
-			must(t, errors.Join(err, g.Close(), holding("b\n").Write(root)))
-			report, _ := apply.Stream(t.Context(), strings.NewReader(string(kept)), apply.Options{Root: root})
-			wantStatus(t, report, c.status, "")
+			must(t, holding("b\n").Write(root))
+			wantStatus(t, slices.Collect(apply.Retry(t.Context(), apply.Options{Root: root}))[0], c.status, "")
 		})
 	}
 }
@@ -140,13 +135,17 @@ func TestSkippedChangeShiftsNoLaterLineNumber(t *testing.T) {
 	wantStatus(t, report, apply.Refused, change.Conflict)
 }
 
-func TestCheckOutputIsWithheldAfterASecretFile(t *testing.T) {
+func TestCheckOutputQuotesNoSecret(t *testing.T) {
 	check := func(context.Context) (string, error) { return "TOKEN=hunter2", errors.New("exit 1") }
-	for path, shown := range map[string]bool{".env": false, "f": true} {
-		reply := corpus.Spell("replit", []corpus.Edit{{Path: path, New: true, After: "x\n"}})
-		report, _ := apply.Stream(t.Context(), strings.NewReader(reply), apply.Options{Root: repository(t, nil), Check: check})
-		if wantStatus(t, report, apply.Refused, change.CheckFailed); strings.Contains(report.Feedback(), "hunter2") != shown {
-			t.Errorf("%s: %s", path, report.Feedback())
+	for _, c := range []struct {
+		path, env string
+		shown     bool
+	}{{"sub/.env", "", false}, {"f", "TOKEN='hunter2'\n", false}, {"f", "TOKEN=another\n", true}} {
+		reply := corpus.Spell("replit", []corpus.Edit{{Path: c.path, New: true, After: "x\n"}})
+		root := repository(t, corpus.Tree{".env.local": corpus.Plain(c.env)})
+		report, _ := apply.Stream(t.Context(), strings.NewReader(reply), apply.Options{Root: root, Check: check})
+		if wantStatus(t, report, apply.Refused, change.CheckFailed); strings.Contains(report.Feedback(), "hunter2") != c.shown {
+			t.Errorf("%v: %s", c, report.Feedback())
 		}
 	}
 }
@@ -197,5 +196,25 @@ func TestEndlessProposalsAreNotAllHeld(t *testing.T) {
 	report, _ := apply.Stream(t.Context(), strings.NewReader(flood+swap("a", "A")), apply.Options{Tree: holding("a\n").FS()})
 	if wantStatus(t, report, apply.Planned, ""); len(report.Proposals) != 15 || !strings.HasPrefix(report.Notes[0].Message, "5 more proposals") {
 		t.Errorf("%d proposals, and the note %q", len(report.Proposals), report.Notes[0].Message)
+	}
+}
+
+func TestHalfReadReplyNeverLands(t *testing.T) {
+	root := repository(t, holding("a\nb\n"))
+	_, err := apply.Stream(t.Context(), strings.NewReader(swap("a", "A")), apply.Options{Root: root})
+	must(t, err)
+	other := corpus.Spell("replit", []corpus.Edit{{Path: "g", New: true, After: "g\n"}})
+	limited := apply.Options{Partial: true}
+	limited.Read.Limits.Changes = 1
+	for reply, opts := range map[string]apply.Options{
+		swap("a", "A") + swap("b", "B"):         {FailFast: true}, // what is read of it is in place
+		other + swap("x", "y") + swap("b", "B"): {FailFast: true, Partial: true},
+		swap("x", "y") + other:                  {FailFast: true, Review: func(apply.Preview) apply.Decision { return apply.Skip }},
+		swap("b", "B") + swap("A", "a"):         limited,
+	} {
+		opts.Root = root
+		report, _ := apply.Stream(t.Context(), strings.NewReader(reply), opts)
+		wantStatus(t, report, apply.Refused, "")
+		must(t, holding("A\nb\n").Expect(root))
 	}
 }

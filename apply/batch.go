@@ -16,44 +16,89 @@ type batch struct {
 	*Options
 	ctx     context.Context
 	folders map[string]bool // given out under Out, in lower case
+	keeper  *keeper         // nil if the input can be read again
+	goOn    bool            // after a run that has an error
+}
+
+func newBatch(ctx context.Context, opts *Options, k *keeper) *batch {
+	if opts.independent() {
+		k = nil
+	}
+	return &batch{Options: opts, ctx: ctx, folders: map[string]bool{}, keeper: k}
 }
 
 func (b *batch) events(inputs []Input) iter.Seq[change.Event] {
 	return reading{ctx: b.ctx, opts: b.Read, tee: b.Tee, toApply: true}.all(inputs)
 }
 
-// inTurn fits each change as it arrives, and ends each run before the next starts.
-func (b *batch) inTurn(inputs []Input) iter.Seq[*Report] {
-	return func(yield func(*Report) bool) {
-		var r *run
-		var reply *rawReply
-		if b.KeepRefused && !b.independent() && len(inputs) == 1 && inputs[0].Reader != nil {
-			reply = &rawReply{r: inputs[0].Reader}
-			inputs = []Input{inputs[0]}
-			inputs[0].Reader = reply
-		}
-		abandoned := false // the rest of a run that FailFast has ended
-		for e := range b.events(inputs) {
-			if abandoned {
-				abandoned = !e.End
-				continue
-			}
-			if r == nil {
-				r = b.start(e.Source, reply)
-			}
-			r.take(e)
-			if abandoned = !e.End && b.FailFast && r.doomed(); e.End || abandoned {
-				if !yield(r.finish()) {
-					return
-				}
-				r = nil
-				reply.discard()
-			}
-		}
-		if r != nil {
-			yield(r.finish())
+func (b *batch) runs(inputs []Input, yield func(*Report) bool) {
+	b.goOn = b.KeepGoing || !b.FailFast && (b.independent() || b.Read.Each && len(inputs) == 1)
+	if b.keeper != nil {
+		b.keeper.r, inputs = inputs[0].Reader, []Input{inputs[0]}
+		inputs[0].Reader = b.keeper
+	}
+	if !b.independent() || len(inputs) == 1 || b.Review != nil || b.FailFast {
+		b.inTurn(inputs, yield)
+		return
+	}
+	for report := range b.atOnce(inputs) {
+		if !yield(report) || b.ctx.Err() != nil {
+			return
 		}
 	}
+}
+
+// inTurn fits each change as it arrives, and ends each run before the next starts.
+func (b *batch) inTurn(inputs []Input, yield func(*Report) bool) {
+	var r *run
+	var held *Report // until it is known whether its reply is kept
+	over, abandoned := false, false
+	for e := range b.events(inputs) {
+		switch {
+		case over: // the later runs of the input are kept along with the refused one
+			b.keeper.left = append(b.keeper.left, e)
+			continue
+		case abandoned: // the rest of a run that FailFast has ended
+			abandoned = !e.End
+			continue
+		case held != nil && !yield(held):
+			return
+		case r == nil:
+			r, held = b.start(e.Source), nil
+		}
+		r.take(e)
+		if abandoned = !e.End && b.FailFast && r.doomed(); !e.End && !abandoned {
+			continue
+		}
+		held = r.finish()
+		over = r.quit || b.ctx.Err() != nil || held.Err() != nil && !b.goOn
+		if !b.hold(r, held) {
+			if !yield(held) || over {
+				return
+			}
+			held = nil
+		} else if over && (b.FailFast || b.ctx.Err() != nil) {
+			break
+		}
+		r = nil
+	}
+	if held != nil {
+		b.keeper.store(held)
+		yield(held)
+	}
+}
+
+// hold tells the keeper of a run, and reports whether its report has to wait for the input's end.
+func (b *batch) hold(r *run, report *Report) bool {
+	k := b.keeper
+	if k == nil {
+		return false
+	}
+	if k.note(r, report); b.Read.Each && k.stored == nil {
+		k.store(report)
+		return false
+	}
+	return k.left != nil || k.stored != nil
 }
 
 // atOnce fits independent runs on all cores.
@@ -66,7 +111,7 @@ func (b *batch) atOnce(inputs []Input) iter.Seq[*Report] {
 		var events []change.Event
 		for e := range b.events(inputs) {
 			if events = append(events, e); e.End {
-				if !yield(job{b.start(e.Source, nil), events}) {
+				if !yield(job{b.start(e.Source), events}) {
 					return
 				}
 				events = nil
@@ -81,8 +126,8 @@ func (b *batch) atOnce(inputs []Input) iter.Seq[*Report] {
 	})
 }
 
-func (b *batch) start(source string, reply *rawReply) *run {
-	r := &run{Options: b.Options, ctx: b.ctx, source: source, reply: reply}
+func (b *batch) start(source string) *run {
+	r := &run{Options: b.Options, ctx: b.ctx, source: source}
 	if b.Out != "" {
 		r.folder = filepath.Join(b.Out, b.folderFor(source))
 	}

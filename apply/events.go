@@ -76,7 +76,9 @@ func (r reading) one(in Input, yield func(change.Event) bool) bool {
 		var file *os.File
 		if file, in.err = os.Open(in.Name); in.err == nil {
 			defer func() { _ = file.Close() }()
-			in.Reader = file
+			if in.Reader = file; r.tee != nil {
+				defer func() { _, _ = io.Copy(r.tee, file) }() // a limit may end the reading early
+			}
 		}
 	}
 	if in.err != nil {

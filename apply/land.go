@@ -1,17 +1,13 @@
 package apply
 
 import (
-	"cmp"
-	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/inlay/inlay/apply/plan"
-	"github.com/inlay/inlay/guard"
 	"github.com/inlay/inlay/parse/change"
 )
 
@@ -26,10 +22,10 @@ type landing struct {
 }
 
 func (l *landing) land() {
-	if l.changes == 0 || l.overflowed() && !l.Partial {
+	if l.changes == 0 || l.cutShort() {
 		if l.report.Status = Empty; l.doomed() {
 			l.report.Status = Refused
-		} else if slices.ContainsFunc(l.Notes, func(n *change.Note) bool { return n.Message == skippedInReview }) {
+		} else if l.skipped {
 			l.report.Status = Unchanged
 		}
 		return
@@ -67,7 +63,9 @@ func (l *landing) land() {
 // identity is equal for two runs that ask for the same edits to the same paths.
 func (l *landing) identity() string {
 	sum := sha256.New()
-	_, _ = fmt.Fprint(sum, l.Read.ByteExact)
+	if tree, ok := l.tree.(guardedTree); ok { // a link may lead elsewhere by now
+		_, _ = fmt.Fprintf(sum, "%v %q", l.Read.ByteExact, slices.Sorted(maps.Keys(tree.seen)))
+	}
 	for _, e := range l.events {
 		if e.Change != nil {
 			id := e.Change.ID()
@@ -117,153 +115,6 @@ func (l *landing) writes() bool {
 
 func (l *landing) refusedWhole() bool { return l.doomed() && (!l.Partial || !l.writes()) }
 
-func (l *landing) edits() []guard.Edit {
-	edits := make([]guard.Edit, len(l.steps))
-	for i, s := range l.steps {
-		edits[i] = guard.Edit{Path: s.Path, Before: guard.File(s.Before), After: guard.File(s.After), From: s.From, Private: s.Secret || s.Backup}
-	}
-	return edits
-}
-
-func (l *landing) policy() guard.Policy {
-	return guard.Policy{Commit: l.Commit, AllowStaged: l.AllowStaged}
-}
-
-// askGuard gets the guard's verdict without a write, so that every problem is reported at once.
-func (l *landing) askGuard() {
-	var changed []string
-	for _, s := range l.steps {
-		if s.Action != plan.Unchanged {
-			changed = append(changed, s.Path)
-		}
-	}
-	notices, err := l.guard.Check(l.policy(), changed)
-	if l.spare(err) {
-		l.askGuard()
-	} else if l.hear(err); !l.refusedWhole() {
-		l.tell(notices)
-	}
-}
-
-// spare takes the files that the guard refused out of a partial run, and reports
-// whether the rest is worth another try.
-func (l *landing) spare(err error) bool {
-	refusals, _ := errors.AsType[guard.Refusals](err)
-	if !l.Partial || len(refusals) == 0 || slices.ContainsFunc(refusals, func(r guard.Refusal) bool { return r.Code != guard.Staged }) {
-		return false
-	}
-	before := len(l.steps)
-	for _, p := range l.located(refusals) {
-		l.events = append(l.events, change.Event{Problem: p})
-	}
-	l.key = ""
-	l.refit()
-	l.decide()
-	return l.failure == nil && len(l.steps) < before
-}
-
-// hear takes an error of the guard's as problems, or else as the run's failure.
-func (l *landing) hear(err error) {
-	if refusals, ok := errors.AsType[guard.Refusals](err); ok {
-		l.Problems, l.steps = append(l.Problems, l.located(refusals)...), nil
-	} else {
-		l.failure = cmp.Or(l.failure, err)
-	}
-}
-
-// located gives each refusal the place of its file's first change.
-func (l *landing) located(refusals guard.Refusals) []*change.Problem {
-	places := map[string]change.Pos{}
-	for _, s := range l.steps {
-		places[s.Path] = s.Pos
-	}
-	problems := make([]*change.Problem, len(refusals))
-	for i, refusal := range refusals {
-		problems[i] = problemOf(refusal)
-		problems[i].Pos = places[refusal.Path]
-	}
-	return problems
-}
-
-func (l *landing) tell(notices []guard.Notice) {
-	for _, n := range notices {
-		l.inform(n.Path, "%s", n.Message)
-	}
-}
-
-func (l *landing) preview(prefix string) {
-	if l.refusedWhole() {
-		return
-	}
-	var diff strings.Builder
-	for i := range l.steps {
-		diff.WriteString(l.steps[i].Patch(prefix))
-	}
-	l.report.Diff = diff.String()
-}
-
-func (l *landing) export() {
-	if l.refusedWhole() {
-		return
-	}
-	if l.hear(guard.Export(l.folder, l.edits())); l.steps != nil {
-		l.report.Folder = l.folder
-	}
-}
-
-func (l *landing) write() {
-	batch := guard.Batch{Policy: l.policy(), Edits: l.edits(), Comment: l.comment(), Run: l.key}
-	if l.Partial && l.doomed() {
-		batch.Run = ""
-	}
-	batch.Refit = func() ([]guard.Edit, error) {
-		l.refit()
-		// A batch that was whole keeps its key, so it must not land in part.
-		if l.decide(); l.doomed() && (!l.Partial || batch.Run != "") {
-			l.steps = nil
-		}
-		return l.edits(), l.failure
-	}
-	go l.files() // lines are counted while the disk is waited for
-	outcome, err := l.guard.Write(l.ctx, batch)
-	if l.spare(err) {
-		l.write()
-		return
-	}
-	l.hear(err)
-	l.tell(outcome.Notices)
-	if l.report.Session = outcome.Session; outcome.Session != nil {
-		l.report.Undo = l.guard.Command("undo", outcome.Session.ID)
-	}
-	if l.Check != nil && l.failure == nil && !l.refusedWhole() {
-		l.check()
-	}
-}
-
-func (l *landing) check() {
-	output, err := l.Check(l.ctx)
-	if err == nil {
-		return
-	}
-	if !slices.ContainsFunc(l.steps, func(s plan.Step) bool { return s.Secret }) {
-		l.report.CheckOutput = output
-	}
-	problem := change.Problemf(change.CheckFailed, "the check failed (%v); mend what it reports", err)
-	if session := l.report.Session; session != nil {
-		undone, err := l.guard.Undo(context.WithoutCancel(l.ctx), session.ID, true)
-		if err != nil {
-			l.failure = fmt.Errorf("the check failed, and the edits are still in place: %w; take them back with %s --force", err, l.report.Undo)
-			return
-		}
-		l.report.Session, l.report.Undo = undone.Session, ""
-		problem.Message += "; the edits were undone, and " + l.guard.Command("redo", session.ID) + " brings them back"
-		if undone.Saved != "" {
-			l.inform("", "the check had changed files of the run; session %s holds its versions", undone.Saved)
-		}
-	}
-	l.Problems, l.steps = append(l.Problems, problem), nil
-}
-
 func (l *landing) conclude() {
 	switch {
 	case l.failure != nil:
@@ -272,7 +123,8 @@ func (l *landing) conclude() {
 		l.report.Status = Refused
 		return
 	case l.doomed():
-		l.report.Status = Partial
+		l.report.Status, l.report.someInPlace = Partial, !l.independent()
+		l.noteWritten()
 	case l.DryRun || l.Tree != nil:
 		l.report.Status = Planned
 	case l.writes():
@@ -281,6 +133,20 @@ func (l *landing) conclude() {
 		l.report.Status = Unchanged
 	}
 	l.report.Files = l.files()
+}
+
+func (l *landing) noteWritten() {
+	done := map[string]bool{}
+	for _, s := range l.steps {
+		done[s.Path] = true
+	}
+	l.written = map[*change.Change]bool{}
+	for _, e := range l.events {
+		if e.Change != nil {
+			target, err := l.target(e.Change)
+			l.written[e.Change] = err == nil && done[target.Path]
+		}
+	}
 }
 
 func filesOf(steps []plan.Step) []File {

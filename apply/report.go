@@ -42,12 +42,14 @@ type Report struct {
 	Folder string `json:"folder,omitempty"`
 	// Kept says that the reply, or the part of it that was refused, is stored for a retry.
 	Kept bool `json:"kept,omitempty"`
-	// CheckOutput is what a failed check printed, unless the run touched a secret file.
+	// CheckOutput is what a failed check printed, unless that may quote a secret file.
 	CheckOutput string `json:"check_output,omitempty"`
 	// Error says why the run failed.
 	Error string `json:"error,omitempty"`
 
 	failure error
+	// These shape the feedback.
+	someInPlace, allInPlace, noFeedback bool
 }
 
 // A File is what a run did to one file, or would do.
@@ -78,12 +80,15 @@ const maxFeedback = 50
 // Feedback returns a message that tells the model how to mend its reply, or ""
 // if the run had no problem. It never quotes a secret file.
 func (r *Report) Feedback() string {
-	if len(r.Problems) == 0 {
+	if len(r.Problems) == 0 || r.noFeedback {
 		return ""
 	}
 	var out strings.Builder
 	ask := "Send the whole set of edits again, the ones that were right included, with these mended."
-	if r.Status == Partial {
+	if r.allInPlace {
+		out.WriteString("Your edits are in place, as they were before this reply.\n")
+		ask = "Send further edits that mend this."
+	} else if r.someInPlace {
 		out.WriteString("Only some of your edits were applied. These files are done:\n")
 		for _, f := range r.Files {
 			out.WriteString("- " + f.Path + "\n")

@@ -1,11 +1,40 @@
 package apply
 
 import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
 	"io"
+	"iter"
 	"slices"
+	"time"
 
+	"github.com/inlay/inlay/adapters"
+	"github.com/inlay/inlay/guard"
 	"github.com/inlay/inlay/parse/change"
 )
+
+// Retry applies the reply that [Options.KeepRefused] stored for the root. What
+// does not land stays stored.
+func Retry(ctx context.Context, opts Options) iter.Seq[*Report] {
+	return func(yield func(*Report) bool) {
+		k := &keeper{Options: &opts, ctx: ctx}
+		if err := k.withGuard(func(g *guard.Guard) (err error) {
+			k.stored, err = g.Reply()
+			return err
+		}); err != nil {
+			r := &run{Options: &opts, ctx: ctx, source: "-"}
+			if problem, ok := errors.AsType[*change.Problem](asProblem(err)); ok {
+				r.Problems, err = []*change.Problem{problem}, nil
+			}
+			r.failure = err
+			yield(r.finish())
+			return
+		}
+		newBatch(ctx, &opts, k).runs([]Input{{Name: "-", Reader: bytes.NewReader(k.stored)}}, yield)
+	}
+}
 
 const (
 	// maxRaw is how much of a reply is held word for word. Of a longer one the
@@ -14,90 +43,126 @@ const (
 	rawChunk = 64 << 10
 )
 
-// A rawReply remembers what is read through it, for a retry with other flags.
-type rawReply struct {
+// A keeper sees to it that a refusal does not cost a reply which cannot be read twice.
+type keeper struct {
+	*Options
+	ctx    context.Context
+	stored []byte // the reply, if this is a retry
+
 	r      io.Reader
 	chunks [][]byte
 	size   int
 	whole  bool // r has ended
+
+	left   []change.Event // of the runs that have not landed
+	landed bool           // some run has, so the reply must not be read again as it is
+	chosen bool           // changes were left out on purpose, and may be wanted later
 }
 
-func (raw *rawReply) Read(p []byte) (int, error) {
-	n, err := raw.r.Read(p)
-	if raw.size += n; raw.size > maxRaw {
-		raw.chunks = nil
+func (k *keeper) Read(p []byte) (int, error) {
+	n, err := k.r.Read(p)
+	if k.size += n; k.size > maxRaw {
+		k.chunks = nil
 		return n, err
 	}
-	if last := len(raw.chunks) - 1; last >= 0 && len(raw.chunks[last]) < rawChunk {
-		raw.chunks[last] = append(raw.chunks[last], p[:n]...)
+	if last := len(k.chunks) - 1; last >= 0 && len(k.chunks[last]) < rawChunk {
+		k.chunks[last] = append(k.chunks[last], p[:n]...)
 	} else {
-		raw.chunks = append(raw.chunks, slices.Clone(p[:n]))
+		k.chunks = append(k.chunks, slices.Clone(p[:n]))
 	}
-	raw.whole = err == io.EOF
+	k.whole = err == io.EOF
 	return n, err
 }
 
-// discard is for a reply of which a run has ended, and so must not be read again.
-func (raw *rawReply) discard() {
-	if raw != nil {
-		raw.size, raw.chunks = maxRaw+1, nil
+// note takes in how a run ended.
+func (k *keeper) note(r *run, report *Report) {
+	if k.Options.Read.Each && k.stored == nil {
+		k.left, k.landed = nil, true // on an open stream, the model answers a refusal with a new turn
+	}
+	k.chosen = k.chosen || r.skipped || report.Status == Empty || k.Options.Read.Turns != adapters.Turns{}
+	k.landed = k.landed || report.Status == Applied || report.Status == Partial
+	// A note on an empty run names a flag that would find its edits.
+	if report.Err() == nil && (report.Status != Empty || len(report.Notes) == 0 || k.landed || k.stored != nil) {
+		return
+	}
+	if k.left = append(k.left, r.notLanded(report)...); r.ended {
+		k.left = append(k.left, change.Event{Source: r.source, Turn: 1, End: true})
 	}
 }
 
-// keepReply stores the events, or the reply that they came from, if they did not land.
-func (r *run) keepReply(events []change.Event, report *Report) {
-	if r.reply == nil || r.ctx.Err() != nil {
-		return
-	}
-	verbatim := r.reply.whole && r.reply.size <= maxRaw && !r.Read.Each
-	switch report.Status {
-	case Refused, Failed:
-	case Partial:
-		events, verbatim = r.notLanded(events, report), false
-	case Empty:
-		// A note on an empty run names a flag that would find its edits.
-		if len(r.Notes) == 0 || !verbatim {
-			return
-		}
-	default:
-		return
-	}
-	if r.overflowed() && !verbatim || r.guard == nil && !r.openGuard() {
-		return
-	}
+// store is called once no more runs will be applied, and with Each after every turn.
+func (k *keeper) store(report *Report) {
 	var err error
-	report.Kept, err = r.guard.KeepReply(r.ctx, func(w io.Writer) error {
-		if verbatim {
-			_, err := w.Write(slices.Concat(r.reply.chunks...))
-			return err
+	switch {
+	case k.stored != nil && (!k.landed && k.left != nil || k.chosen || k.FailFast && k.left != nil):
+		report.Kept = k.left != nil
+	case k.stored != nil && k.left == nil:
+		err = k.withGuard(func(g *guard.Guard) error { return g.DropReply(k.ctx, k.stored) })
+	case k.left != nil:
+		err = k.write(report)
+	}
+	if err != nil {
+		report.Notes = append(report.Notes, &change.Note{Code: change.Info, Message: "the reply for --retry could not be brought up to date: " + err.Error()})
+	}
+}
+
+func (k *keeper) write(report *Report) error {
+	// Chosen turns are kept as events, so that a retry cannot bring in the others.
+	verbatim := !k.landed && k.Options.Read.Turns == adapters.Turns{}
+	if verbatim && !k.whole && !k.FailFast && k.ctx.Err() == nil { // a limit has ended the reading
+		rest := io.Reader(k)
+		if k.Tee != nil {
+			rest = io.TeeReader(k, k.Tee)
 		}
-		if r.ended {
-			events = append(slices.Clip(events), change.Event{Source: r.source, Turn: 1, End: true})
+		_, _ = io.CopyN(io.Discard, rest, int64(maxRaw+1-k.size)) // whole says how it went
+	}
+	verbatim = verbatim && k.whole && k.size <= maxRaw
+	ctx := k.ctx
+	if ctx.Err() != nil {
+		if !k.whole {
+			return nil
 		}
-		encoder := change.NewEncoder(w)
-		for _, e := range events {
-			if err := encoder.Encode(e); err != nil {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+		defer cancel()
+	}
+	if slices.ContainsFunc(k.left, func(e change.Event) bool { return e.Problem != nil && overflows(e.Problem) }) {
+		// No retry could use a part of the changes, and they may be a gigabyte.
+		k.left = slices.DeleteFunc(k.left, func(e change.Event) bool { return e.Change != nil })
+	}
+	return k.withGuard(func(g *guard.Guard) (err error) {
+		report.Kept, err = g.KeepReply(ctx, func(w io.Writer) error {
+			if verbatim {
+				_, err := w.Write(slices.Concat(k.chunks...))
 				return err
 			}
-		}
-		return nil
+			return encode(w, k.left)
+		})
+		return err
 	})
-	if err != nil {
-		r.inform("", "the reply could not be kept for --retry: %v", err)
-	}
 }
 
-// notLanded leaves out the changes to the files that a partial run wrote.
-func (r *run) notLanded(events []change.Event, report *Report) []change.Event {
-	done := map[string]bool{}
-	for _, f := range report.Files {
-		done[f.Path] = true
+func encode(w io.Writer, events []change.Event) error {
+	out := bufio.NewWriter(w)
+	encoder := change.NewEncoder(out)
+	for _, e := range events {
+		_ = encoder.Encode(e) // Flush returns the error
 	}
-	return slices.DeleteFunc(slices.Clone(events), func(e change.Event) bool {
-		if e.Change == nil {
-			return false
-		}
-		target, err := r.tree.Resolve(e.Change.Path, true)
-		return err == nil && done[target.Path]
-	})
+	return out.Flush()
+}
+
+func (k *keeper) withGuard(do func(*guard.Guard) error) error {
+	g, err := guard.Open(k.guard())
+	if err != nil {
+		return err
+	}
+	return errors.Join(do(g), g.Close())
+}
+
+// notLanded returns the run's events as they were read, less the changes to the files that it wrote.
+func (r *run) notLanded(report *Report) []change.Event {
+	if report.Status != Partial {
+		return r.asRead
+	}
+	return slices.DeleteFunc(slices.Clone(r.asRead), func(e change.Event) bool { return e.Change != nil && r.written[e.Change] })
 }

@@ -21,13 +21,11 @@ type Decision int
 
 // The decisions.
 const (
-	Quit      Decision = iota // nothing is applied, not even what was accepted
+	Quit      Decision = iota // nothing of this run is applied, not even what was accepted, and no run follows
 	Skip                      // this change is left out
 	Accept                    // this change is kept
 	AcceptAll                 // this change and all after it are kept
 )
-
-const skippedInReview = "left out this change, as asked"
 
 // review takes the changes that are not wanted out of the run, and fits the rest as a whole.
 func (r *run) review() {
@@ -42,7 +40,7 @@ func (r *run) review() {
 			r.events = append(r.events, e)
 			continue
 		}
-		target, _ := r.tree.Resolve(e.Change.Path, true) // the verdict has the error
+		target, _ := r.target(e.Change) // the verdict has the error
 		if preview.Diff, preview.Verdict, r.failure = r.planner.Preview(e); r.failure != nil {
 			return
 		}
@@ -63,10 +61,12 @@ func (r *run) review() {
 			if _, lost := skippedIn[target.Path]; !lost {
 				skippedIn[target.Path] = e.Turn
 			}
-			e.Change, e.Note = nil, &change.Note{Code: change.Skipped, Path: e.Change.Path, Pos: e.Pos, Message: skippedInReview}
+			e.Change, e.Note = nil, &change.Note{Code: change.Skipped, Path: e.Change.Path, Pos: e.Pos, Message: "left out this change, as asked"}
+			r.skipped = true
 			r.events = append(r.events, e)
 			r.refit()
 		default:
+			r.quit = true
 			e.Change, e.Problem = nil, &change.Problem{Code: change.Skipped, Pos: e.Pos, Message: "the review was ended here, so nothing is applied"}
 			r.events = append(slices.DeleteFunc(r.events, func(e change.Event) bool { return e.Change != nil }), e)
 			r.refit()

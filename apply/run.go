@@ -17,14 +17,16 @@ type run struct {
 	ctx    context.Context
 	source string
 	folder string // under Out
-	reply  *rawReply
 
-	events  []change.Event
-	ended   bool // its End has been read
-	remarks int  // bytes of proposals and notes
-	surplus int  // how many of them were left out
-	guard   *guard.Guard
-	failure error
+	events        []change.Event
+	asRead        []change.Event          // the events before any review
+	written       map[*change.Change]bool // by a partial run
+	skipped, quit bool                    // in the review
+	ended         bool                    // its End has been read
+	remarks       int                     // bytes of proposals and notes
+	surplus       int                     // how many of them were left out
+	guard         *guard.Guard
+	failure       error
 	fitting
 }
 
@@ -78,10 +80,10 @@ func (r *run) isSurplus(e change.Event) bool {
 	return r.remarks > maxRemarks
 }
 
-// overflowed reports whether a limit cut the input short.
-func (r *run) overflowed() bool {
-	return slices.ContainsFunc(r.Problems, func(p *change.Problem) bool { return p.Code == change.TooLarge && p.Path == "" })
-}
+// cutShort reports whether reading stopped before the run's end, so that any file may lack changes.
+func (r *run) cutShort() bool { return !r.ended || slices.ContainsFunc(r.Problems, overflows) }
+
+func overflows(p *change.Problem) bool { return p.Code == change.TooLarge && p.Path == "" }
 
 func (r *run) doomed() bool { return len(r.Problems) > 0 || r.failure != nil }
 
@@ -132,11 +134,10 @@ func (r *run) openGuard() bool {
 
 // finish decides the run, and carries that out.
 func (r *run) finish() *Report {
-	whole := r.events
-	if r.Review != nil && r.failure == nil && r.ctx.Err() == nil {
+	if r.asRead = r.events; r.Review != nil && r.failure == nil && r.ctx.Err() == nil && !r.cutShort() {
 		r.review()
 	}
-	report := &Report{Source: r.source, Files: []File{}, Proposals: []*change.Proposal{}}
+	report := &Report{Source: r.source, Files: []File{}, Proposals: []*change.Proposal{}, noFeedback: r.quit}
 	if r.failure = cmp.Or(r.ctx.Err(), r.failure); r.failure == nil {
 		(&landing{run: r, report: report}).land()
 	}
@@ -156,7 +157,6 @@ func (r *run) finish() *Report {
 	if r.surplus > 0 {
 		r.inform("", "%d more proposals and notes are left out of this report; inlay parse prints them all", r.surplus)
 	}
-	r.keepReply(whole, report)
 	report.Problems, report.Notes = append([]*change.Problem{}, r.Problems...), append([]*change.Note{}, r.Notes...)
 	if r.guard != nil {
 		_ = r.guard.Close() // it only holds a folder open

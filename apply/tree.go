@@ -47,3 +47,8 @@ func asProblem(err error) error {
 func problemOf(r guard.Refusal) *change.Problem {
 	return &change.Problem{Code: change.Code(r.Code), Path: r.Path, Message: r.Message}
 }
+
+// target returns the file that a change acts on.
+func (r *run) target(c *change.Change) (plan.Target, error) {
+	return r.tree.Resolve(c.Path, c.FollowsLink())
+}

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -47,5 +48,15 @@ func (g *Guard) Reply() ([]byte, error) {
 	return reply, err
 }
 
-// DropReply forgets the reply that KeepReply stored.
-func (g *Guard) DropReply() error { return os.Remove(g.storePath(g.replyName())) }
+// DropReply forgets the stored reply, unless another has taken its place.
+func (g *Guard) DropReply(ctx context.Context, reply []byte) error {
+	s, err := g.lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	if now, err := s.Root.ReadFile(g.replyName()); err != nil || !bytes.Equal(now, reply) {
+		return nil //nolint:nilerr // it is gone
+	}
+	return s.Remove(g.replyName())
+}

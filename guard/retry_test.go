@@ -28,7 +28,9 @@ func TestKeepReply(t *testing.T) {
 	s.ok(err)
 	s.equal(string(reply), "second")
 	s.refused(Missing, errorOf(s.at("sub").open().Reply()))
-	s.ok(s.open().DropReply())
+	s.ok(s.open().DropReply(t.Context(), []byte("the first")))
+	s.ok(errorOf(s.open().Reply()))
+	s.ok(s.open().DropReply(t.Context(), reply))
 	s.refused(Missing, errorOf(s.open().Reply()))
 	s.sound()
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/inlay/inlay/guard/internal/pack"
 )
@@ -16,7 +17,7 @@ var ErrRecovered = errors.New("an interrupted run was rolled back, and nothing m
 const maxUndone = 100
 
 // Undo puts a session's files back as they were at PRE. The id "" means the
-// newest session that is not undone. A file that has changed since POST is
+// newest session that is not undone, and has a path in the root if one was named. A file that has changed since POST is
 // refused, unless force is set: then it is saved in a session of its own first.
 func (g *Guard) Undo(ctx context.Context, id string, force bool) (Outcome, error) {
 	return g.travel(ctx, id, force, true)
@@ -68,8 +69,16 @@ func (g *Guard) travel(ctx context.Context, id string, force, back bool) (Outcom
 	return o, nil
 }
 
+// concerns reports whether a session may be picked without its id: a root that
+// was named leaves out the sessions that lie wholly outside it.
+func (g *Guard) concerns(m *manifest) bool {
+	return g.Root == "." || slices.ContainsFunc(m.protected(), func(p string) bool {
+		return p == "." || strings.HasPrefix(p+"/", g.prefix) || strings.HasPrefix(g.prefix, p+"/")
+	})
+}
+
 func (s *store) toUndo(id string) (*manifest, error) {
-	m, err := s.newest(id, func(m *manifest) bool { return m.Status != Undone && !m.Saved },
+	m, err := s.newest(id, func(m *manifest) bool { return m.Status != Undone && !m.Saved && s.g.concerns(m) },
 		refuse(Missing, "", "there is nothing to undo here; inlay guard sessions lists the sessions"))
 	if err == nil && m.Status == Undone {
 		err = refuse(Conflict, "", "session %s is undone already; inlay redo brings it back", m.ID)
@@ -79,7 +88,10 @@ func (s *store) toUndo(id string) (*manifest, error) {
 
 func (s *store) toRedo(id string) (*manifest, error) {
 	for _, undone := range slices.Backward(s.state.Undone) {
-		if id == "" && s.g.inStore(manifestName(undone)) {
+		if id != "" {
+			break
+		}
+		if m, err := s.session(undone); s.g.inStore(manifestName(undone)) && (err != nil || s.g.concerns(m)) {
 			id = undone
 		}
 	}

@@ -70,7 +70,7 @@ func (p *Planner) Add(e change.Event) (Verdict, error) {
 	c := e.Change
 	p.verdict, p.failure = Verdict{}, nil
 	name := c.Path
-	f := p.open(c.Path, c.Op != change.Delete && c.Op != change.Rename)
+	f := p.open(c.Path, c.FollowsLink())
 	if f != nil {
 		name, f.pos = f.Path, cmp.Or(f.pos, e.Pos)
 		if f.enterTurn(e.Turn); !p.isRepeat(f, c, e.Pos) {

@@ -146,7 +146,7 @@ func (s *Step) Patch(prefix string) string {
 // it as Add does.
 func (p *Planner) Preview(e change.Event) (string, Verdict, error) {
 	c := e.Change
-	f := p.open(c.Path, c.Op != change.Delete && c.Op != change.Rename)
+	f := p.open(c.Path, c.FollowsLink())
 	if f == nil {
 		verdict, err := p.Add(e)
 		return "", verdict, err

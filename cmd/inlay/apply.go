@@ -1,19 +1,19 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
 	"github.com/inlay/inlay/apply"
-	"github.com/inlay/inlay/guard"
+	"github.com/inlay/inlay/parse/change"
 )
 
 const (
@@ -111,29 +111,11 @@ func (a *applier) run(ctx context.Context, args []string) (code int, err error) 
 			return 0, err
 		}
 	}
-	if a.retry {
-		return a.again(ctx)
+	var inputs []apply.Input
+	if !a.retry {
+		inputs = a.findInputs(ctx, args)
 	}
-	return a.applyAll(ctx, a.findInputs(ctx, args))
-}
-
-func (a *applier) again(ctx context.Context) (int, error) {
-	g, err := guard.Open(guard.Options{Root: a.opts.Root, IgnoreFile: a.opts.IgnoreFile})
-	if err != nil {
-		return a.trouble(err, a.json), nil
-	}
-	defer func() { _ = g.Close() }()
-	reply, err := g.Reply()
-	if err != nil {
-		return a.trouble(err, a.json), nil
-	}
-	code, err := a.applyAll(ctx, []apply.Input{{Name: "-", Reader: bytes.NewReader(reply)}})
-	if err == nil && code == exitOK && !a.opts.DryRun && a.opts.Out == "" {
-		if err := g.DropReply(); err != nil {
-			a.announce("the reply is still kept: " + err.Error())
-		}
-	}
-	return code, err
+	return a.applyAll(ctx, inputs)
 }
 
 func (a *applier) applyAll(ctx context.Context, inputs []apply.Input) (int, error) {
@@ -153,7 +135,11 @@ func (a *applier) applyAll(ctx context.Context, inputs []apply.Input) (int, erro
 		stopProgress = a.err.showProgress(inputs)
 	}
 	total := tally{byStatus: map[apply.Status]int{}}
-	for report := range apply.Runs(ctx, inputs, a.opts) {
+	reports := apply.Runs(ctx, inputs, a.opts)
+	if a.retry {
+		reports = apply.Retry(ctx, a.opts)
+	}
+	for report := range reports {
 		total.add(report)
 		a.emit(report, len(inputs) > 1 || total.runs > 1 || len(inputs) == 1 && report.Source != inputs[0].Name)
 	}
@@ -170,7 +156,7 @@ func (a *applier) applyAll(ctx context.Context, inputs []apply.Input) (int, erro
 			return a.trouble(fmt.Errorf("the report is not complete: %w", err), false), nil
 		}
 	}
-	if code := total.exitCode(a.allowEmpty); ctx.Err() == nil || code == exitOK && len(inputs) == 1 {
+	if code := total.exitCode(a.allowEmpty); ctx.Err() == nil || code == exitOK && len(inputs) <= 1 {
 		return code, nil
 	}
 	return exitInterrupted, nil
@@ -194,12 +180,19 @@ func (a *applier) openReport(inputs []apply.Input) (err error) {
 	return err
 }
 
+const notUTF8 = "the diff is not UTF-8, so JSON cannot hold it; without --json it is printed as it is"
+
 // emit gives a run's report to all who asked for it.
 func (a *applier) emit(report *apply.Report, ofSeveral bool) {
 	line := struct {
 		*apply.Report
 		Feedback string `json:"feedback,omitempty"`
 	}{Report: report}
+	if !utf8.ValidString(report.Diff) {
+		without := *report
+		without.Diff, without.Notes = "", append(slices.Clip(report.Notes), &change.Note{Code: change.Info, Message: notUTF8})
+		line.Report = &without
+	}
 	if a.feedback {
 		line.Feedback = report.Feedback()
 	}
@@ -209,13 +202,16 @@ func (a *applier) emit(report *apply.Report, ofSeveral bool) {
 	switch {
 	case a.json:
 		printJSON(a.out, line)
-	case a.tee != "":
+	case a.tee != "" || line.Feedback != "": // standard output is taken
 		a.err.diff(escape(report.Diff))
 	default:
 		a.out.diff(report.Diff)
 	}
 	a.showReport(report, ofSeveral)
-	if !a.json {
+	if !a.json && line.Feedback != "" {
+		if a.tee != "" {
+			line.Feedback = "\n" + line.Feedback
+		}
 		_, _ = io.WriteString(a.out.data(), line.Feedback)
 	}
 }

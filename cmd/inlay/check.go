@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
-	"runtime"
 	"strings"
 	"time"
 )
@@ -16,12 +15,8 @@ const checkTail = 4 << 10
 
 // check runs the user's command in the root. No text of the reply is part of it.
 func (a *applier) check(ctx context.Context) (string, error) {
-	shell, flag := "sh", "-c"
-	if runtime.GOOS == "windows" {
-		shell, flag = "cmd", "/C"
-	}
 	var output tail
-	cmd := exec.CommandContext(ctx, shell, flag, a.checkCommand)
+	cmd := shell(ctx, a.checkCommand)
 	cmd.Dir, cmd.Stdout = a.opts.Root, io.MultiWriter(&escaper{to: a.err}, &output)
 	cmd.Stderr, cmd.WaitDelay = cmd.Stdout, time.Second // a server that it leaves running holds the pipe
 	if err := cmd.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -64,6 +65,13 @@ func (t *tracker) choose(args []string) (func(context.Context) error, error) {
 		return nil, errors.New("name what to do: pre, post, report, recent, sessions, rollback-help or prune")
 	}
 	verb, rest := args[0], args[1:]
+	for _, own := range [][]string{
+		{"no-commit", "pre"}, {"allow", "pre"}, {"keep", "prune"}, {"older-than", "prune"}, {"session", "post", "report", "recent", "rollback-help"},
+	} {
+		if t.flags.Changed(own[0]) && !slices.Contains(own[1:], verb) {
+			return nil, fmt.Errorf("--%s is only for guard %s", own[0], strings.Join(own[1:], ", "))
+		}
+	}
 	switch verb {
 	case "pre":
 		dash := t.flags.ArgsLenAtDash()

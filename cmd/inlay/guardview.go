@@ -41,7 +41,7 @@ func reportText(r *guard.Report) string {
 func commitsText(commits []guard.Commit, indent string) string {
 	var out strings.Builder
 	for _, c := range commits {
-		out.WriteString(indent + c.ID[:min(len(c.ID), 12)] + "  " + escapeLine(c.Subject) + "\n")
+		out.WriteString(indent + short(c.ID) + "  " + escapeLine(c.Subject) + "\n")
 	}
 	return cmp.Or(out.String(), indent+"none\n")
 }
@@ -49,7 +49,8 @@ func commitsText(commits []guard.Commit, indent string) string {
 func sessionsText(sessions []*guard.Session, indent string) string {
 	var out strings.Builder
 	for _, s := range sessions {
-		fmt.Fprintf(&out, "%s%s  %s  %-6s  %s (%s)\n", indent, s.ID, s.Time.Local().Format(time.DateTime), s.Status, escapeLine(s.Comment), plural(len(s.Paths), "path"))
+		fmt.Fprintf(&out, "%s%s  %s  %-6s  %s (%s; PRE %s, POST %s)\n",
+			indent, s.ID, s.Time.Local().Format(time.DateTime), s.Status, escapeLine(s.Comment), plural(len(s.Paths), "path"), short(s.Pre), short(s.Post))
 	}
 	return cmp.Or(out.String(), indent+"none\n")
 }

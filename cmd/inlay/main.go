@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/pflag"
@@ -85,7 +87,7 @@ func run(c *console, args []string) int {
 	if err = flags.Parse(args); errors.Is(err, pflag.ErrHelp) {
 		c.out.print(commandHelp(c, cmd))
 		return exitOK
-	} else if err == nil {
+	} else if err = cmp.Or(err, findEmpty(flags)); err == nil {
 		code, err = act(context.Background(), flags.Args())
 	}
 	if err != nil {
@@ -99,11 +101,26 @@ func run(c *console, args []string) int {
 	return code
 }
 
+// findEmpty refuses what an unset shell variable leaves, since the default may be dangerous.
+func findEmpty(flags *pflag.FlagSet) (err error) {
+	flags.Visit(func(f *pflag.Flag) {
+		if f.Value.Type() == "string" && f.Value.String() == "" && f.Name != "message" {
+			err = fmt.Errorf("--%s is empty", f.Name)
+		}
+	})
+	if slices.Contains(flags.Args(), "") {
+		return errors.New("an argument is empty")
+	}
+	return err
+}
+
 // commandFirst lets -C stand before the command, as with git.
 func commandFirst(args []string) (string, []string) {
 	switch first := args[0]; {
 	case (first == "-C" || first == "--root") && len(args) > 2:
 		return args[2], slices.Concat(args[:2], args[3:])
+	case strings.HasPrefix(first, "--root=") && len(args) > 1:
+		return args[1], slices.Concat(args[:1], args[2:])
 	case first == "-h" || first == "--help":
 		return "help", args[1:]
 	}

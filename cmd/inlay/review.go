@@ -26,7 +26,7 @@ func (c *console) reviewer(ctx context.Context) (func(apply.Preview) apply.Decis
 	if err != nil {
 		return nil, fmt.Errorf("--interactive needs a terminal (%w); --dry-run shows the changes without one", err)
 	}
-	r := review{ctx, newStream(display, c.err.screen), bufio.NewReader(keys)}
+	r := &review{ctx: ctx, stream: newStream(display, c.err.screen), keys: bufio.NewReader(keys)}
 	return r.ask, nil
 }
 
@@ -34,9 +34,13 @@ type review struct {
 	ctx context.Context
 	*stream
 	keys *bufio.Reader
+	all  bool // has been accepted, which holds for later runs too
 }
 
-func (r review) ask(p apply.Preview) apply.Decision {
+func (r *review) ask(p apply.Preview) apply.Decision {
+	if r.all {
+		return apply.AcceptAll
+	}
 	c := p.Event.Change
 	title := fmt.Sprintf("(%d/%d) %s %s", p.Number, p.Total, c.Op, c.Path)
 	r.print("\n" + r.paint(bold, strings.TrimSuffix(title+": "+c.Summary, ": ")) + "\n")
@@ -65,13 +69,14 @@ func (r review) ask(p apply.Preview) apply.Decision {
 		case fits && (answer == "y" || answer == "yes"):
 			return apply.Accept
 		case fits && (answer == "a" || answer == "all"):
+			r.all = true
 			return apply.AcceptAll
 		}
 	}
 }
 
 // answer takes an interrupt, or the end of the terminal's input, for "quit".
-func (r review) answer() string {
+func (r *review) answer() string {
 	lines := make(chan string, 1)
 	go func() {
 		line, err := r.keys.ReadString('\n')

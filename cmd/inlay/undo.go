@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/pflag"
 
@@ -164,7 +165,9 @@ func showCommand(c *console, flags *pflag.FlagSet) action {
 		for _, e := range edits {
 			patch.WriteString(diff.Patch(sideOf(e.Path, e.Before), sideOf(e.Path, e.After)))
 		}
-		if g.json {
+		if g.json && !utf8.ValidString(patch.String()) {
+			return guard.Refusals{{Code: guard.NotText, Message: notUTF8}}
+		} else if g.json {
 			printJSON(g.out, struct {
 				Session *guard.Session `json:"session"`
 				Diff    string         `json:"diff"`

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/inlay/inlay/adapters"
 	"github.com/inlay/inlay/apply"
 	"github.com/inlay/inlay/apply/plan"
 	"github.com/inlay/inlay/guard"
@@ -122,8 +123,9 @@ func (s *stream) proposalLine(p *change.Proposal) string {
 	return label + " " + escapeLine(strings.TrimSuffix(p.Kind+": "+strings.Join(words, " "), ": ")) + "\n"
 }
 
+func short(commit string) string { return cmp.Or(commit[:min(len(commit), 10)], "none") }
+
 func (s *stream) snapshots(session *guard.Session) string {
-	short := func(id string) string { return cmp.Or(id[:min(len(id), 10)], "none") }
 	where := ""
 	if session.OnBranch {
 		where = ", on the branch"
@@ -155,6 +157,9 @@ func (a *applier) outcome(r *apply.Report) string {
 		as, text = red, problems+"; no file changed"
 	case apply.Empty:
 		as, text = yellow, "the input holds no edit; inlay help prompt shows how to ask a model for some"
+		if a.opts.Read.Turns != (adapters.Turns{}) {
+			text = "the turns that --turns chooses hold no edit; inlay parse lists them all"
+		}
 	case apply.Failed:
 		as, text = red, r.Error
 	case apply.Applied, apply.Planned:

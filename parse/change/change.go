@@ -107,6 +107,9 @@ type Hunk struct {
 	AtEnd bool `json:"at_end,omitempty"`
 }
 
+// FollowsLink reports whether c acts on the file that a symlink leads to, and not on the link.
+func (c *Change) FollowsLink() bool { return c.Op != Delete && c.Op != Rename }
+
 // Size returns the bytes of text that c carries.
 func (c *Change) Size() int {
 	size := len(c.Path) + len(c.Content) + len(c.Old) + len(c.New) + len(c.Summary)
