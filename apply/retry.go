@@ -110,11 +110,7 @@ func (k *keeper) write(report *Report) error {
 	// Chosen turns are kept as events, so that a retry cannot bring in the others.
 	verbatim := !k.landed && k.Options.Read.Turns == adapters.Turns{}
 	if verbatim && !k.whole && !k.FailFast && k.ctx.Err() == nil { // a limit has ended the reading
-		rest := io.Reader(k)
-		if k.Tee != nil {
-			rest = io.TeeReader(k, k.Tee)
-		}
-		_, _ = io.CopyN(io.Discard, rest, int64(maxRaw+1-k.size)) // whole says how it went
+		k.readRest()
 	}
 	verbatim = verbatim && k.whole && k.size <= maxRaw
 	ctx := k.ctx
@@ -123,7 +119,7 @@ func (k *keeper) write(report *Report) error {
 			return nil
 		}
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), patience)
 		defer cancel()
 	}
 	if slices.ContainsFunc(k.left, func(e change.Event) bool { return e.Problem != nil && overflows(e.Problem) }) {
@@ -140,6 +136,21 @@ func (k *keeper) write(report *Report) error {
 		})
 		return err
 	})
+}
+
+// patience is about how long keeping a reply may delay a run that is over.
+const patience = time.Second
+
+// readRest takes in the rest of the reply, if there is not much of it.
+func (k *keeper) readRest() {
+	rest, buffer := io.Reader(k), make([]byte, rawChunk)
+	if k.Tee != nil {
+		rest = io.TeeReader(k, k.Tee)
+	}
+	var err error
+	for start := time.Now(); err == nil && k.size <= maxRaw && time.Since(start) < patience; {
+		_, err = rest.Read(buffer)
+	}
 }
 
 func encode(w io.Writer, events []change.Event) error {
