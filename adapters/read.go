@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/inlay/inlay/adapters/ir"
 	"github.com/inlay/inlay/adapters/searchreplace"
@@ -145,7 +146,7 @@ func (in *input) startRun(id string) {
 		id = strconv.Itoa(in.runs)
 	}
 	if in.out.Source, in.folders = in.source, (folders{}); id != "" {
-		in.out.Source += "#" + id
+		in.out.Source += "#" + strings.ToValidUTF8(id, "\uFFFD")
 	}
 }
 

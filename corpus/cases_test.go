@@ -46,6 +46,10 @@ func TestCases(t *testing.T) {
 		"bytes":  func(reply string) io.Reader { return corpus.Chunks(reply, 1) },
 		"random": func(reply string) io.Reader { return corpus.RandomChunks(reply, uint64(len(reply))) },
 	}
+	if testing.Short() {
+		delete(feeds, "whole")
+		delete(feeds, "bytes")
+	}
 	for _, c := range allCases(t) {
 		if c.Status == "" {
 			continue // the fuzz targets take it as a seed

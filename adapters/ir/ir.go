@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -42,7 +43,7 @@ func (r *Reader) Line(pos change.Pos, line string) {
 	out := r.Out
 	r.last = pos
 	if source := o.text("source"); source != "" && !r.open {
-		out.Source = source
+		out.Source = strings.ToValidUTF8(source, "\uFFFD")
 	}
 	at := pos
 	if o.has("line") {
@@ -62,9 +63,9 @@ func (r *Reader) Line(pos change.Pos, line string) {
 	case "proposal":
 		out.Propose(at, o.proposal())
 	case "note":
-		out.Note(at, change.Note{Code: change.Code(o.text("code")), Path: o.text("path"), Message: o.text("message"), Since: r.renumber(o.number("since_turn"))})
+		out.Note(at, change.Note{Code: o.code(), Path: o.text("path"), Message: o.text("message"), Since: r.renumber(o.number("since_turn"))})
 	case "problem":
-		out.Refuse(at, o.text("path"), &change.Problem{Code: change.Code(o.text("code")), Message: o.text("message")})
+		out.Refuse(at, o.text("path"), &change.Problem{Code: o.code(), Message: o.text("message")})
 	case "meta":
 		out.Meta(at, change.Meta{Summary: o.text("summary"), FollowUp: o.text("follow_up")})
 	case "end":
@@ -113,6 +114,10 @@ func (o *object) typed(field string, types ...gjson.Type) gjson.Result {
 }
 
 func (o *object) text(field string) string { return jsonscan.Text(o.typed(field, gjson.String)) }
+
+func (o *object) code() change.Code {
+	return change.Code(strings.ToValidUTF8(o.text("code"), "\uFFFD"))
+}
 
 func (o *object) flag(field string) bool { return o.typed(field, gjson.True, gjson.False).Bool() }
 

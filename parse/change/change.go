@@ -134,7 +134,12 @@ func (c *Change) EachText(ok func(string) bool) bool {
 	return ok(c.Content) && ok(c.Old) && ok(c.New)
 }
 
-// ValidUTF8 reports whether c's paths and texts are UTF-8.
+// ValidUTF8 reports whether c's names and texts are UTF-8.
 func (c *Change) ValidUTF8() bool {
-	return utf8.ValidString(c.Path) && utf8.ValidString(c.To) && c.EachText(utf8.ValidString)
+	for _, name := range [...]string{c.Path, c.To, c.Encoding, c.Format, c.Base} {
+		if !utf8.ValidString(name) {
+			return false
+		}
+	}
+	return c.EachText(utf8.ValidString)
 }
