@@ -46,7 +46,7 @@ func (in *input) admit(e change.Event) bool {
 type folders struct{ root, current string }
 
 func (f *folders) enter(folder string) {
-	if f.current = slashed(folder); f.root == "" {
+	if f.current = slashed(strings.ToValidUTF8(folder, "\uFFFD")); f.root == "" {
 		f.root = f.current
 	}
 }
