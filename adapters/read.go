@@ -128,6 +128,7 @@ func (in *input) unwrap() {
 			in.startRun(e.Text)
 		case envelope.RunEnd:
 			out.EndRun()
+			out.Source = in.source
 		case envelope.Record:
 			lines.Line(e.Pos, e.Text)
 		case envelope.Trouble:
@@ -145,8 +146,8 @@ func (in *input) startRun(id string) {
 	if in.runs++; id == "" && in.runs > 1 {
 		id = strconv.Itoa(in.runs)
 	}
-	if in.out.Source, in.folders = in.source, (folders{}); id != "" {
-		in.out.Source += "#" + strings.ToValidUTF8(id, "\uFFFD")
+	if in.folders = (folders{}); id != "" {
+		in.out.StartRun(in.source + "#" + strings.ToValidUTF8(id, "\uFFFD"))
 	}
 }
 

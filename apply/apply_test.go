@@ -218,3 +218,15 @@ func TestHalfReadReplyNeverLands(t *testing.T) {
 		must(t, holding("A\nb\n").Expect(root))
 	}
 }
+
+func TestDamagedBatchLineSpoilsNoOtherRun(t *testing.T) {
+	line := `{"custom_id":"a","response":{"body":{"choices":[{"message":{"content":` + corpus.Quote(swap("a", "A")) + `},"finish_reason":"stop"}]}}}` + "\n"
+	var got []string
+	inputs := []apply.Input{{Name: "in", Reader: strings.NewReader(line + line[:40] + "\n" + strings.Replace(line, `"a"`, `"c"`, 1))}}
+	for report := range apply.Runs(t.Context(), inputs, apply.Options{Tree: holding("a\n").FS()}) {
+		got = append(got, report.Source+" "+string(report.Status))
+	}
+	if want := []string{"in#a planned", "in refused", "in#c planned"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

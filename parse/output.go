@@ -18,7 +18,7 @@ type Options struct {
 // limits, and hands them on.
 type Output struct {
 	Options
-	// Source names the run that events belong to.
+	// Source names the next run; one that has begun keeps its name.
 	Source string
 	// Recorded is set while reading edits that a transcript records as done.
 	Recorded bool
@@ -36,6 +36,7 @@ type Output struct {
 }
 
 type runTally struct {
+	source                           string
 	events, changes, problems, bytes int
 	lastTurn                         int
 	hint                             *change.Note
@@ -60,7 +61,10 @@ func (o *Output) send(pos change.Pos, e change.Event) {
 	if o.stopped || o.muted != nil && o.muted() {
 		return
 	}
-	e.Source, e.Turn, e.Pos = o.Source, o.turn, pos
+	if o.run.events == 0 {
+		o.run.source = o.Source
+	}
+	e.Source, e.Turn, e.Pos = o.run.source, o.turn, pos
 	if e.End {
 		e.Turn = max(o.run.lastTurn, 1)
 	} else {
@@ -169,6 +173,14 @@ func (o *Output) EndRun() {
 	if !o.Each {
 		o.turn, o.turnUsed = 1, false
 	}
+}
+
+// StartRun names the next run. What was reported since the last is a run of its own.
+func (o *Output) StartRun(source string) {
+	if o.run.events > 0 {
+		o.EndRun()
+	}
+	o.Source = source
 }
 
 // Close ends the input, which always makes at least one run.
