@@ -147,7 +147,7 @@ func (o *object) place() change.Place {
 func (o *object) change() *change.Change {
 	c := &change.Change{
 		Format: cmp.Or(o.text("format"), "ir"), Op: change.Op(o.text("op")), Path: o.text("path"), To: o.text("to"),
-		Content: o.text("content"), Old: o.text("old"), New: o.text("new"),
+		Old: o.text("old"),
 		Start: o.number("start_line"), End: o.number("end_line"),
 		Place: o.place(), Span: oneOf(o, "span", change.Lines, change.Block), Mode: oneOf(o, "mode", change.Regular, change.Executable),
 		Create: o.flag("create"), Anywhere: o.flag("anywhere"), Exclusive: o.flag("exclusive"),
@@ -167,8 +167,10 @@ func (o *object) change() *change.Change {
 	switch c.Op {
 	case change.Write, change.Append, change.Prepend, change.Insert:
 		o.need("content")
+		c.Content = o.text("content")
 	case change.Replace:
 		o.need("old", "new")
+		c.New = o.text("new")
 	case change.Rename:
 		o.need("to")
 	case change.DeleteLines, change.Delete, change.Patch:
