@@ -147,7 +147,7 @@ func (o *object) place() change.Place {
 func (o *object) change() *change.Change {
 	c := &change.Change{
 		Format: cmp.Or(o.text("format"), "ir"), Op: change.Op(o.text("op")), Path: o.text("path"), To: o.text("to"),
-		Old: o.text("old"),
+		Old:   o.text("old"),
 		Start: o.number("start_line"), End: o.number("end_line"),
 		Place: o.place(), Span: oneOf(o, "span", change.Lines, change.Block), Mode: oneOf(o, "mode", change.Regular, change.Executable),
 		Create: o.flag("create"), Anywhere: o.flag("anywhere"), Exclusive: o.flag("exclusive"),
