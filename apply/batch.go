@@ -94,7 +94,7 @@ func (b *batch) hold(r *run, report *Report) bool {
 	if k == nil {
 		return false
 	}
-	if k.note(r, report); b.Read.Each && k.stored == nil {
+	if k.note(r, report); k.perTurn() {
 		k.store(report)
 		return false
 	}

@@ -48,7 +48,6 @@ func (l *landing) land() {
 		if l.askGuard(); l.guard.Interrupted() {
 			l.inform("", "another run is writing here, or died while it was; a real run would first wait for it, or roll it back")
 		}
-		go l.files()
 		l.preview(prefix)
 	case l.Out != "":
 		l.export()
@@ -124,7 +123,7 @@ func (l *landing) conclude() {
 		return
 	case l.doomed():
 		l.report.Status, l.report.someInPlace = Partial, !l.independent()
-		l.noteWritten()
+		l.dropWrittenFromRetry()
 	case l.DryRun || l.Tree != nil:
 		l.report.Status = Planned
 	case l.writes():
@@ -135,18 +134,22 @@ func (l *landing) conclude() {
 	l.report.Files = l.files()
 }
 
-func (l *landing) noteWritten() {
+func (l *landing) dropWrittenFromRetry() {
 	done := map[string]bool{}
 	for _, s := range l.steps {
 		done[s.Path] = true
 	}
-	l.written = map[*change.Change]bool{}
+	accepted := map[*change.Change]bool{} // a change skipped in the review was not written
 	for _, e := range l.events {
-		if e.Change != nil {
-			target, err := l.target(e.Change)
-			l.written[e.Change] = err == nil && done[target.Path]
-		}
+		accepted[e.Change] = e.Change != nil
 	}
+	l.forRetry = slices.DeleteFunc(slices.Clone(l.forRetry), func(e change.Event) bool {
+		if !accepted[e.Change] {
+			return false
+		}
+		target, err := l.target(e.Change)
+		return err == nil && done[target.Path]
+	})
 }
 
 func filesOf(steps []plan.Step) []File {

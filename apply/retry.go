@@ -74,9 +74,12 @@ func (k *keeper) Read(p []byte) (int, error) {
 	return n, err
 }
 
+// perTurn reports whether the reply is an open stream, of which only the latest turn is kept.
+func (k *keeper) perTurn() bool { return k.Options.Read.Each && k.stored == nil }
+
 // note takes in how a run ended.
 func (k *keeper) note(r *run, report *Report) {
-	if k.Options.Read.Each && k.stored == nil {
+	if k.perTurn() {
 		k.left, k.landed = nil, true // on an open stream, the model answers a refusal with a new turn
 	}
 	k.chosen = k.chosen || r.skipped || report.Status == Empty || k.Options.Read.Turns != adapters.Turns{}
@@ -85,7 +88,7 @@ func (k *keeper) note(r *run, report *Report) {
 	if report.Err() == nil && (report.Status != Empty || len(report.Notes) == 0 || k.landed || k.stored != nil) {
 		return
 	}
-	if k.left = append(k.left, r.notLanded(report)...); r.ended {
+	if k.left = append(k.left, r.forRetry...); r.ended {
 		k.left = append(k.left, change.Event{Source: r.source, Turn: 1, End: true})
 	}
 }
@@ -94,7 +97,7 @@ func (k *keeper) note(r *run, report *Report) {
 func (k *keeper) store(report *Report) {
 	var err error
 	switch {
-	case k.stored != nil && (!k.landed && k.left != nil || k.chosen || k.FailFast && k.left != nil):
+	case k.stored != nil && (k.chosen || k.left != nil && (!k.landed || k.FailFast)):
 		report.Kept = k.left != nil
 	case k.stored != nil && k.left == nil:
 		err = k.withGuard(func(g *guard.Guard) error { return g.DropReply(k.ctx, k.stored) })
@@ -168,12 +171,4 @@ func (k *keeper) withGuard(do func(*guard.Guard) error) error {
 		return err
 	}
 	return errors.Join(do(g), g.Close())
-}
-
-// notLanded returns the run's events as they were read, less the changes to the files that it wrote.
-func (r *run) notLanded(report *Report) []change.Event {
-	if report.Status != Partial {
-		return r.asRead
-	}
-	return slices.DeleteFunc(slices.Clone(r.asRead), func(e change.Event) bool { return e.Change != nil && r.written[e.Change] })
 }

@@ -19,12 +19,11 @@ type run struct {
 	folder string // under Out
 
 	events        []change.Event
-	asRead        []change.Event          // the events before any review
-	written       map[*change.Change]bool // by a partial run
-	skipped, quit bool                    // in the review
-	ended         bool                    // its End has been read
-	remarks       int                     // bytes of proposals and notes
-	surplus       int                     // how many of them were left out
+	forRetry      []change.Event // the events before any review, less those that a partial run wrote
+	skipped, quit bool           // in the review
+	ended         bool           // its End has been read
+	remarks       int            // bytes of proposals and notes
+	surplus       int            // how many of them were left out
 	guard         *guard.Guard
 	failure       error
 	fitting
@@ -113,28 +112,25 @@ func (r *run) refit() {
 
 // ready makes sure of a planner, and reports false once the run has failed.
 func (r *run) ready() bool {
-	if r.planner == nil && r.Tree != nil {
-		r.tree = plan.FS(r.Tree)
-		r.planner = plan.New(r.tree, r.plan())
-	} else if r.planner == nil && r.openGuard() {
-		r.tree = guardedTree{r.guard, map[string]guard.File{}}
-		r.planner = plan.New(r.tree, r.plan())
-	}
-	return r.failure == nil
-}
-
-func (r *run) openGuard() bool {
-	if r.guard == nil && r.failure == nil {
+	if r.Tree == nil && r.guard == nil && r.failure == nil {
 		if r.guard, r.failure = guard.Open(r.Options.guard()); r.failure == nil && !r.independent() {
 			r.failure = r.guard.Recover(r.ctx)
 		}
+	}
+	if r.planner == nil && r.failure == nil {
+		if r.Tree != nil {
+			r.tree = plan.FS(r.Tree)
+		} else {
+			r.tree = guardedTree{r.guard, map[string]guard.File{}}
+		}
+		r.planner = plan.New(r.tree, r.plan())
 	}
 	return r.failure == nil
 }
 
 // finish decides the run, and carries that out.
 func (r *run) finish() *Report {
-	if r.asRead = r.events; r.Review != nil && r.failure == nil && r.ctx.Err() == nil && !r.cutShort() {
+	if r.forRetry = r.events; r.Review != nil && r.failure == nil && r.ctx.Err() == nil && !r.cutShort() {
 		r.review()
 	}
 	report := &Report{Source: r.source, Files: []File{}, Proposals: []*change.Proposal{}, noFeedback: r.quit}

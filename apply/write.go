@@ -89,6 +89,7 @@ func (l *landing) preview(prefix string) {
 	if l.refusedWhole() {
 		return
 	}
+	go l.files() // lines are counted while the diff is made
 	var diff strings.Builder
 	for i := range l.steps {
 		diff.WriteString(l.steps[i].Patch(prefix))

@@ -65,10 +65,8 @@ func exportFile(dir *disk.Dir, name string, f File) error {
 	switch {
 	case f.Mode&fs.ModeSymlink != 0:
 		return dir.Symlink(f.Text, name)
-	case perm == 0:
-		perm = 0o666
-	case perm == 0o100:
-		perm = 0o777
+	case f.followsUmask():
+		perm = widest(f.Mode)
 	}
 	return dir.Fill(name, os.O_EXCL, perm, func(file *os.File) error {
 		_, err := file.WriteString(f.Text)

@@ -116,6 +116,16 @@ type File struct {
 	Text string // its bytes, or a symlink's target
 }
 
+func (f File) followsUmask() bool { return f.Mode&^0o100 == 0 }
+
+// widest returns the permissions to make a file with, for the umask to narrow.
+func widest(mode fs.FileMode) fs.FileMode {
+	if mode&0o100 != 0 {
+		return 0o777
+	}
+	return 0o666
+}
+
 func fileOf(s disk.Sight) File {
 	if s.Info == nil {
 		return File{}

@@ -87,7 +87,7 @@ func (l *landing) prepare(tree *disk.Dir) error {
 				_ = tree.Root.Lchown(string(m.Temp), m.To.Owner.User, m.To.Owner.Group) // a link's owner grants nothing
 			}
 		case m.To.Umask:
-			err = tree.Fill(string(m.Temp), os.O_EXCL, 0o666|fs.FileMode(m.To.Mode)&0o100/0o100*0o111, m.fill)
+			err = tree.Fill(string(m.Temp), os.O_EXCL, widest(fs.FileMode(m.To.Mode)), m.fill)
 		default:
 			err = tree.Fill(string(m.Temp), os.O_EXCL, 0o600, m.fill)
 		}

@@ -67,5 +67,5 @@ func versionOf(f File, owner *disk.Owner) version {
 	if !f.Exists || f.Mode.Type()&^fs.ModeSymlink != 0 {
 		return version{}
 	}
-	return version{Blob: pack.BlobID(f.Text), Mode: mode(f.Mode), Owner: owner, Umask: f.Mode&^0o100 == 0 && owner == nil}
+	return version{Blob: pack.BlobID(f.Text), Mode: mode(f.Mode), Owner: owner, Umask: f.followsUmask() && owner == nil}
 }
