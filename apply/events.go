@@ -76,7 +76,7 @@ func (r reading) one(in Input, yield func(change.Event) bool) bool {
 		var file *os.File
 		if file, in.err = os.Open(in.Name); in.err == nil {
 			defer func() { _ = file.Close() }()
-			if in.Reader = file; r.tee != nil {
+			if in.Reader = file; r.tee != nil && in.Size > 0 { // not a pipe, which may never end
 				defer func() { _, _ = io.Copy(r.tee, file) }() // a limit may end the reading early
 			}
 		}

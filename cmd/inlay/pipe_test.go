@@ -80,10 +80,12 @@ func TestClosedTeeReaderDoesNotStopTheRun(t *testing.T) {
 func TestFailFastLeavesAnOpenStream(t *testing.T) {
 	t.Parallel()
 	root := rootWith(t, treeBefore)
-	cmd, in, _ := piped(t, root, "apply", "--fail-fast")
-	send(t, in, fits+swap("nowhere", "x"))
-	wantExit(t, cmd, exitRefused)
-	noError(t, treeBefore.Expect(root))
+	for _, args := range [][]string{{"apply", "--fail-fast"}, {"apply", "--fail-fast", "--tee", "/dev/stdin"}} {
+		cmd, in, _ := piped(t, root, args...)
+		send(t, in, fits+swap("nowhere", "x"))
+		wantExit(t, cmd, exitRefused)
+		noError(t, treeBefore.Expect(root))
+	}
 }
 
 func TestInterruptChangesNothing(t *testing.T) {
