@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -9,7 +10,7 @@ import (
 // A Provider wraps a model's text as one vendor's API streams it.
 type Provider struct {
 	Name              string
-	open, delta, stop string
+	open, delta, stop string // in delta, %s is the text and %d a number that is never the same
 }
 
 // Providers returns one Provider for each kind of stream.
@@ -17,20 +18,20 @@ func Providers() []Provider {
 	const chunk = `data: {"id":"chatcmpl-9f3k2","object":"chat.completion.chunk","created":1727346142,"model":"m","choices":[{"index":0,"delta":`
 	return []Provider{
 		{"openai", chunk + `{"role":"assistant","content":""},"finish_reason":null}]}` + "\n\n",
-			chunk + `{"content":%s},"finish_reason":null}]}` + "\n\n",
+			chunk + `{"content":%s},"finish_reason":null}],"obfuscation":"x%d"}` + "\n\n",
 			chunk + `{},"finish_reason":"stop"}]}` + "\n\ndata: [DONE]\n\n"},
 		{"responses", sse("response.created", `"response":{"id":"resp_1","object":"response","status":"in_progress","output":[]}`),
-			sse("response.output_text.delta", `"item_id":"msg_1","output_index":0,"content_index":0,"delta":%s`),
+			sse("response.output_text.delta", `"sequence_number":%d,"item_id":"msg_1","output_index":0,"content_index":0,"delta":%s`),
 			sse("response.completed", `"response":{"id":"resp_1","object":"response","status":"completed"}`)},
 		{"anthropic", sse("message_start", `"message":{"id":"msg_1","type":"message","role":"assistant","content":[]}`) +
 			sse("content_block_start", `"index":0,"content_block":{"type":"text","text":""}`),
 			sse("content_block_delta", `"index":0,"delta":{"type":"text_delta","text":%s}`),
 			sse("content_block_stop", `"index":0`) + sse("message_delta", `"delta":{"stop_reason":"end_turn"}`) + "event: message_stop\ndata: {\"type\":\"message_stop\"}\n\n"},
 		{"gemini", "",
-			`data: {"candidates":[{"content":{"role":"model","parts":[{"text":%s}]}}],"modelVersion":"m"}` + "\r\n\r\n",
+			`data: {"candidates":[{"content":{"role":"model","parts":[{"text":%s}]}}],"usageMetadata":{"totalTokenCount":%d},"modelVersion":"m"}` + "\r\n\r\n",
 			`data: {"candidates":[{"content":{"role":"model","parts":[{"text":""}]},"finishReason":"STOP"}]}` + "\r\n\r\n"},
 		{"ollama", "",
-			`{"model":"m","created_at":"2025-01-01T00:00:00Z","message":{"role":"assistant","content":%s},"done":false}` + "\n",
+			`{"model":"m","created_at":"2025-01-01T00:00:00.%dZ","message":{"role":"assistant","content":%s},"done":false}` + "\n",
 			`{"model":"m","created_at":"2025-01-01T00:00:00Z","message":{"role":"assistant","content":""},"done":true,"done_reason":"stop"}` + "\n"},
 	}
 }
@@ -43,13 +44,13 @@ func sse(event, members string) string {
 // it the events that end the stream.
 func (p Provider) Frame(text string, size int) (stream, end string) {
 	var out strings.Builder
-	before, after, _ := strings.Cut(p.delta, "%s")
 	for out.WriteString(p.open); text != ""; {
 		n := min(size, len(text))
 		for n < len(text) && !utf8.RuneStart(text[n]) {
 			n++
 		}
-		out.WriteString(before + Quote(text[:n]) + after)
+		numbered := strings.Replace(p.delta, "%d", strconv.Itoa(len(text)), 1)
+		out.WriteString(strings.Replace(numbered, "%s", Quote(text[:n]), 1))
 		text = text[n:]
 	}
 	return out.String(), p.stop

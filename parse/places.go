@@ -3,6 +3,7 @@ package parse
 import (
 	"bytes"
 	"io"
+	"slices"
 
 	"github.com/inlay/inlay/parse/change"
 )
@@ -49,10 +50,16 @@ func (p *places) mark(at int64) {
 // advance moves over text, which starts at p.at.
 func (p *places) advance(text []byte) change.Pos {
 	end := p.at + int64(len(text))
-	for len(p.marks) > 0 && p.marks[0].at <= end {
-		m := p.marks[0]
+	passed := 0
+	for ; passed < len(p.marks) && p.marks[passed].at <= end; passed++ {
+		m := p.marks[passed]
 		text = text[m.at-p.at:]
-		p.at, p.pos, p.frozen, p.marks = m.at, m.pos, !m.verbatim, p.marks[1:]
+		p.at, p.pos, p.frozen = m.at, m.pos, !m.verbatim
+	}
+	if passed > len(p.marks)/2 {
+		p.marks = slices.Delete(p.marks, 0, passed) // keeps the room
+	} else {
+		p.marks = p.marks[passed:]
 	}
 	for ; len(p.crs) > 0 && p.crs[0] < end; p.crs = p.crs[1:] {
 		if !p.frozen && p.crs[0] >= p.at {

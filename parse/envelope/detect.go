@@ -13,7 +13,6 @@ import (
 )
 
 const (
-	space = " \t\r\n"
 	// preamble bounds how far detection looks for the first telling line.
 	preamble = 256 << 10
 	maxKey   = 64
@@ -59,8 +58,10 @@ func (e *Reader) detect() Kind {
 	return Plain
 }
 
+func isSpace(b int) bool { return b == ' ' || b == '\n' || b == '\r' || b == '\t' }
+
 func (e *Reader) pastSpace(i int) int {
-	for end := i + preamble; i < end && e.w.At(i) != parse.EOF && strings.IndexByte(space, byte(e.w.At(i))) >= 0; {
+	for end := i + preamble; i < end && isSpace(e.w.At(i)); {
 		i++
 	}
 	return i

@@ -70,6 +70,10 @@ type Reader struct {
 	pos   change.Pos  // of the record being read
 	queue []Event
 	head  int
+
+	// What the record being read has done: its pieces, other events, and calls begun or ended.
+	effects int
+	latest  piece
 }
 
 // Open finds out what kind of input r is, reading no further than that takes.
@@ -148,6 +152,7 @@ func (e *Reader) emit(event Event) {
 		event.Pos = e.pos
 	}
 	e.queue = append(e.queue, event)
+	e.effects++
 }
 
 func (e *Reader) text(text string) {

@@ -27,19 +27,23 @@ type records struct {
 	broken  bool // the last thing read was no record
 	failed  bool // the event being read is named "error"
 
+	pattern  pattern
+	repeated bool // the record being read fits the pattern
+	unlike   int  // records since one did
+
 	unknown    int
 	unknownPos change.Pos
 }
 
 func (s *records) step() bool {
 	w := s.w
-	for b := w.At(0); b == ' ' || b == '\n' || b == '\r' || b == '\t' || b == ','; b = w.At(0) {
+	for b := w.At(0); isSpace(b) || b == ','; b = w.At(0) {
 		w.Skip(1)
 	}
 	if w.At(0) == parse.EOF {
 		return s.finish()
 	}
-	s.pos = w.Pos()
+	s.pos, s.repeated = w.Pos(), false
 	var text string
 	var err error
 	switch b := w.At(0); {
@@ -53,6 +57,7 @@ func (s *records) step() bool {
 			s.decoder.end()
 		}
 		s.inArray = false
+		s.pattern.forget()
 	case w.Has(0, "data:"):
 		text, err = s.data()
 	case s.isEventField(0):
@@ -75,6 +80,9 @@ func (s *records) step() bool {
 		return false
 	case err != nil:
 		return s.unreadable()
+	case s.repeated:
+		s.broken = false
+		s.pattern.take()
 	case text != "":
 		return s.record(gjson.Result{Type: gjson.JSON, Raw: text})
 	}
@@ -114,8 +122,25 @@ func (s *records) record(r gjson.Result) bool {
 	if s.decoder == nil {
 		s.decoder = s.decoderFor(s.Kind)
 	}
+	s.pattern.forget()
+	s.effects, s.latest = 0, piece{}
 	s.decoder.record(r)
+	// Where records are never alike, learning is tried ever more rarely.
+	if s.effects == 1 && s.latest.value.Str != "" && len(r.Raw) <= maxPattern {
+		if s.unlike++; s.unlike&(s.unlike-1) == 0 {
+			s.pattern.learn(r, s.latest)
+		}
+	}
 	return true
+}
+
+// check validates a record, at little cost if it repeats the one before.
+func (s *records) check(text string) error {
+	if s.repeated = !s.failed && s.pattern.fits(text); s.repeated {
+		s.unlike = 0
+		return nil
+	}
+	return jsonscan.Check(text, s.Limits.Depth)
 }
 
 func (s *records) finish() bool {
@@ -163,7 +188,7 @@ func (s *records) object() (string, error) {
 			return "", nil
 		}
 		line := string(w.Line(0))
-		err := jsonscan.Check(line, s.Limits.Depth)
+		err := s.check(line)
 		if err == nil {
 			w.Skip(len(line))
 			return line, nil
@@ -186,7 +211,7 @@ func (s *records) object() (string, error) {
 		return "", s.skipLine(err)
 	}
 	s.byLine = firstOnLine && !s.inArray && w.Pos().Line == s.pos.Line
-	return text, jsonscan.Check(text, s.Limits.Depth)
+	return text, s.check(text)
 }
 
 // data reads the data of an event, which may go on over several lines.
@@ -201,7 +226,7 @@ func (s *records) data() (string, error) {
 	if text == "" || text == "[DONE]" {
 		return "", nil
 	}
-	err := jsonscan.Check(text, s.Limits.Depth)
+	err := s.check(text)
 	if errors.Is(err, jsonscan.ErrInvalid) && w.Has(at, "data:") {
 		joined := []byte(text)
 		for ; w.Has(at, "data:"); at += len(line) {
@@ -209,7 +234,7 @@ func (s *records) data() (string, error) {
 			joined = append(joined, line[len("data:"):]...)
 		}
 		text = string(joined)
-		err = jsonscan.Check(text, s.Limits.Depth)
+		err = s.check(text)
 	}
 	if errors.Is(err, jsonscan.ErrInvalid) && w.At(s.pastSpace(at)) == parse.EOF {
 		err = io.ErrUnexpectedEOF

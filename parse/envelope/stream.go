@@ -30,7 +30,14 @@ type partialCall struct {
 	whole    bool
 }
 
-func (s *stream) delta(value gjson.Result) { s.text(s.deltas.Text(value)) }
+func (s *stream) delta(value gjson.Result) {
+	if value.Str == "" {
+		return
+	}
+	effects := s.effects
+	s.text(s.deltas.Text(value))
+	s.effects, s.latest = effects+1, piece{s, nil, value}
+}
 
 func (s *stream) call(index int64) *partialCall {
 	for _, c := range slices.Backward(s.calls) {
@@ -51,6 +58,7 @@ func (s *stream) startCall(index int64, id, name string) *partialCall {
 	}
 	c := &partialCall{index: index, id: id, name: name, pos: s.pos, framer: jsonscan.Framer{MaxDepth: s.Limits.Depth}}
 	s.calls = append(s.calls, c)
+	s.effects++
 	return c
 }
 
@@ -59,16 +67,17 @@ func (s *stream) fragment(c *partialCall, value gjson.Result) {
 	if c == nil {
 		return
 	}
-	piece := c.deltas.Text(value)
+	s.effects, s.latest = s.effects+1, piece{s, c, value}
+	text := c.deltas.Text(value)
 	if value.IsObject() {
-		piece = value.Raw
+		text = value.Raw
 	}
-	if c.input = append(c.input, piece...); len(c.input) > s.Limits.Block {
+	if c.input = append(c.input, text...); len(c.input) > s.Limits.Block {
 		s.trouble(s.Limits.BlockTooLarge())
 		return
 	}
 	if len(c.input) > 0 && c.input[0] == '{' {
-		_, closed, _ := jsonscan.Feed(&c.framer, piece) // bad JSON is refused when the call is read
+		_, closed, _ := jsonscan.Feed(&c.framer, text) // bad JSON is refused when the call is read
 		c.whole = c.whole || closed
 		s.flushWhole()
 	}
@@ -77,6 +86,7 @@ func (s *stream) fragment(c *partialCall, value gjson.Result) {
 func (s *stream) endCall(index int64) {
 	if c := s.call(index); c != nil {
 		c.whole = true
+		s.effects++
 		s.flushWhole()
 	}
 }
