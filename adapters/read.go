@@ -69,6 +69,7 @@ func (in *input) read(r io.Reader) {
 		in.Input = cmp.Or(in.Input, envelope.IR)
 	}
 	e := envelope.Open(r, envelope.Options{Kind: in.Input, Limits: in.Limits, OwnsKey: ownsKey, SkipBinary: in.SkipBinary})
+	defer e.Release()
 	if in.OnKind != nil {
 		in.OnKind(e.Kind)
 	}
@@ -77,6 +78,7 @@ func (in *input) read(r io.Reader) {
 		formats = []parse.Format{searchreplace.Format()}
 	}
 	in.scanner = parse.NewScanner(formats, in.out)
+	defer in.scanner.Release()
 	if text := e.Plain(); text != nil {
 		if in.Text != nil {
 			text = io.TeeReader(text, careless{in.Text})

@@ -68,6 +68,9 @@ func (s *Scanner) watch(o Opener) {
 	}
 }
 
+// Release ends the use of s, so that another Scanner may have its memory.
+func (s *Scanner) Release() { s.c.Release() }
+
 // Format returns the name of the format whose block is being read, or "".
 func (s *Scanner) Format() string { return s.c.format }
 

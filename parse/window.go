@@ -5,6 +5,7 @@ import (
 	"io"
 	"math"
 	"strings"
+	"sync"
 
 	"github.com/inlay/inlay/parse/change"
 )
@@ -13,6 +14,7 @@ const (
 	lookBehind = 1024        // consumed bytes that stay readable
 	minRead    = 2 << 10     // free space offered to each Read
 	slack      = 8 * minRead // a buffer's least size, and its most beyond the limit
+	maxSpare   = 1 << 20     // a larger buffer is not kept for another input
 )
 
 // A Window looks ahead in a stream. Indexes count from its origin, the first
@@ -41,6 +43,17 @@ func NewWindow(r io.Reader, limit int) *Window {
 	w := &Window{limit: limit}
 	w.reset(r)
 	return w
+}
+
+// spareBuffers spares a batch the growing of new buffers for each of its inputs.
+var spareBuffers sync.Pool
+
+// Release ends the use of w, and of every slice that it lent.
+func (w *Window) Release() {
+	if size := cap(w.buf); size >= slack && size <= maxSpare {
+		spareBuffers.Put(new(w.buf[:0]))
+	}
+	*w = Window{err: io.EOF}
 }
 
 // WindowOn returns a Window on a whole text.
@@ -95,6 +108,12 @@ func (w *Window) read() {
 // makeRoom drops what is no longer needed. The buffer ends at most half full,
 // so each byte is moved a constant number of times.
 func (w *Window) makeRoom() {
+	if cap(w.buf) == 0 {
+		if spare, ok := spareBuffers.Get().(*[]byte); ok {
+			w.buf = *spare
+			return
+		}
+	}
 	w.Pos()
 	drop := max(0, w.origin-lookBehind)
 	live, into := w.buf[drop:], w.buf[:0]

@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"io"
+	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -65,11 +66,12 @@ type Options struct {
 // A Reader unwraps one input.
 type Reader struct {
 	Options
-	w     *parse.Window
-	step  func() bool // reads on, and reports false at the end
-	pos   change.Pos  // of the record being read
-	queue []Event
-	head  int
+	buffered *bufio.Reader
+	w        *parse.Window
+	step     func() bool // reads on, and reports false at the end
+	pos      change.Pos  // of the record being read
+	queue    []Event
+	head     int
 
 	// What the record being read has done: its pieces, other events, and calls begun or ended.
 	effects int
@@ -80,14 +82,29 @@ type Reader struct {
 // The input may be compressed with gzip, and may start with a byte-order mark.
 func Open(r io.Reader, opts Options) *Reader {
 	opts.Limits = opts.Limits.OrDefault()
-	text := transform.NewReader(decompress(r), unicode.BOMOverride(transform.Nop))
-	e := &Reader{Options: opts, w: parse.NewWindow(text, opts.Limits.Block)}
+	buffered, ok := spareReaders.Get().(*bufio.Reader)
+	if !ok {
+		buffered = bufio.NewReaderSize(nil, 32<<10)
+	}
+	buffered.Reset(r)
+	text := transform.NewReader(decompress(buffered), unicode.BOMOverride(transform.Nop))
+	e := &Reader{Options: opts, buffered: buffered, w: parse.NewWindow(text, opts.Limits.Block)}
 	if opts.SkipBinary && e.isBinary() {
 		e.Kind = Binary
 		return e
 	}
 	e.start()
 	return e
+}
+
+var spareReaders sync.Pool
+
+// Release ends the use of e, so that another Reader may have its memory.
+func (e *Reader) Release() {
+	e.buffered.Reset(nil)
+	spareReaders.Put(e.buffered)
+	e.w.Release()
+	*e = Reader{}
 }
 
 // isBinary tells as git does: by a NUL near the start.
@@ -98,8 +115,7 @@ func (e *Reader) isBinary() bool {
 	return bytes.IndexByte(start[:min(n, len(start))], 0) >= 0
 }
 
-func decompress(r io.Reader) io.Reader {
-	buffered := bufio.NewReaderSize(r, 32<<10)
+func decompress(buffered *bufio.Reader) io.Reader {
 	switch first, err := buffered.Peek(1); {
 	case err != nil:
 		return failedReader{err}
