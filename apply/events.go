@@ -29,6 +29,9 @@ type reading struct {
 }
 
 func (r reading) all(inputs []Input) iter.Seq[change.Event] {
+	if r.opts.Formats == nil {
+		r.opts.Formats, _ = adapters.Select() // once for all inputs; it fails only on a name
+	}
 	live := func(in Input) bool { return in.Reader != nil }
 	return func(yield func(change.Event) bool) {
 		if len(inputs) == 1 || r.opts.Text != nil || r.tee != nil || slices.ContainsFunc(inputs, live) {

@@ -1,12 +1,12 @@
 package envelope
 
 import (
+	"bytes"
 	"cmp"
-	"hash/maphash"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/inlay/inlay/parse/change"
 	"github.com/inlay/inlay/parse/jsonscan"
 )
 
@@ -15,26 +15,23 @@ import (
 // passed over.
 type claudeCode struct {
 	*Reader
-	folder    string
+	locator   jsonscan.Locator
+	latest    claudeLine
+	folder    gjson.Result
 	messageID string
 	cutReason string // of the latest message
 	seen      seenSet
 }
 
-// A seenSet remembers ids in eight bytes each.
-type seenSet struct {
-	seed maphash.Seed
-	ids  map[uint64]struct{}
-}
-
-// again reports whether id has been given before.
-func (s *seenSet) again(id string) bool {
-	if s.ids == nil {
-		s.seed, s.ids = maphash.MakeSeed(), map[uint64]struct{}{}
-	}
-	known := len(s.ids)
-	s.ids[maphash.String(s.seed, id)] = struct{}{}
-	return id != "" && len(s.ids) == known
+// A claudeLine is the little that counts in a line. Most of a transcript is the
+// output of tools, which is only validated.
+type claudeLine struct {
+	kind, folder, uuid    jsonscan.Span
+	messageID, stopReason jsonscan.Span
+	text                  jsonscan.Span // a content that is no list of blocks
+	blocks                []jsonscan.Span
+	before                *string
+	subagent              jsonscan.Span // a line within a line of progress
 }
 
 func isClaudeCode(r gjson.Result) bool {
@@ -42,77 +39,105 @@ func isClaudeCode(r gjson.Result) bool {
 		typeIs(r, "file-history-snapshot") || typeIs(r, "user", "assistant") && has(r, "message.content")
 }
 
-func (d *claudeCode) record(r gjson.Result) {
-	// Most lines are progress and snapshots, and cannot hold any of these.
-	if d.folder != "" && !strings.Contains(r.Raw, `"role"`) && !strings.Contains(r.Raw, `"content"`) && !strings.Contains(r.Raw, `"is_error"`) {
-		return
+func newClaudeCode(e *Reader) decoder {
+	d := &claudeCode{Reader: e}
+	l := &d.latest
+	d.locator.MaxDepth = e.Limits.Depth
+	d.locator.Members = []jsonscan.Member{
+		{Key: "type", Value: &l.kind},
+		{Key: "cwd", Value: &l.folder},
+		{Key: "uuid", Value: &l.uuid},
+		{Key: "message", Members: []jsonscan.Member{
+			{Key: "id", Value: &l.messageID},
+			{Key: "content", Value: &l.text, Items: &l.blocks},
+			{Key: "stop_reason", Value: &l.stopReason},
+		}},
+		{Key: "toolUseResult", Members: []jsonscan.Member{{Key: "originalFile", Text: &l.before}}},
+		{Key: "data", Members: []jsonscan.Member{{Key: "message", Value: &l.subagent}}},
 	}
-	var kind, message gjson.Result
-	r.ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "type":
-			kind = value
-		case "message":
-			message = value
-		case "cwd":
-			if value.Str != d.folder {
-				d.folder = strings.Clone(value.Str)
-				d.emit(Event{Type: Folder, Text: d.folder})
-			}
-		}
-		return !kind.Exists() || !message.Exists() || d.folder == ""
-	})
-	switch kind.Str {
-	case "assistant":
-		d.assistant(r, message)
-	case "user":
-		d.user(r, message)
-	case "progress": // a subagent's messages
-		if inner := r.Get("data.message"); inner.IsObject() {
-			d.record(inner)
-		}
-	case "result":
-		if r.Get("is_error").Bool() {
-			d.providerError(cmp.Or(r.Get("result").Str, r.Get("subtype").Str))
-		}
+	return d
+}
+
+func (d *claudeCode) record(r gjson.Result) {
+	if d.line([]byte(r.Raw)) != nil { // it is valid, so --max-depth allows more than the locator does
+		d.trouble(change.Problemf(change.Malformed, "this record is nested too deep to be read; mend or remove the line"))
 	}
 }
 
-func (d *claudeCode) assistant(line, message gjson.Result) {
-	if id := message.Get("id").Str; id != d.messageID || id == "" {
+func (d *claudeCode) line(text []byte) error {
+	l := &d.latest
+	*l = claudeLine{blocks: l.blocks[:0]}
+	if err := d.locator.Locate(text); err != nil {
+		return err
+	}
+	// A line that says nothing must not break a message in two.
+	if speaks := l.text != nil || len(l.blocks) > 0 || l.subagent != nil; speaks || !d.folder.Exists() {
+		d.enter(l.folder)
+	}
+	switch l.kind.Value().Str {
+	case "assistant":
+		d.assistant(l)
+	case "user":
+		d.user(l)
+	case "progress":
+		if bytes.HasPrefix(l.subagent, []byte("{")) {
+			return d.line(l.subagent)
+		}
+	case "result":
+		if r := gjson.ParseBytes(text); r.Get("is_error").Bool() {
+			d.providerError(cmp.Or(r.Get("result").Str, r.Get("subtype").Str))
+		}
+	}
+	return nil
+}
+
+func (d *claudeCode) enter(folder jsonscan.Span) {
+	if string(folder) == d.folder.Raw {
+		return
+	}
+	if value := folder.Value(); value.Str != "" {
+		d.folder = value
+		d.emit(Event{Type: Folder, Text: value.Str})
+	}
+}
+
+func (d *claudeCode) assistant(l *claudeLine) {
+	if id := l.messageID.Value().Str; id != d.messageID || id == "" {
 		d.endMessage()
-		d.messageID = strings.Clone(id)
+		d.messageID = id
 	}
 	first := len(d.queue)
-	d.content(message.Get("content"))
+	d.content(l.text.Value())
+	for _, block := range l.blocks {
+		if block.Get("type").Str != "thinking" { // long, and not worth a copy
+			d.block(block.Value())
+		}
+	}
 	fresh := d.queue[:first]
 	for _, event := range d.queue[first:] {
 		id := event.ID
-		if event.Type == Text && d.messageID != "" {
-			id = d.messageID + event.Text
-		} else if event.Type == Text && line.Get("uuid").Str != "" {
-			id = line.Get("uuid").Str + event.Text
+		if event.Type == Text {
+			if owner := cmp.Or(d.messageID, l.uuid.Value().Str); owner != "" {
+				id = owner + event.Text
+			}
 		}
 		if !d.seen.again(id) {
 			fresh = append(fresh, event)
 		}
 	}
-	if d.queue, d.cutReason = fresh, ""; strings.Contains(message.Raw, `x_tokens"`) {
-		d.cutReason = anthropicCut(message.Get("stop_reason").Str)
+	if d.queue, d.cutReason = fresh, ""; l.stopReason.Value().Str == "max_tokens" {
+		d.cutReason = "max_tokens"
 	}
 }
 
-func (d *claudeCode) user(line, message gjson.Result) {
-	each(message.Get("content"), func(block gjson.Result) {
-		if !typeIs(block, "tool_result") {
-			return
+func (d *claudeCode) user(l *claudeLine) {
+	for _, block := range l.blocks {
+		if block.Get("type").Str != "tool_result" {
+			continue
 		}
-		result := Event{Type: Result, ID: block.Get("tool_use_id").Str, Failed: rare(block, "is_error").Bool()}
-		if before := rare(line, "toolUseResult.originalFile"); before.Type == gjson.String {
-			result.Before = new(jsonscan.Text(before))
-		}
-		d.emit(result)
-	})
+		failed := bytes.Contains(block, []byte(`_error"`)) && block.Get("is_error").Bool()
+		d.emit(Event{Type: Result, ID: block.Get("tool_use_id").Str, Failed: failed, Before: l.before})
+	}
 }
 
 // end refuses a cut only in the last message: Claude Code went on after the others.

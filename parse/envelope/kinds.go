@@ -48,6 +48,12 @@ type decoder interface {
 	end()
 }
 
+// A lineDecoder validates a record in the pass that reads it.
+type lineDecoder interface {
+	// line emits nothing if it fails.
+	line([]byte) error
+}
+
 type jsonKind struct {
 	kind    Kind
 	matches func(first gjson.Result) bool
@@ -60,7 +66,7 @@ func jsonKinds() []jsonKind {
 		{IR, isIR, func(e *Reader) decoder { return ir{e} }},
 		{Batch, isBatch, func(e *Reader) decoder { return batch{e} }},
 		{Codex, isCodex, func(e *Reader) decoder { return &codex{Reader: e} }},
-		{ClaudeCode, isClaudeCode, func(e *Reader) decoder { return &claudeCode{Reader: e} }},
+		{ClaudeCode, isClaudeCode, newClaudeCode},
 		{ChatGPT, isChatGPT, func(e *Reader) decoder { return chatGPT{e} }},
 		{Responses, isResponses, func(e *Reader) decoder { return &responses{stream: stream{Reader: e}} }},
 		{Anthropic, isAnthropic, func(e *Reader) decoder { return &anthropic{stream: stream{Reader: e}} }},

@@ -187,6 +187,11 @@ func (s *records) object() (string, error) {
 		if w.Line(0); w.Overflowed() {
 			return "", nil
 		}
+		if d, ok := s.decoder.(lineDecoder); ok && !s.failed && d.line(w.Line(0)) == nil {
+			w.Skip(len(w.Line(0)))
+			s.broken = false
+			return "", nil
+		}
 		line := string(w.Line(0))
 		err := s.check(line)
 		if err == nil {

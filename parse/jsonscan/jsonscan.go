@@ -1,6 +1,6 @@
 // Package jsonscan covers what gjson leaves to its caller: finding the end of a
-// value in a stream, bounding its depth before validating it, and noticing half
-// of a surrogate pair.
+// value in a stream, bounding its depth before validating it, locating a few
+// members amid bulk, and noticing half of a surrogate pair.
 package jsonscan
 
 import (
@@ -70,15 +70,19 @@ func Feed[Text string | []byte](f *Framer, piece Text) (int, bool, error) {
 // Check returns an error unless text is one valid JSON value, nested at most
 // maxDepth deep.
 func Check(text string, maxDepth int) error {
-	if len(text) > maxDepth && strings.Count(text, "{")+strings.Count(text, "[") > maxDepth {
-		if _, _, err := Feed(&Framer{MaxDepth: maxDepth}, text); err != nil {
-			return err
-		}
-	}
-	if !gjson.Valid(text) {
+	err := checkDepth(text, maxDepth, strings.Count)
+	if err == nil && !gjson.Valid(text) {
 		return ErrInvalid
 	}
-	return nil
+	return err
+}
+
+// checkDepth follows the brackets only if there are enough of them to go too deep.
+func checkDepth[Text string | []byte](text Text, maxDepth int, count func(text, of Text) int) (err error) {
+	if len(text) > maxDepth && count(text, Text("{"))+count(text, Text("[")) > maxDepth {
+		_, _, err = Feed(&Framer{MaxDepth: maxDepth}, text)
+	}
+	return err
 }
 
 // Text returns a value as text. Half of a surrogate pair, which gjson would turn

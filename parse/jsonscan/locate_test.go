@@ -1,0 +1,44 @@
+package jsonscan_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/inlay/inlay/parse/jsonscan"
+)
+
+func ExampleLocator() {
+	var id jsonscan.Span
+	var text *string
+	var items []jsonscan.Span
+	locator := jsonscan.Locator{MaxDepth: 10, Members: []jsonscan.Member{
+		{Key: "id", Value: &id},
+		{Key: "body", Members: []jsonscan.Member{{Key: "text", Text: &text}, {Key: "list", Items: &items}}},
+	}}
+	err := locator.Locate([]byte(`{"id": 7, "other": {"id": 8}, "body": {"text": "a\u0062", "list": [1, {"k": "v"}]}}`))
+	fmt.Println(err, id.Value(), *text, len(items), items[1].Get("k"))
+	// Output: <nil> 7 ab 2 v
+}
+
+// A line must be damaged or whole whichever of the two looks at it.
+func FuzzLocateAgreesWithCheck(f *testing.F) {
+	for _, value := range []string{
+		`"x"`, `"\x"`, "\"\t\"", `"\ud83d"`, `"\ud83d\n"`, `"\ud83d\u12"`, "\"\xff\"", `"x`, `-`, `01`, `1.`, `1e`, `-0.5E+3`, `tru`, `nulll`,
+		`[1,]`, `[,1]`, `[1 2]`, `{"a":1,}`, `{"a"}`, `{a:1}`, `[[[[1]]]]`, `1} x`, `1}{"a":1`, `1}{"a":`, `1}}`, `1},`, ``,
+	} {
+		for _, key := range []string{"value", "text", "items", "members", "other", `\u0061`, `\q`} {
+			f.Add(`"` + key + `": ` + value + "}\r\n")
+		}
+	}
+	f.Fuzz(func(t *testing.T, rest string) {
+		const maxDepth = 4
+		members := []jsonscan.Member{{Key: "value", Value: new(jsonscan.Span)}, {Key: "text", Text: new(*string)}, {Key: "items", Items: new([]jsonscan.Span)}}
+		locator := jsonscan.Locator{MaxDepth: maxDepth, Members: append(members, jsonscan.Member{Key: "members", Members: members})}
+		object := "{" + strings.TrimPrefix(rest, "{")
+		if got, want := locator.Locate([]byte(object)), jsonscan.Check(object, maxDepth); !errors.Is(got, want) {
+			t.Errorf("%q: Locate gives %v, and Check %v", object, got, want)
+		}
+	})
+}
