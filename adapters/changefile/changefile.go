@@ -27,7 +27,16 @@ func Format() parse.Format {
 }
 
 func oneOf(name string, names ...string) bool {
-	return slices.ContainsFunc(names, func(n string) bool { return len(n) == len(name) && strings.EqualFold(n, name) })
+	return indexOf(name, names) >= 0
+}
+
+func indexOf(name string, names []string) int {
+	for i, n := range names {
+		if len(n) == len(name) && (n == name || strings.EqualFold(n, name)) {
+			return i
+		}
+	}
+	return -1
 }
 
 func isCandidateKey(key string) bool {
@@ -38,7 +47,12 @@ func isEditAction(action string) bool { return oneOf(action, "change_file", "cre
 
 func isPropertyKey(key string) bool { return oneOf(key, "name", "value", "type", "description") }
 
-type reader struct{ buffer []byte }
+// A reader keeps its memory from one payload to the next.
+type reader struct {
+	buffer  []byte
+	items   []string
+	payload payload
+}
 
 func (r *reader) read(c *parse.Cursor) {
 	if c.At(0) != '{' {
@@ -53,9 +67,9 @@ func (r *reader) read(c *parse.Cursor) {
 		return
 	}
 	pos := c.Pos()
-	s := scanner{w: c.Window, maxDepth: c.Limits.Depth, json: r.buffer[:0]}
+	s := scanner{w: c.Window, maxDepth: c.Limits.Depth, json: r.buffer[:0], items: r.items[:0]}
 	s.container(1, topLevel)
-	r.buffer = s.json
+	r.buffer, r.items = s.json, s.items
 	mention := c.InCode() && !s.listed
 	switch {
 	case s.failure == tooDeep:
@@ -77,7 +91,7 @@ func (r *reader) read(c *parse.Cursor) {
 		c.Skip(s.doubt)
 	default:
 		c.Skip(s.i)
-		report(c, pos, &s)
+		r.report(c, pos, &s)
 	}
 }
 
@@ -100,8 +114,9 @@ func (s *scanner) path() string {
 	return props.path()
 }
 
-func report(c *parse.Cursor, pos change.Pos, s *scanner) {
-	p, problem := readPayload(gjson.Parse(string(s.json)), s.items)
+func (r *reader) report(c *parse.Cursor, pos change.Pos, s *scanner) {
+	p := &r.payload
+	problem := p.read(gjson.Parse(string(s.json)), s.items)
 	switch {
 	case s.edit:
 	case s.hidden:
@@ -112,7 +127,7 @@ func report(c *parse.Cursor, pos change.Pos, s *scanner) {
 		problem = malformed(`the payload has an operation but no action; add "action": "change_file"`)
 	default:
 		if p.action != "" && p.hasList {
-			c.Propose(pos, change.Proposal{Kind: p.action, Attributes: p.all})
+			c.Propose(pos, change.Proposal{Kind: p.action, Attributes: slices.Clone(p.all)})
 			c.Meta(pos, change.Meta{FollowUp: p.followUp()})
 		}
 		return

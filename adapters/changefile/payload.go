@@ -2,7 +2,6 @@ package changefile
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -56,9 +55,9 @@ func malformed(format string, args ...any) *change.Problem {
 	return change.Problemf(change.Malformed, format, args...)
 }
 
-// readPayload returns what it could read, and the first thing that was wrong.
-func readPayload(object gjson.Result, items []string) (p *payload, problem *change.Problem) {
-	p = new(payload)
+// read makes p what could be read, and returns the first thing that was wrong.
+func (p *payload) read(object gjson.Result, items []string) (problem *change.Problem) {
+	*p = payload{properties: properties{all: p.all[:0]}}
 	object.ForEach(func(key, value gjson.Result) bool {
 		switch {
 		case oneOf(key.Str, "action"):
@@ -81,7 +80,7 @@ func readPayload(object gjson.Result, items []string) (p *payload, problem *chan
 	if !p.hasList {
 		problem = malformed(`the payload has no property list; add "properties": [{"name": ..., "value": ...}, ...]`)
 	}
-	return p, problem
+	return problem
 }
 
 func (p *properties) add(item gjson.Result) (problem *change.Problem) {
@@ -110,7 +109,7 @@ func (p *properties) add(item gjson.Result) (problem *change.Problem) {
 func (p *properties) set(name string, value gjson.Result) *change.Problem {
 	text := jsonscan.Text(value)
 	p.all = append(p.all, change.Attribute{Name: name, Value: text})
-	i := property(slices.IndexFunc(propertyNames[:], func(known string) bool { return oneOf(name, known) }))
+	i := property(indexOf(name, propertyNames[:]))
 	switch {
 	case i < 0 || value.Type == gjson.Null:
 	case i == sequential:

@@ -28,6 +28,7 @@ func Format() parse.Format {
 type Reader struct {
 	Out *parse.Output
 
+	line  object // kept for its memory
 	open  bool
 	last  change.Pos
 	turns []turn // of the open run
@@ -39,7 +40,8 @@ type turn struct{ given, now int }
 // Line reads one line, which is valid JSON and starts at pos. Events keep the
 // source and the place that the line gives: that is where the model said it.
 func (r *Reader) Line(pos change.Pos, line string) {
-	o := object{members: gjson.Parse(line).Map()}
+	o := &r.line
+	o.load(gjson.Parse(line))
 	out := r.Out
 	r.last = pos
 	if source := o.text("source"); source != "" && !r.open {
@@ -75,7 +77,7 @@ func (r *Reader) Line(pos change.Pos, line string) {
 		o.fail("type")
 	}
 	if o.wrong != nil {
-		out.Refuse(pos, o.members["path"].Str, o.wrong)
+		out.Refuse(pos, o.get("path").Str, o.wrong)
 	}
 }
 
@@ -95,18 +97,40 @@ func (r *Reader) Close() {
 
 // An object reads the fields of a line. The first wrong one sticks.
 type object struct {
-	members map[string]gjson.Result
+	members []member
 	wrong   *change.Problem
+}
+
+type member struct {
+	name  string
+	value gjson.Result
+}
+
+// load gives o new fields. Of two with one name the first counts.
+func (o *object) load(fields gjson.Result) {
+	o.members, o.wrong = o.members[:0], nil
+	for name, value := range fields.All() {
+		o.members = append(o.members, member{name.Str, value})
+	}
+}
+
+func (o *object) get(name string) gjson.Result {
+	for i := range o.members {
+		if o.members[i].name == name {
+			return o.members[i].value
+		}
+	}
+	return gjson.Result{}
 }
 
 func (o *object) fail(field string) {
 	o.wrong = cmp.Or(o.wrong, change.Problemf(change.Malformed, "the field %q of this IR line is missing or wrong; see `inlay help parse`", field))
 }
 
-func (o *object) has(field string) bool { return o.members[field].Type != gjson.Null }
+func (o *object) has(field string) bool { return o.get(field).Type != gjson.Null }
 
 func (o *object) typed(field string, types ...gjson.Type) gjson.Result {
-	value := o.members[field]
+	value := o.get(field)
 	if value.Type != gjson.Null && !slices.Contains(types, value.Type) {
 		o.fail(field)
 	}
@@ -138,7 +162,7 @@ func oneOf[T ~string](o *object, field string, allowed ...T) T {
 }
 
 func (o *object) place() change.Place {
-	if o.members["place"].Str == "unique" {
+	if o.get("place").Str == "unique" {
 		return change.Unique
 	}
 	return oneOf(o, "place", change.Every, change.First)
@@ -155,7 +179,8 @@ func (o *object) change() *change.Change {
 		Standalone: o.flag("standalone"), Recorded: o.flag("recorded"), Base: o.text("base"),
 	}
 	for _, member := range o.typed("hunks", gjson.JSON).Array() {
-		h := object{members: member.Map()}
+		var h object
+		h.load(member)
 		hunk := change.Hunk{Old: h.text("old"), New: h.text("new"), Line: h.number("start_line"), Place: h.place(), AtEnd: h.flag("at_end")}
 		for _, anchor := range h.typed("anchors", gjson.JSON).Array() {
 			hunk.Anchors = append(hunk.Anchors, jsonscan.Text(anchor))
