@@ -1,6 +1,7 @@
 package corpus_test
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"io/fs"
@@ -101,11 +102,12 @@ func FuzzRoundTrip(f *testing.F) {
 	})
 }
 
-// FuzzCost repeats a piece of a reply, and compares the cost of two sizes.
+// FuzzCost repeats a piece of a reply, and compares the cost of two sizes, to read and to fit.
 func FuzzCost(f *testing.F) {
 	for i, c := range allCases(f) {
 		from, to := len(c.Reply)*(i%4)/4, len(c.Reply)*(i%4+1)/4
 		f.Add(c.Reply[:from], c.Reply[from:to], c.Reply[to:], uint8(i%2*8))
+		f.Add("", c.Reply, "", uint8(i%2*64))
 	}
 	for _, format := range adapters.Formats() {
 		for _, opener := range format.Openers {
@@ -118,6 +120,7 @@ func FuzzCost(f *testing.F) {
 			f.Add(start, piece, "", uint8(8))
 		}
 	}
+	tree := corpus.Tree{"f": corpus.Plain("a\nb\nc\n"), "a": corpus.Plain(strings.Repeat("x\n\ty\n", 20))}.FS()
 	// Time is judged only while fuzzing; as a plain test this counts bytes allocated.
 	timed := flag.Lookup("test.fuzz").Value.String() != ""
 	f.Fuzz(func(t *testing.T, start, piece, end string, bits uint8) {
@@ -126,7 +129,8 @@ func FuzzCost(f *testing.F) {
 			return
 		}
 		measure := func(size int) (uint64, time.Duration) {
-			return costOf(start+strings.Repeat(piece, size/len(piece))+end, readOptions(bits))
+			opts := apply.Options{Tree: tree, Read: readOptions(bits), KeepGoing: true, AllowRepeat: bits&64 != 0}
+			return costOf(t.Context(), start+strings.Repeat(piece, size/len(piece))+end, opts)
 		}
 		smallBytes, smallTime := measure(small)
 		largeBytes, largeTime := measure(small * growth)
@@ -145,11 +149,11 @@ func FuzzCost(f *testing.F) {
 	})
 }
 
-func costOf(input string, opts adapters.Options) (allocated uint64, took time.Duration) {
+func costOf(ctx context.Context, input string, opts apply.Options) (allocated uint64, took time.Duration) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	start := time.Now()
-	for range adapters.Read("-", corpus.Chunks(input, 61), opts) {
+	for range apply.Runs(ctx, []apply.Input{{Name: "-", Reader: corpus.Chunks(input, 61)}}, opts) {
 		continue
 	}
 	took = time.Since(start)
