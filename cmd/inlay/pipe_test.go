@@ -167,7 +167,7 @@ func TestLimitsEndAnEndlessInput(t *testing.T) {
 	t.Parallel()
 	write := `<proposed_file_replace file_path="g">`
 	for _, limit := range []struct{ flag, start, piece string }{
-		{"--max-block=1M", write, "x"},
+		{"--max-block=64M", write, "x"},
 		{"--max-block=1M", `data: {"choices":[{"delta":{"content":"`, "x"},
 		{"--max-total=1M", "", write + strings.Repeat("x", 5000) + "</proposed_file_replace>"},
 		{"--max-changes=500", "", write + "x</proposed_file_replace>"},
@@ -175,6 +175,7 @@ func TestLimitsEndAnEndlessInput(t *testing.T) {
 	} {
 		for _, packed := range []bool{false, true} {
 			cmd, in, out := piped(t, t.TempDir(), "apply", "--json", limit.flag)
+			capMemory(t, cmd.Process, 512<<20)
 			go func() {
 				var w io.Writer = in
 				if packed {
