@@ -120,6 +120,7 @@ func FuzzCost(f *testing.F) {
 			f.Add(start, piece, "", uint8(8))
 		}
 	}
+	f.Add("<proposed_file_replace file_path=\"", "a/", "f\">x</proposed_file_replace>", uint8(0))
 	tree := corpus.Tree{"f": corpus.Plain("a\nb\nc\n"), "a": corpus.Plain(strings.Repeat("x\n\ty\n", 20))}.FS()
 	// Time is judged only while fuzzing; as a plain test this counts bytes allocated.
 	timed := flag.Lookup("test.fuzz").Value.String() != ""

@@ -62,9 +62,14 @@ func (t fsTree) Read(name string) (File, error) {
 
 // checkFolders refuses a path that leads through a file.
 func (t fsTree) checkFolders(name string) error {
-	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
-		if info, err := fs.Stat(t.files, folder); err == nil && !info.IsDir() {
-			return change.Problemf(change.NotText, "%s is a file, so nothing can go inside it; give another path", folder)
+	for end := range len(name) {
+		if name[end] != '/' {
+			continue
+		}
+		if info, _ := fs.Stat(t.files, name[:end]); info == nil { // nor is anything below it there
+			break
+		} else if !info.IsDir() {
+			return change.Problemf(change.NotText, "%s is a file, so nothing can go inside it; give another path", name[:end])
 		}
 	}
 	return nil
