@@ -25,6 +25,7 @@ package corpus
 
 import (
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -86,6 +87,9 @@ func (c *Case) read(archive *txtar.Archive) (err error) {
 				return err
 			}
 		}
+	}
+	if c.Status == "" {
+		return errors.New(`it has no line such as "status: applied"; add one, or save the bare reply under a name without .txtar`)
 	}
 	changed := Tree{}
 	for _, section := range archive.Files {
