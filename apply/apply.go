@@ -87,9 +87,13 @@ func (o *Options) plan() plan.Options {
 // is its [Report.Err].
 //
 // If r holds several runs, they apply in order up to the first that has an
-// error, and the report is the last one's. [Runs] gives them all.
+// error, and those before it stay applied. The report is that of the last run
+// that was not empty. [Runs] gives them all.
 func Stream(ctx context.Context, r io.Reader, opts Options) (report *Report, err error) {
-	for report = range Runs(ctx, []Input{{Name: "-", Reader: r}}, opts) {
+	for latest := range Runs(ctx, []Input{{Name: "-", Reader: r}}, opts) {
+		if report == nil || latest.Status != Empty {
+			report = latest
+		}
 		if err = report.Err(); err != nil {
 			break
 		}

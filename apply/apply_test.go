@@ -230,3 +230,21 @@ func TestDamagedBatchLineSpoilsNoOtherRun(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestStreamReportsTheRunThatWrote(t *testing.T) {
+	root, line := repository(t, holding("a\n")), `{"messages":[{"role":"assistant","content":%s}]}`+"\n"
+	input := fmt.Sprintf(line+line, corpus.Quote(swap("a", "b")), `"Nothing to do."`)
+	report, _ := apply.Stream(t.Context(), strings.NewReader(input), apply.Options{Root: root})
+	wantStatus(t, report, apply.Applied, "")
+	must(t, holding("b\n").Expect(root))
+}
+
+func TestFeedbackNamesOnlyLinesThatTheModelWrote(t *testing.T) {
+	stream, end := corpus.Providers()[0].Frame(swap("x", "y"), 4)
+	for input, want := range map[string]string{swap("x", "y"): "1. f, line 1 of your reply, no_match", stream + end: "1. f, no_match"} {
+		report, _ := apply.Stream(t.Context(), strings.NewReader(input), apply.Options{Tree: holding("a\n").FS()})
+		if !strings.Contains(report.Feedback(), want) {
+			t.Errorf("want %q in\n%s", want, report.Feedback())
+		}
+	}
+}

@@ -6,9 +6,11 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"unicode"
 
 	"github.com/inlay/inlay/parse/change"
+	"github.com/inlay/inlay/parse/envelope"
 )
 
 // A batch cuts the events of some inputs into runs.
@@ -17,6 +19,7 @@ type batch struct {
 	ctx     context.Context
 	folders map[string]bool // given out under Out, in lower case
 	keeper  *keeper         // nil if the input can be read again
+	wrapped atomic.Bool     // some input is no bare reply, so its lines are not the model's
 	goOn    bool            // after a run that has an error
 }
 
@@ -28,7 +31,16 @@ func newBatch(ctx context.Context, opts *Options, k *keeper) *batch {
 }
 
 func (b *batch) events(inputs []Input) iter.Seq[change.Event] {
-	return reading{ctx: b.ctx, opts: b.Read, tee: b.Tee, toApply: true}.all(inputs)
+	opts := b.Read
+	opts.OnKind = func(kind envelope.Kind) {
+		if kind != envelope.Plain && kind != envelope.IR && kind != envelope.Binary {
+			b.wrapped.Store(true)
+		}
+		if b.Read.OnKind != nil {
+			b.Read.OnKind(kind)
+		}
+	}
+	return reading{ctx: b.ctx, opts: opts, tee: b.Tee, toApply: true}.all(inputs)
 }
 
 func (b *batch) runs(inputs []Input, yield func(*Report) bool) {
@@ -127,7 +139,7 @@ func (b *batch) atOnce(inputs []Input) iter.Seq[*Report] {
 }
 
 func (b *batch) start(source string) *run {
-	r := &run{Options: b.Options, ctx: b.ctx, source: source}
+	r := &run{Options: b.Options, ctx: b.ctx, source: source, wrapped: b.wrapped.Load()}
 	if b.Out != "" {
 		r.folder = filepath.Join(b.Out, b.folderFor(source))
 	}

@@ -49,7 +49,7 @@ type Report struct {
 
 	failure error
 	// These shape the feedback.
-	someInPlace, allInPlace, noFeedback bool
+	someInPlace, allInPlace, noFeedback, noLines bool
 }
 
 // A File is what a run did to one file, or would do.
@@ -102,7 +102,7 @@ func (r *Report) Feedback() string {
 		if p.Path != "" {
 			place = append(place, p.Path)
 		}
-		if p.Line > 0 {
+		if p.Line > 0 && !r.noLines {
 			place = append(place, fmt.Sprintf("line %d of your reply", p.Line))
 		}
 		fmt.Fprintf(&out, "\n%d. %s: %s\n", i+1, strings.Join(append(place, string(p.Code)), ", "), p.Message)

@@ -14,9 +14,10 @@ import (
 // A run gathers the events of one transaction, and fits them as they come.
 type run struct {
 	*Options
-	ctx    context.Context
-	source string
-	folder string // under Out
+	ctx     context.Context
+	source  string
+	folder  string // under Out
+	wrapped bool   // it came in a stream or transcript
 
 	events        []change.Event
 	forRetry      []change.Event // the events before any review, less those that a partial run wrote
@@ -133,7 +134,7 @@ func (r *run) finish() *Report {
 	if r.forRetry = r.events; r.Review != nil && r.failure == nil && r.ctx.Err() == nil && !r.cutShort() {
 		r.review()
 	}
-	report := &Report{Source: r.source, Files: []File{}, Proposals: []*change.Proposal{}, noFeedback: r.quit}
+	report := &Report{Source: r.source, Files: []File{}, Proposals: []*change.Proposal{}, noFeedback: r.quit, noLines: r.wrapped}
 	if r.failure = cmp.Or(r.ctx.Err(), r.failure); r.failure == nil {
 		(&landing{run: r, report: report}).land()
 	}
