@@ -7,7 +7,10 @@ import (
 )
 
 // The scanner itself follows code spans, code fences and reasoning.
-var markupOpeners = []Opener{{Text: "`"}, {Text: "~~~", LineStart: true}, {Text: "<think"}, {Text: "</think"}}
+var markupOpeners = []Opener{{Text: "`"}, {Text: "~~~", LineStart: true}, {Text: "<think"}, {Text: "</think"}, {Text: strayEvent, LineStart: true}}
+
+// strayEvent starts a line of a stream that was taken for prose.
+const strayEvent = `data: {"`
 
 // maxFence bounds the marks of a fence.
 const maxFence = 512
@@ -36,6 +39,8 @@ func (s *Scanner) markup(lineStart bool) bool {
 	switch b := s.c.At(0); {
 	case b == '<':
 		return s.reasoning(lineStart)
+	case lineStart && s.c.Has(0, strayEvent):
+		s.c.Hint(s.c.Pos(), "", "this looks like a provider's stream, but other text comes first, so it was read as prose; remove that text")
 	case lineStart:
 		return (b == '`' || b == '~') && s.codeFence(byte(b))
 	case b == '`':

@@ -178,9 +178,9 @@ func (o *object) change() *change.Change {
 		Encoding: o.text("encoding"), Backup: o.flag("backup"), Summary: o.text("summary"),
 		Standalone: o.flag("standalone"), Recorded: o.flag("recorded"), Base: o.text("base"),
 	}
-	for _, member := range o.typed("hunks", gjson.JSON).Array() {
+	for _, fields := range o.typed("hunks", gjson.JSON).Array() {
 		var h object
-		h.load(member)
+		h.load(fields)
 		hunk := change.Hunk{Old: h.text("old"), New: h.text("new"), Line: h.number("start_line"), Place: h.place(), AtEnd: h.flag("at_end")}
 		for _, anchor := range h.typed("anchors", gjson.JSON).Array() {
 			hunk.Anchors = append(hunk.Anchors, jsonscan.Text(anchor))

@@ -12,6 +12,7 @@ import (
 type anthropic struct {
 	stream
 	reason string
+	pinged bool // nothing but a ping has opened the reply
 }
 
 func isAnthropic(r gjson.Result) bool {
@@ -24,9 +25,13 @@ func anthropicCut(reason string) string {
 }
 
 func (d *anthropic) record(r gjson.Result) {
-	switch r.Get("type").Str {
-	case "message_start":
+	kind := r.Get("type").Str
+	if (kind == "message_start" || kind == "message") && !d.pinged {
 		d.end()
+	}
+	d.pinged = kind == "ping" && (d.pinged || !d.open)
+	switch kind {
+	case "message_start":
 		d.open = true
 	case "content_block_start":
 		d.open = true

@@ -23,7 +23,7 @@ func (d batch) record(r gjson.Result) {
 	}
 	switch kind := kindOf(body); {
 	case kind == OpenAI || kind == Responses || kind == Anthropic || kind == Chat:
-		reply := d.decoderFor(kind)
+		reply := jsonKindOf(kind).open(d.Reader)
 		reply.record(body)
 		reply.end()
 	case body.Exists():

@@ -17,7 +17,8 @@ type claudeCode struct {
 	*Reader
 	locator   jsonscan.Locator
 	latest    claudeLine
-	folder    gjson.Result
+	folder    gjson.Result // the latest that a line gave
+	entered   string       // the latest that was emitted
 	messageID string
 	cutReason string // of the latest message
 	seen      seenSet
@@ -59,45 +60,55 @@ func newClaudeCode(e *Reader) decoder {
 }
 
 func (d *claudeCode) record(r gjson.Result) {
-	if d.line([]byte(r.Raw)) != nil { // it is valid, so --max-depth allows more than the locator does
+	text := []byte(r.Raw)
+	if kind, err := d.locate(text); err == nil {
+		d.located(kind, text)
+	} else { // it is valid, so --max-depth allows more than the locator does
 		d.trouble(change.Problemf(change.Malformed, "this record is nested too deep to be read; mend or remove the line"))
 	}
 }
 
-func (d *claudeCode) line(text []byte) error {
+func (d *claudeCode) line(text []byte) bool {
+	kind, err := d.locate(text)
+	if err != nil || kind != "assistant" && kind != "user" && kind != "progress" {
+		return false
+	}
+	d.located(kind, text)
+	return true
+}
+
+func (d *claudeCode) locate(text []byte) (kind string, err error) {
+	d.latest = claudeLine{blocks: d.latest.blocks[:0]}
+	err = d.locator.Locate(text)
+	return d.latest.kind.Value().Str, err
+}
+
+func (d *claudeCode) located(kind string, text []byte) {
 	l := &d.latest
-	*l = claudeLine{blocks: l.blocks[:0]}
-	if err := d.locator.Locate(text); err != nil {
-		return err
+	if kind == "progress" && !bytes.HasPrefix(l.subagent, []byte("{")) {
+		return
 	}
-	// A line that says nothing must not break a message in two.
-	if speaks := l.text != nil || len(l.blocks) > 0 || l.subagent != nil; speaks || !d.folder.Exists() {
-		d.enter(l.folder)
+	if l.folder != nil && string(l.folder) != d.folder.Raw {
+		d.folder = l.folder.Value()
 	}
-	switch l.kind.Value().Str {
+	// A later folder waits for the assistant's next line, so as not to break a message in two.
+	if folder := d.folder.Str; folder != "" && folder != d.entered && (d.entered == "" || kind == "assistant") {
+		d.entered = folder
+		d.emit(Event{Type: Folder, Text: folder})
+	}
+	switch kind {
 	case "assistant":
-		d.assistant(l)
+		if l.text != nil || len(l.blocks) > 0 || l.stopReason != nil {
+			d.assistant(l)
+		}
 	case "user":
 		d.user(l)
 	case "progress":
-		if bytes.HasPrefix(l.subagent, []byte("{")) {
-			return d.line(l.subagent)
-		}
+		d.line(l.subagent)
 	case "result":
 		if r := gjson.ParseBytes(text); r.Get("is_error").Bool() {
 			d.providerError(cmp.Or(r.Get("result").Str, r.Get("subtype").Str))
 		}
-	}
-	return nil
-}
-
-func (d *claudeCode) enter(folder jsonscan.Span) {
-	if string(folder) == d.folder.Raw {
-		return
-	}
-	if value := folder.Value(); value.Str != "" {
-		d.folder = value
-		d.emit(Event{Type: Folder, Text: value.Str})
 	}
 }
 
@@ -125,8 +136,10 @@ func (d *claudeCode) assistant(l *claudeLine) {
 			fresh = append(fresh, event)
 		}
 	}
-	if d.queue, d.cutReason = fresh, ""; l.stopReason.Value().Str == "max_tokens" {
-		d.cutReason = "max_tokens"
+	d.queue, d.cutReason = fresh, ""
+	// Unlike in a stream, an unknown reason is no cut: a proxy may have passed on another provider's.
+	if reason := l.stopReason.Value().Str; reason == "max_tokens" || reason == "refusal" || reason == "model_context_window_exceeded" {
+		d.cutReason = reason
 	}
 }
 

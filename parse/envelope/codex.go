@@ -19,7 +19,7 @@ type codex struct {
 }
 
 func isCodex(r gjson.Result) bool {
-	return has(r, "payload") && typeIs(r, "session_meta", "response_item", "event_msg", "turn_context", "compacted")
+	return typeIs(r, "session_meta", "response_item", "event_msg", "turn_context", "compacted") && strings.Contains(r.Raw, `"payload"`)
 }
 
 func (d *codex) record(r gjson.Result) {

@@ -3,6 +3,7 @@ package envelope
 import (
 	"bytes"
 	"errors"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -14,8 +15,9 @@ import (
 
 const (
 	// preamble bounds how far detection looks for the first telling line.
-	preamble = 256 << 10
-	maxKey   = 64
+	preamble  = 256 << 10
+	maxKey    = 64
+	maxStatus = 100
 )
 
 // someJSON is an envelope of records whose kind the first of them will tell.
@@ -25,6 +27,12 @@ func (e *Reader) start() {
 	e.pos = e.w.Pos()
 	if e.Kind == "" {
 		e.Kind = e.detect()
+		// A JSON body says more than its status does.
+		if _, status := e.httpHeaders(); e.Kind == Plain && isFailure(status) {
+			e.Kind = someJSON
+			e.providerError("HTTP " + status)
+			return
+		}
 	}
 	switch e.Kind {
 	case Plain:
@@ -33,7 +41,8 @@ func (e *Reader) start() {
 	case Roles:
 		e.step = (&roleMarks{Reader: e}).step
 	default:
-		e.w.Skip(e.pastHTTPHeaders())
+		body, _ := e.httpHeaders()
+		e.w.Skip(body)
 		s := &records{Reader: e}
 		for e.step = s.step; e.Kind == someJSON && len(e.queue) == 0 && e.step != nil; {
 			if !s.step() {
@@ -44,7 +53,8 @@ func (e *Reader) start() {
 }
 
 func (e *Reader) detect() Kind {
-	i := e.pastSpace(e.pastHTTPHeaders())
+	body, _ := e.httpHeaders()
+	i := e.pastSpace(body)
 	switch {
 	case e.w.At(i) == '{' || e.w.At(i) == '[':
 		return e.detectJSON(i)
@@ -67,17 +77,23 @@ func (e *Reader) pastSpace(i int) int {
 	return i
 }
 
-// pastHTTPHeaders passes what `curl -i` prints before the body.
-func (e *Reader) pastHTTPHeaders() int {
-	i := 0
+// httpHeaders returns the end of what `curl -i` prints before the body, and its last status.
+func (e *Reader) httpHeaders() (i int, status string) {
 	for e.w.Has(i, "HTTP/") && i < preamble {
+		_, status, _ = strings.Cut(strings.TrimSpace(string(e.w.Head(i, maxStatus))), " ")
 		for line := e.w.Head(i, preamble); i < preamble; line = e.w.Head(i, preamble) {
 			if i += len(line); len(bytes.TrimSpace(line)) == 0 {
 				break
 			}
 		}
 	}
-	return i
+	return i, status
+}
+
+func isFailure(status string) bool {
+	code, _, _ := strings.Cut(status, " ")
+	n, _ := strconv.Atoi(code)
+	return n >= 400 && n < 600
 }
 
 // isEventField reports whether a line of a server-sent event that carries no data starts at i.

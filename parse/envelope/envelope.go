@@ -101,6 +101,9 @@ var spareReaders sync.Pool
 
 // Release ends the use of e, so that another Reader may have its memory.
 func (e *Reader) Release() {
+	if e.buffered == nil {
+		return
+	}
 	e.buffered.Reset(nil)
 	spareReaders.Put(e.buffered)
 	e.w.Release()

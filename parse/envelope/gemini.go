@@ -8,17 +8,18 @@ import (
 // only with the input, or when the next one begins.
 type gemini struct {
 	stream
-	id      string // of the reply that stopped
+	id      string // of the latest reply
 	stopped bool   // nothing was said since the last STOP
 }
 
 func isGemini(r gjson.Result) bool { return has(r, "candidates", "promptFeedback", "usageMetadata") }
 
 func (d *gemini) record(r gjson.Result) {
-	if d.stopped {
-		if id := rare(r, "responseId").Str; id != d.id && id != "" && d.id != "" {
+	if id := rare(r, "responseId").Str; id != d.id && id != "" {
+		if d.id != "" {
 			d.end()
 		}
+		d.id = id
 	}
 	d.open = d.open || d.replies == 0
 	if failure := rare(r, "error"); isSet(failure) {
@@ -38,7 +39,7 @@ func (d *gemini) record(r gjson.Result) {
 	}
 	each(parts, d.part)
 	if reason.Str == "STOP" {
-		d.stopped, d.id = true, rare(r, "responseId").Str
+		d.stopped = true
 	} else if reason.Str != "" {
 		d.finish(reason.Str)
 	}

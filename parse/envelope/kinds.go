@@ -50,8 +50,8 @@ type decoder interface {
 
 // A lineDecoder validates a record in the pass that reads it.
 type lineDecoder interface {
-	// line emits nothing if it fails.
-	line([]byte) error
+	// line does nothing, and reports false, unless the line is valid and plainly the decoder's own.
+	line([]byte) bool
 }
 
 type jsonKind struct {
@@ -72,7 +72,7 @@ func jsonKinds() []jsonKind {
 		{Anthropic, isAnthropic, func(e *Reader) decoder { return &anthropic{stream: stream{Reader: e}} }},
 		{Gemini, isGemini, func(e *Reader) decoder { return &gemini{stream: stream{Reader: e}} }},
 		{Ollama, isOllama, func(e *Reader) decoder { return &ollama{stream{Reader: e}} }},
-		{OpenAI, isOpenAI, func(e *Reader) decoder { return &openAI{stream{Reader: e}} }},
+		{OpenAI, isOpenAI, func(e *Reader) decoder { return &openAI{stream: stream{Reader: e}} }},
 		{Chat, isChat, func(e *Reader) decoder { return &chat{Reader: e} }},
 	}
 }
@@ -86,9 +86,25 @@ func kindOf(record gjson.Result) Kind {
 	return ""
 }
 
-func (e *Reader) decoderFor(kind Kind) decoder {
+func jsonKindOf(kind Kind) jsonKind {
 	kinds := jsonKinds()
-	return kinds[slices.IndexFunc(kinds, func(k jsonKind) bool { return k.kind == kind })].open(e)
+	return kinds[slices.IndexFunc(kinds, func(k jsonKind) bool { return k.kind == kind })]
+}
+
+// foreign returns the kind of a record that has no place among those of own, or "".
+// One of no known kind has: providers add events.
+func (e *Reader) foreign(own jsonKind, record gjson.Result) Kind {
+	if own.matches(record) || typeIs(record, "ping", "error") || own.kind != Batch && isSet(rare(record, "error")) {
+		return ""
+	}
+	kind := kindOf(record)
+	for key := range record.KeysRaw() {
+		if kind == "" && e.OwnsKey != nil && e.OwnsKey(key) {
+			return Plain
+		}
+		break
+	}
+	return kind
 }
 
 func typeIs(record gjson.Result, types ...string) bool {

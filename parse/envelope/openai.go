@@ -7,7 +7,13 @@ import (
 )
 
 // openAI reads chat completions, from OpenAI and the servers that imitate it.
-type openAI struct{ stream }
+type openAI struct {
+	stream
+	id string // of the open reply
+	// Some servers give every chunk a new id and a role. Only where an id is kept
+	// do the two show that another reply has begun.
+	idKept, begunAgain bool
+}
 
 func isOpenAI(r gjson.Result) bool { return r.Get("choices").IsArray() || isSet(r.Get("error")) }
 
@@ -35,6 +41,7 @@ func (d *openAI) record(r gjson.Result) {
 		if index.Num != 0 {
 			return
 		}
+		d.follow(r.Get("id").Str, rare(body, "role").Str != "")
 		d.open = d.open || text.Str != ""
 		d.delta(text)
 		body.ForEach(d.member)
@@ -44,6 +51,25 @@ func (d *openAI) record(r gjson.Result) {
 			d.finish("") // an unstreamed body is whole by itself
 		}
 	})
+}
+
+// follow ends an open reply that this chunk shows to have been dropped.
+func (d *openAI) follow(id string, hasRole bool) {
+	switch {
+	case id == "" || d.open && id == d.id && d.idKept:
+		return
+	case !d.open || d.id == "":
+		d.idKept, d.begunAgain = false, false
+	case id == d.id:
+		d.idKept = true
+	default:
+		d.begunAgain = d.begunAgain || hasRole
+	}
+	d.id, d.effects = id, d.effects+1
+	if d.idKept && d.begunAgain {
+		d.idKept, d.begunAgain = false, false
+		d.end()
+	}
 }
 
 func (d *openAI) member(key, value gjson.Result) bool {

@@ -51,6 +51,7 @@ func inside(record string) (string, bool) {
 	return trimEnd(rest), ok
 }
 
+// trimEnd is strings.TrimRight, which would build its set anew for every record.
 func trimEnd(text string) string {
 	for text != "" && isSpace(int(text[len(text)-1])) {
 		text = text[:len(text)-1]
@@ -87,20 +88,20 @@ func (p *pattern) fits(record string) bool {
 	if len(p.fixed) == 0 || p.call != nil && p.call.whole {
 		return false
 	}
-	rest, ok := inside(record)
+	rest, closed := inside(record)
 	last := len(p.fixed) - 1
 	for i, fixed := range p.fixed[:last] {
-		if !ok || !strings.HasPrefix(rest, fixed) {
+		gap, ok := strings.CutPrefix(rest, fixed)
+		if !ok {
 			return false
 		}
-		rest = rest[len(fixed):]
-		value := gjson.Parse(rest)
-		if rest, ok = strings.CutPrefix(rest, value.Raw); value.Type == gjson.JSON || !gjson.Valid(value.Raw) {
+		value := gjson.Parse(gap)
+		if rest, ok = strings.CutPrefix(gap, value.Raw); !ok || value.Type == gjson.JSON || !gjson.Valid(value.Raw) {
 			return false
 		}
 		if i == p.at {
-			p.value, ok = value, ok && value.Type == gjson.String
+			p.value = value
 		}
 	}
-	return ok && rest == p.fixed[last]
+	return closed && rest == p.fixed[last] && p.value.Type == gjson.String
 }

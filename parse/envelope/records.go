@@ -21,7 +21,9 @@ const maxUnknown = 64
 // last empty line.
 type records struct {
 	*Reader
+	own     jsonKind
 	decoder decoder
+	other   Kind // of the latest foreign record
 	inArray bool
 	byLine  bool // the last record filled one line, so the next probably does
 	broken  bool // the last thing read was no record
@@ -29,7 +31,7 @@ type records struct {
 
 	pattern  pattern
 	repeated bool // the record being read fits the pattern
-	unlike   int  // records since one did
+	unlike   int  // records of one piece since one did
 
 	unknown    int
 	unknownPos change.Pos
@@ -120,7 +122,16 @@ func (s *records) record(r gjson.Result) bool {
 		}
 	}
 	if s.decoder == nil {
-		s.decoder = s.decoderFor(s.Kind)
+		s.own = jsonKindOf(s.Kind)
+		s.decoder = s.own.open(s.Reader)
+	}
+	if other := s.foreign(s.own, r); other != "" {
+		if other != s.other {
+			s.other = other
+			s.trouble(change.Problemf(change.Malformed,
+				"this record is of the kind %s, but the input is read as %s; give each kind as an input of its own, and check any --input", other, s.Kind))
+		}
+		return true
 	}
 	s.pattern.forget()
 	s.effects, s.latest = 0, piece{}
@@ -187,7 +198,7 @@ func (s *records) object() (string, error) {
 		if w.Line(0); w.Overflowed() {
 			return "", nil
 		}
-		if d, ok := s.decoder.(lineDecoder); ok && !s.failed && d.line(w.Line(0)) == nil {
+		if d, ok := s.decoder.(lineDecoder); ok && !s.failed && d.line(w.Line(0)) {
 			w.Skip(len(w.Line(0)))
 			s.broken = false
 			return "", nil

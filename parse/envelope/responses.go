@@ -24,7 +24,12 @@ func isResponses(r gjson.Result) bool {
 func (d *responses) record(r gjson.Result) {
 	kind := r.Get("type").Str
 	index := func() int64 { return r.Get("output_index").Int() }
-	if d.open = true; d.streamed == nil {
+	isBody := kind == "" && (isResponses(r) || has(r, "output", "error"))
+	if (kind == "response.created" || isBody && has(r, "output")) && len(d.streamed)+len(d.calls) > 0 { // the open reply was dropped
+		d.end()
+		d.streamed = nil
+	}
+	if d.open = d.open || kind != "" || d.replies == 0; d.streamed == nil {
 		d.streamed = map[int64]bool{}
 	}
 	switch kind {
@@ -47,7 +52,9 @@ func (d *responses) record(r gjson.Result) {
 	case "error":
 		d.fail(r)
 	case "":
-		d.body(r, r.Get("status").Str)
+		if isBody {
+			d.body(r, r.Get("status").Str)
+		}
 	}
 }
 

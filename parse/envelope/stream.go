@@ -34,7 +34,7 @@ func (s *stream) delta(value gjson.Result) {
 	if value.Str == "" {
 		return
 	}
-	effects := s.effects
+	effects := s.effects // one more, whether the text is emitted or held as half of a pair
 	s.text(s.deltas.Text(value))
 	s.effects, s.latest = effects+1, piece{s, nil, value}
 }

@@ -38,7 +38,8 @@ type Locator struct {
 	text    []byte
 }
 
-// Locate notes the members that object has. After an error they mean nothing.
+// Locate notes the members that object has; as in gjson, the first of two with one
+// key. After an error they mean nothing. Nesting beyond 10,000 is always invalid.
 func (l *Locator) Locate(object []byte) error {
 	if err := checkDepth(object, l.MaxDepth, bytes.Count); err != nil {
 		return err
@@ -52,9 +53,11 @@ func (l *Locator) Locate(object []byte) error {
 }
 
 func (l *Locator) members(wanted []Member) error {
+	var noted uint64
 	return l.decoder.ObjBytes(func(d *jx.Decoder, key []byte) error {
 		for i := range wanted {
-			if wanted[i].Key == string(key) {
+			if wanted[i].Key == string(key) && noted&(1<<i) == 0 {
+				noted |= 1 << i
 				return l.note(&wanted[i])
 			}
 		}

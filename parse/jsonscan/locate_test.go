@@ -17,7 +17,7 @@ func ExampleLocator() {
 		{Key: "id", Value: &id},
 		{Key: "body", Members: []jsonscan.Member{{Key: "text", Text: &text}, {Key: "list", Items: &items}}},
 	}}
-	err := locator.Locate([]byte(`{"id": 7, "other": {"id": 8}, "body": {"text": "a\u0062", "list": [1, {"k": "v"}]}}`))
+	err := locator.Locate([]byte(`{"id": 7, "other": {"id": 8}, "id": 9, "body": {"text": "a\u0062", "list": [1, {"k": "v"}]}}`))
 	fmt.Println(err, id.Value(), *text, len(items), items[1].Get("k"))
 	// Output: <nil> 7 ab 2 v
 }
