@@ -41,6 +41,7 @@ func inOrder[Job, Result any](jobs iter.Seq[Job], work func(job Job, emit func(R
 						work(t.job, func(r Result) bool { return send(t.results, r, left) })
 					}
 					close(t.results)
+					runtime.Gosched() // the consumer has no core of its own
 				}
 			})
 		}

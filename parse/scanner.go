@@ -29,18 +29,19 @@ type opener struct {
 	read   BlockReader
 }
 
-// A pairSet holds the first two bytes of some texts.
-type pairSet [256][4]uint64
+// A pairSet holds the first two bytes of some texts, and a few pairs besides:
+// of the second byte it keeps six bits, since every input needs two sets.
+type pairSet [256]uint64
 
 func (s *pairSet) add(text string) {
 	if len(text) == 1 {
-		s[text[0]] = [4]uint64{1<<64 - 1, 1<<64 - 1, 1<<64 - 1, 1<<64 - 1}
+		s[text[0]] = 1<<64 - 1
 		return
 	}
-	s[text[0]][text[1]/64] |= 1 << (text[1] % 64)
+	s[text[0]] |= 1 << (text[1] % 64)
 }
 
-func (s *pairSet) has(a, b byte) bool { return s[a][b/64]&(1<<(b%64)) != 0 }
+func (s *pairSet) has(a, b byte) bool { return s[a]&(1<<(b%64)) != 0 }
 
 // NewScanner returns a Scanner that reports the blocks of formats to out. Where
 // two formats share an opener, the earlier is asked first.
