@@ -54,7 +54,8 @@ func (b *bench) edit(s source, n, size int) corpus.Edit {
 		}
 		h := corpus.Hunk{Line: from + 1, Above: strings.Join(lines[from:from+3], ""), Cut: strings.Join(lines[from+3:to], ""), Rest: strings.Join(lines[to:to+3], "")}
 		h.Put = strings.ReplaceAll(h.Cut, "e", "E") + "\t// reworked\n"
-		if old := h.Above + h.Cut + h.Rest; n < 100 && strings.Count(s.text, strings.TrimSpace(old)) > 1 {
+		// Count would miss places that overlap.
+		if old := strings.TrimSpace(h.Above + h.Cut + h.Rest); n < 100 && strings.Index(s.text, old) != strings.LastIndex(s.text, old) {
 			continue
 		}
 		after.WriteString(strings.Join(lines[done:from+3], "") + h.Put)
