@@ -27,7 +27,8 @@ type claudeCode struct {
 // A claudeLine is the little that counts in a line. Most of a transcript is the
 // output of tools, which is only validated.
 type claudeLine struct {
-	kind, folder, uuid    jsonscan.Span
+	kind, folder          jsonscan.Span
+	uuid, session         jsonscan.Span
 	messageID, stopReason jsonscan.Span
 	text                  jsonscan.Span // a content that is no list of blocks
 	blocks                []jsonscan.Span
@@ -48,6 +49,7 @@ func newClaudeCode(e *Reader) decoder {
 		{Key: "type", Value: &l.kind},
 		{Key: "cwd", Value: &l.folder},
 		{Key: "uuid", Value: &l.uuid},
+		{Key: "session_id", Value: &l.session},
 		{Key: "message", Members: []jsonscan.Member{
 			{Key: "id", Value: &l.messageID},
 			{Key: "content", Value: &l.text, Items: &l.blocks},
@@ -70,11 +72,16 @@ func (d *claudeCode) record(r gjson.Result) {
 
 func (d *claudeCode) line(text []byte) bool {
 	kind, err := d.locate(text)
-	if err != nil || kind != "assistant" && kind != "user" && kind != "progress" {
-		return false
+	// Partial messages are most of stream-json, and each has the session's id.
+	own := err == nil && (holdsMessage(kind) || kind == "stream_event" && d.latest.session != nil)
+	if own {
+		d.located(kind, text)
 	}
-	d.located(kind, text)
-	return true
+	return own
+}
+
+func holdsMessage(kind string) bool {
+	return kind == "assistant" || kind == "user" || kind == "progress"
 }
 
 func (d *claudeCode) locate(text []byte) (kind string, err error) {
@@ -104,7 +111,10 @@ func (d *claudeCode) located(kind string, text []byte) {
 	case "user":
 		d.user(l)
 	case "progress":
-		d.line(l.subagent)
+		inner := l.subagent
+		if kind, err := d.locate(inner); err == nil && holdsMessage(kind) {
+			d.located(kind, inner)
+		}
 	case "result":
 		if r := gjson.ParseBytes(text); r.Get("is_error").Bool() {
 			d.providerError(cmp.Or(r.Get("result").Str, r.Get("subtype").Str))
