@@ -200,6 +200,17 @@ func (w *Window) Past(from int, set string) int {
 	}
 }
 
+// IsSpace reports whether b, a byte or EOF, is white space in JSON.
+func IsSpace(b int) bool { return b == ' ' || b == '\n' || b == '\r' || b == '\t' }
+
+// PastSpace returns the index after the white space at i, of which it passes at most n bytes.
+func (w *Window) PastSpace(i, n int) int {
+	for end := i + n; i < end && IsSpace(w.At(i)); {
+		i++
+	}
+	return i
+}
+
 // Line returns the text from index i through the next newline, or through the
 // end of the input. It is empty only at the end of the input.
 func (w *Window) Line(i int) []byte {

@@ -59,7 +59,7 @@ func (r *reader) read(c *parse.Cursor) {
 		strayAction(c)
 		return
 	}
-	quote := pastSpace(c.Window, 1)
+	quote := c.PastSpace(1, maxGap)
 	if c.At(quote) != '"' {
 		return
 	}

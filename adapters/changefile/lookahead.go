@@ -43,7 +43,7 @@ type lookAhead struct {
 }
 
 func (l *lookAhead) at(b int) bool {
-	l.i = pastSpace(l.w, l.i)
+	l.i = l.w.PastSpace(l.i, maxGap)
 	return l.w.At(l.i) == b
 }
 
@@ -64,15 +64,6 @@ func (l *lookAhead) key(wanted func(string) bool) bool {
 	key := keyAt(l.w, l.i)
 	l.i += len(key) + 1
 	return l.atEnd() || wanted(key) && l.take('"') && (l.at(':') || l.atEnd())
-}
-
-func pastSpace(w *parse.Window, i int) int {
-	for end := i + maxGap; i < end; i++ {
-		if b := w.At(i); b != ' ' && b != '\n' && b != '\t' && b != '\r' {
-			break
-		}
-	}
-	return i
 }
 
 // pastSpaceBack returns the index of the last byte before i that is not white space.

@@ -77,7 +77,7 @@ func (s *scanner) repaired(what string) {
 
 func (s *scanner) space() int {
 	for {
-		if b := s.w.At(s.i); b != ' ' && b != '\n' && b != '\t' && b != '\r' {
+		if b := s.w.At(s.i); !parse.IsSpace(b) {
 			return b
 		}
 		s.i++

@@ -68,14 +68,7 @@ func (e *Reader) detect() Kind {
 	return Plain
 }
 
-func isSpace(b int) bool { return b == ' ' || b == '\n' || b == '\r' || b == '\t' }
-
-func (e *Reader) pastSpace(i int) int {
-	for end := i + preamble; i < end && isSpace(e.w.At(i)); {
-		i++
-	}
-	return i
-}
+func (e *Reader) pastSpace(i int) int { return e.w.PastSpace(i, preamble) }
 
 // httpHeaders returns the end of what `curl -i` prints before the body, and its last status.
 func (e *Reader) httpHeaders() (i int, status string) {

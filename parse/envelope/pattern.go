@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/inlay/inlay/parse"
 )
 
 // A stream is mostly one record said again and again around another piece of
@@ -53,7 +55,7 @@ func inside(record string) (string, bool) {
 
 // trimEnd is strings.TrimRight, which would build its set anew for every record.
 func trimEnd(text string) string {
-	for text != "" && isSpace(int(text[len(text)-1])) {
+	for text != "" && parse.IsSpace(int(text[len(text)-1])) {
 		text = text[:len(text)-1]
 	}
 	return text

@@ -39,7 +39,7 @@ type records struct {
 
 func (s *records) step() bool {
 	w := s.w
-	for b := w.At(0); isSpace(b) || b == ','; b = w.At(0) {
+	for b := w.At(0); parse.IsSpace(b) || b == ','; b = w.At(0) {
 		w.Skip(1)
 	}
 	if w.At(0) == parse.EOF {
