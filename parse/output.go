@@ -95,7 +95,7 @@ func (o *Output) Change(pos change.Pos, c *change.Change) {
 
 // Refuse reports a problem with the named file, or with no file if path is "".
 func (o *Output) Refuse(pos change.Pos, path string, p *change.Problem) {
-	p.Pos, p.Path, p.Message = pos, validUTF8(path), validUTF8(p.Message)
+	p.Pos, p.Code, p.Path, p.Message = pos, validUTF8(p.Code), validUTF8(path), validUTF8(p.Message)
 	if o.run.problems++; o.run.problems == o.Limits.Changes+1 {
 		o.Abort(pos, change.Problemf(change.TooLarge, "the run holds more than %d problems; mend the first ones, or raise --max-changes", o.Limits.Changes))
 	}
@@ -113,7 +113,7 @@ func (o *Output) Abort(pos change.Pos, p *change.Problem) {
 
 // Note reports something tolerated or left out.
 func (o *Output) Note(pos change.Pos, n change.Note) {
-	n.Pos, n.Path, n.Message = pos, validUTF8(n.Path), validUTF8(n.Message)
+	n.Pos, n.Code, n.Path, n.Message = pos, validUTF8(n.Code), validUTF8(n.Path), validUTF8(n.Message)
 	if p := n.Strict(); p != nil && o.Strict {
 		o.Refuse(pos, p.Path, p)
 		return
@@ -207,4 +207,4 @@ func (o *Output) Void(pos change.Pos) {
 	}
 }
 
-func validUTF8(s string) string { return strings.ToValidUTF8(s, "\uFFFD") }
+func validUTF8[Text ~string](s Text) Text { return Text(strings.ToValidUTF8(string(s), "\uFFFD")) }

@@ -65,9 +65,9 @@ func (r *Reader) Line(pos change.Pos, line string) {
 	case "proposal":
 		out.Propose(at, o.proposal())
 	case "note":
-		out.Note(at, change.Note{Code: o.code(), Path: o.text("path"), Message: o.text("message"), Since: r.renumber(o.number("since_turn"))})
+		out.Note(at, change.Note{Code: change.Code(o.text("code")), Path: o.text("path"), Message: o.text("message"), Since: r.renumber(o.number("since_turn"))})
 	case "problem":
-		out.Refuse(at, o.text("path"), &change.Problem{Code: o.code(), Message: o.text("message")})
+		out.Refuse(at, o.text("path"), &change.Problem{Code: change.Code(o.text("code")), Message: o.text("message")})
 	case "meta":
 		out.Meta(at, change.Meta{Summary: o.text("summary"), FollowUp: o.text("follow_up")})
 	case "end":
@@ -138,10 +138,6 @@ func (o *object) typed(field string, types ...gjson.Type) gjson.Result {
 }
 
 func (o *object) text(field string) string { return jsonscan.Text(o.typed(field, gjson.String)) }
-
-func (o *object) code() change.Code {
-	return change.Code(strings.ToValidUTF8(o.text("code"), "\uFFFD"))
-}
 
 func (o *object) flag(field string) bool { return o.typed(field, gjson.True, gjson.False).Bool() }
 
