@@ -26,9 +26,9 @@ const someJSON Kind = "json"
 func (e *Reader) start() {
 	e.pos = e.w.Pos()
 	if e.Kind == "" {
-		e.Kind = e.detect()
+		body, status := e.httpHeaders()
 		// A JSON body says more than its status does.
-		if _, status := e.httpHeaders(); e.Kind == Plain && isFailure(status) {
+		if e.Kind = e.detect(body); e.Kind == Plain && isFailure(status) {
 			e.Kind = someJSON
 			e.providerError("HTTP " + status)
 			return
@@ -52,8 +52,7 @@ func (e *Reader) start() {
 	}
 }
 
-func (e *Reader) detect() Kind {
-	body, _ := e.httpHeaders()
+func (e *Reader) detect(body int) Kind {
 	i := e.pastSpace(body)
 	switch {
 	case e.w.At(i) == '{' || e.w.At(i) == '[':

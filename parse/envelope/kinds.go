@@ -96,11 +96,8 @@ func (e *Reader) foreign(own jsonKind, record gjson.Result) Kind {
 		return ""
 	}
 	kind := kindOf(record)
-	for key := range record.KeysRaw() {
-		if kind == "" && e.OwnsKey != nil && e.OwnsKey(key) {
-			return Plain
-		}
-		break
+	if kind == "" && e.OwnsKey != nil && e.OwnsKey(firstKey(record)) {
+		return Plain
 	}
 	return kind
 }

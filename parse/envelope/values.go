@@ -16,6 +16,13 @@ func has(record gjson.Result, paths ...string) bool {
 	return slices.ContainsFunc(paths, func(path string) bool { return record.Get(path).Exists() })
 }
 
+func firstKey(record gjson.Result) string {
+	for key := range record.KeysRaw() {
+		return key
+	}
+	return ""
+}
+
 // rare is Get for a key that most records lack. A search for its name costs far
 // less than a walk through the record.
 func rare(record gjson.Result, path string) gjson.Result {
