@@ -106,12 +106,7 @@ func (l *ledger) pop() {
 	}
 }
 
-func size(e *envelope.Event) int {
-	if e.Before != nil {
-		return len(e.Text) + len(*e.Before)
-	}
-	return len(e.Text)
-}
+func size(e *envelope.Event) int { return len(e.Text) + cap(e.Before) }
 
 // settle reports whether e can be handed on, deciding it if no more can be waited for.
 func (l *ledger) settle(e *entry) bool {

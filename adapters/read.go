@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/inlay/inlay/adapters/ir"
 	"github.com/inlay/inlay/adapters/searchreplace"
@@ -93,8 +94,10 @@ func (in *input) read(r io.Reader) {
 	in.out.Close()
 }
 
+var allFormats = sync.OnceValue(Formats)
+
 func ownsKey(key string) bool {
-	return slices.ContainsFunc(Formats(), func(f parse.Format) bool { return f.OwnsKey != nil && f.OwnsKey(key) })
+	return slices.ContainsFunc(allFormats(), func(f parse.Format) bool { return f.OwnsKey != nil && f.OwnsKey(key) })
 }
 
 // careless keeps a reader of the copy who has left from ending the run.

@@ -47,6 +47,11 @@ func (s *pairSet) has(a, b byte) bool { return s[a]&(1<<(b%64)) != 0 }
 // two formats share an opener, the earlier is asked first.
 func NewScanner(formats []Format, out *Output) *Scanner {
 	s := &Scanner{c: Cursor{Window: &Window{limit: out.Limits.Block, foldCRLF: !out.ByteExact}, Output: out}}
+	n := 0
+	for _, f := range formats {
+		n += len(f.Openers)
+	}
+	s.openers = make([]opener, 0, n)
 	for _, f := range formats {
 		read := f.NewReader()
 		for _, o := range f.Openers {

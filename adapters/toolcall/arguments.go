@@ -19,7 +19,7 @@ type argument struct {
 type arguments []argument
 
 func (r *reading) object(value gjson.Result) arguments {
-	args := arguments{}
+	args := make(arguments, 0, 4)
 	value.ForEach(func(key, member gjson.Result) bool {
 		if earlier := args.get(key.Str); earlier.Exists() && earlier.Raw != member.Raw {
 			r.fail(key.Str + " is given twice, with different values")

@@ -3,6 +3,7 @@
 package toolcall
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"slices"
@@ -26,8 +27,8 @@ type Call struct {
 	Pos   change.Pos
 	Name  string
 	Input string // the arguments as JSON, or raw text
-	// Before is the file's text before the call, where a transcript has it.
-	Before *string
+	// Before is the file's text before the call, where a transcript has it, or nil.
+	Before []byte
 }
 
 var (
@@ -96,7 +97,7 @@ func Read(out *parse.Output, call Call) {
 		out.Propose(call.Pos, r.proposal())
 	default:
 		if call.Before != nil {
-			r.edits[0].Base = change.Fingerprint(*call.Before)
+			r.edits[0].Base = change.Fingerprint(call.Before)
 		}
 		for i := range r.edits {
 			r.edits[i].Format = Name
@@ -139,7 +140,7 @@ func (r *reading) replacement(args arguments) {
 	}
 	if c.Old == "" {
 		c = change.Change{Op: change.Write, Path: c.Path, Content: c.New, Create: true, Exclusive: !r.recorded}
-	} else if r.Before != nil && c.New == "" && !strings.HasSuffix(c.Old, "\n") && strings.Contains(*r.Before, c.Old+"\n") {
+	} else if c.New == "" && !strings.HasSuffix(c.Old, "\n") && bytes.Contains(r.Before, []byte(c.Old+"\n")) {
 		c.Old += "\n" // Claude Code deletes the newline after deleted text
 	}
 	r.edits = append(r.edits, c)

@@ -13,7 +13,7 @@ func (p *Planner) edit(f *file, c *change.Change) {
 		return
 	}
 	d, existed := f.doc, f.Exists
-	if c.Base != "" && c.Base != change.Fingerprint(d.String()) {
+	if c.Base != "" && c.Base != change.Fingerprint([]byte(d.String())) {
 		p.note(change.Info, "the file is not as it was when this edit was recorded")
 	}
 	content := c.Content

@@ -3,6 +3,8 @@ package change
 import (
 	"encoding/json"
 	"io"
+
+	"github.com/go-faster/jx"
 )
 
 // An Encoder writes events as JSON Lines: the output of `inlay parse`, which is
@@ -73,14 +75,12 @@ func (enc *Encoder) Encode(e Event) error {
 
 // MarshalJSON writes the attributes as one object.
 func (as Attributes) MarshalJSON() ([]byte, error) {
-	out := []byte{'{'}
-	for i, a := range as {
-		if i > 0 {
-			out = append(out, ',')
+	var out jx.Encoder
+	out.Obj(func(out *jx.Encoder) {
+		for _, a := range as {
+			out.FieldStart(a.Name)
+			out.Str(a.Value)
 		}
-		name, _ := json.Marshal(a.Name) // a string always marshals
-		value, _ := json.Marshal(a.Value)
-		out = append(append(append(out, name...), ':'), value...)
-	}
-	return append(out, '}'), nil
+	})
+	return out.Bytes(), nil
 }

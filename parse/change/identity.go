@@ -1,11 +1,11 @@
 package change
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"hash/crc32"
 	"io"
-	"strings"
 )
 
 // An ID is equal for two changes exactly when they ask for the same edit.
@@ -28,6 +28,9 @@ func (c *Change) ID() ID {
 }
 
 // Fingerprint is a short checksum of a file's text, whatever its line endings.
-func Fingerprint(text string) string {
-	return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(strings.ReplaceAll(text, "\r\n", "\n"))))
+func Fingerprint(text []byte) string {
+	if crlf := []byte("\r\n"); bytes.Contains(text, crlf) { // ReplaceAll always copies
+		text = bytes.ReplaceAll(text, crlf, crlf[1:])
+	}
+	return fmt.Sprintf("%08x", crc32.ChecksumIEEE(text))
 }

@@ -35,7 +35,7 @@ func (d *anthropic) record(r gjson.Result) {
 		d.open = true
 	case "content_block_start":
 		d.open = true
-		if block := r.Get("content_block"); isToolUse(block) {
+		if block := r.Get("content_block"); isToolUse(block.Get("type").Str) {
 			call := d.startCall(r.Get("index").Int(), block.Get("id").Str, block.Get("name").Str)
 			if input := block.Get("input"); len(input.Map()) > 0 {
 				d.fragment(call, input)
@@ -71,7 +71,7 @@ func (d *anthropic) record(r gjson.Result) {
 	}
 }
 
-func isToolUse(block gjson.Result) bool { return strings.HasSuffix(block.Get("type").Str, "tool_use") }
+func isToolUse(kind string) bool { return strings.HasSuffix(kind, "tool_use") }
 
 // content reads what an assistant said: a string, or a list of blocks.
 func (e *Reader) content(content gjson.Result) {
@@ -82,12 +82,18 @@ func (e *Reader) content(content gjson.Result) {
 }
 
 func (e *Reader) block(block gjson.Result) {
-	switch kind := block.Get("type").Str; {
-	case block.Type == gjson.String:
+	if block.Type == gjson.String {
 		e.text(jsonscan.Text(block))
+	} else {
+		e.typedBlock(block.Get("type").Str, block.Get)
+	}
+}
+
+func (e *Reader) typedBlock(kind string, member func(key string) gjson.Result) {
+	switch {
 	case kind == "text" || kind == "output_text":
-		e.text(jsonscan.Text(block.Get("text")))
-	case strings.HasSuffix(kind, "tool_use"):
-		e.emit(Event{Type: Call, ID: block.Get("id").Str, Name: block.Get("name").Str, Text: block.Get("input").Raw})
+		e.text(jsonscan.Text(member("text")))
+	case isToolUse(kind):
+		e.emit(Event{Type: Call, ID: member("id").Str, Name: member("name").Str, Text: member("input").Raw})
 	}
 }

@@ -24,40 +24,16 @@ type claudeCode struct {
 	seen      seenSet
 }
 
-// A claudeLine is the little that counts in a line. Most of a transcript is the
-// output of tools, which is only validated.
-type claudeLine struct {
-	kind, folder          jsonscan.Span
-	uuid, session         jsonscan.Span
-	messageID, stopReason jsonscan.Span
-	text                  jsonscan.Span // a content that is no list of blocks
-	blocks                []jsonscan.Span
-	before                *string
-	subagent              jsonscan.Span // a line within a line of progress
-}
+const snapshotLine = "file-history-snapshot"
 
 func isClaudeCode(r gjson.Result) bool {
 	return has(r, "type") && has(r, "parentUuid", "sessionId", "session_id", "leafUuid") ||
-		typeIs(r, "file-history-snapshot") || typeIs(r, "user", "assistant") && has(r, "message.content")
+		typeIs(r, snapshotLine) || typeIs(r, "user", "assistant") && has(r, "message.content")
 }
 
 func newClaudeCode(e *Reader) decoder {
 	d := &claudeCode{Reader: e}
-	l := &d.latest
-	d.locator.MaxDepth = e.Limits.Depth
-	d.locator.Members = []jsonscan.Member{
-		{Key: "type", Value: &l.kind},
-		{Key: "cwd", Value: &l.folder},
-		{Key: "uuid", Value: &l.uuid},
-		{Key: "session_id", Value: &l.session},
-		{Key: "message", Members: []jsonscan.Member{
-			{Key: "id", Value: &l.messageID},
-			{Key: "content", Value: &l.text, Items: &l.blocks},
-			{Key: "stop_reason", Value: &l.stopReason},
-		}},
-		{Key: "toolUseResult", Members: []jsonscan.Member{{Key: "originalFile", Text: &l.before}}},
-		{Key: "data", Members: []jsonscan.Member{{Key: "message", Value: &l.subagent}}},
-	}
+	d.locator = jsonscan.Locator{Members: d.latest.members(), MaxDepth: e.Limits.Depth}
 	return d
 }
 
@@ -72,8 +48,7 @@ func (d *claudeCode) record(r gjson.Result) {
 
 func (d *claudeCode) line(text []byte) bool {
 	kind, err := d.locate(text)
-	// Partial messages are most of stream-json, and each has the session's id.
-	own := err == nil && (holdsMessage(kind) || kind == "stream_event" && d.latest.session != nil)
+	own := err == nil && (holdsMessage(kind) || kind != "" && d.latest.session != nil || kind == snapshotLine)
 	if own {
 		d.located(kind, text)
 	}
@@ -87,7 +62,7 @@ func holdsMessage(kind string) bool {
 func (d *claudeCode) locate(text []byte) (kind string, err error) {
 	d.latest = claudeLine{blocks: d.latest.blocks[:0]}
 	err = d.locator.Locate(text)
-	return d.latest.kind.Value().Str, err
+	return string(d.latest.kind.Text()), err
 }
 
 func (d *claudeCode) located(kind string, text []byte) {
@@ -123,16 +98,18 @@ func (d *claudeCode) located(kind string, text []byte) {
 }
 
 func (d *claudeCode) assistant(l *claudeLine) {
-	if id := l.messageID.Value().Str; id != d.messageID || id == "" {
+	if id := l.messageID.Text(); string(id) != d.messageID || len(id) == 0 {
 		d.endMessage()
-		d.messageID = id
+		d.messageID = string(id)
 	}
 	first := len(d.queue)
 	d.content(l.text.Value())
-	for _, block := range l.blocks {
-		if block.Get("type").Str != "thinking" { // long, and not worth a copy
-			d.block(block.Value())
+	for i := range l.blocks {
+		block := &l.blocks[i]
+		if block.bare != nil {
+			d.block(block.bare.Value())
 		}
+		d.typedBlock(string(block.kind.Text()), block.member)
 	}
 	fresh := d.queue[:first]
 	for _, event := range d.queue[first:] {
@@ -148,18 +125,16 @@ func (d *claudeCode) assistant(l *claudeLine) {
 	}
 	d.queue, d.cutReason = fresh, ""
 	// Unlike in a stream, an unknown reason is no cut: a proxy may have passed on another provider's.
-	if reason := l.stopReason.Value().Str; reason == "max_tokens" || reason == "refusal" || reason == "model_context_window_exceeded" {
+	if reason := string(l.stopReason.Text()); reason == "max_tokens" || reason == "refusal" || reason == "model_context_window_exceeded" {
 		d.cutReason = reason
 	}
 }
 
 func (d *claudeCode) user(l *claudeLine) {
-	for _, block := range l.blocks {
-		if block.Get("type").Str != "tool_result" {
-			continue
+	for i := range l.blocks {
+		if block := &l.blocks[i]; string(block.kind.Text()) == "tool_result" {
+			d.emit(Event{Type: Result, ID: string(block.callID.Text()), Failed: block.failed.Value().Bool(), Before: l.before})
 		}
-		failed := bytes.Contains(block, []byte(`_error"`)) && block.Get("is_error").Bool()
-		d.emit(Event{Type: Result, ID: block.Get("tool_use_id").Str, Failed: failed, Before: l.before})
 	}
 }
 

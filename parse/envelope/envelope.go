@@ -45,8 +45,8 @@ type Event struct {
 
 	ID, Name string // of a Call; a Result has the ID
 	Failed   bool   // the call failed or was denied
-	// Before is the file's text before the call, where a Result records it.
-	Before *string
+	// Before is the file's text before the call, where a Result records it, or nil.
+	Before []byte
 
 	Judged  bool
 	Done    []string
@@ -84,7 +84,7 @@ func Open(r io.Reader, opts Options) *Reader {
 	opts.Limits = opts.Limits.OrDefault()
 	buffered, ok := spareReaders.Get().(*bufio.Reader)
 	if !ok {
-		buffered = bufio.NewReaderSize(nil, 32<<10)
+		buffered = bufio.NewReaderSize(nil, 64<<10)
 	}
 	buffered.Reset(r)
 	text := transform.NewReader(decompress(buffered), unicode.BOMOverride(transform.Nop))

@@ -33,15 +33,16 @@ func (s *records) skipLine(err error) error {
 func (s *records) object() (string, error) {
 	w := s.w
 	if s.byLine {
-		if w.Line(0); w.Overflowed() {
+		borrowed := w.Line(0)
+		if w.Overflowed() {
 			return "", nil
 		}
-		if d, ok := s.decoder.(lineDecoder); ok && !s.failed && d.line(w.Line(0)) {
-			w.Skip(len(w.Line(0)))
+		if d, ok := s.decoder.(lineDecoder); ok && !s.failed && d.line(borrowed) {
+			w.Skip(len(borrowed))
 			s.broken = false
 			return "", nil
 		}
-		line := string(w.Line(0))
+		line := string(borrowed)
 		err := s.check(line)
 		if err == nil {
 			w.Skip(len(line))

@@ -12,20 +12,30 @@ import (
 // A Span is one valid JSON value, borrowed from the text that it was found in.
 type Span []byte
 
-// Get is gjson's Get. Its result borrows nothing.
-func (s Span) Get(path string) gjson.Result { return gjson.GetBytes(s, path) }
-
 // Value returns the whole value. It borrows nothing.
 func (s Span) Value() gjson.Result { return gjson.ParseBytes(s) }
+
+// Text returns the text of a string, which may be borrowed, and nothing for another value.
+func (s Span) Text() []byte {
+	switch {
+	case len(s) == 0 || s[0] != '"':
+		return nil
+	case bytes.IndexByte(s, '\\') < 0:
+		return s[1 : len(s)-1]
+	}
+	return []byte(s.Value().Str)
+}
 
 // A Member names a member of an object, and where to note it. The first of these
 // that is set, and suits the member's type, is used.
 type Member struct {
 	Key     string
 	Members []Member // of an object
-	Items   *[]Span  // of an array, appended
-	Text    **string // of a string
+	Items   *Member  // how to note each item of an array
+	Text    *[]byte  // of a string: a copy, never nil
 	Value   *Span
+
+	Then func() // is called once the member is noted
 }
 
 // A Locator is [Check] for objects that are mostly bulk. The pass that validates
@@ -35,7 +45,7 @@ type Locator struct {
 	MaxDepth int
 
 	decoder jx.Decoder
-	text    []byte
+	size    int // of the object
 }
 
 // Locate notes the members that object has; as in gjson, the first of two with one
@@ -45,6 +55,7 @@ func (l *Locator) Locate(object []byte) error {
 		return err
 	}
 	l.decoder.ResetBytes(object)
+	l.size = len(object)
 	// Only together do Next and Skip tell the end from junk, and from a second value that is cut off.
 	if l.members(l.Members) != nil || l.decoder.Next() != jx.Invalid || !errors.Is(l.decoder.Skip(), io.EOF) {
 		return ErrInvalid
@@ -69,21 +80,20 @@ func (l *Locator) note(m *Member) (err error) {
 	d := &l.decoder
 	switch next := d.Next(); {
 	case m.Members != nil && next == jx.Object:
-		return l.members(m.Members)
+		err = l.members(m.Members)
 	case m.Items != nil && next == jx.Array:
-		return d.Arr(func(d *jx.Decoder) error {
-			item, err := d.Raw()
-			*m.Items = append(*m.Items, Span(item))
-			return err
-		})
+		err = d.Arr(func(*jx.Decoder) error { return l.note(m.Items) })
 	case m.Text != nil && next == jx.String:
-		l.text, err = d.StrAppend(l.text[:0])
-		*m.Text = new(string(l.text))
-		return err
+		*m.Text, err = d.StrAppend(make([]byte, 0, l.size)) // it is most of its object, and must not grow
 	case m.Value != nil:
-		value, err := d.Raw()
+		var value jx.Raw
+		value, err = d.Raw()
 		*m.Value = Span(value)
-		return err
+	default:
+		err = d.Skip()
 	}
-	return d.Skip()
+	if m.Then != nil {
+		m.Then()
+	}
+	return err
 }

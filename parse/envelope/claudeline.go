@@ -1,0 +1,71 @@
+package envelope
+
+import (
+	"github.com/tidwall/gjson"
+
+	"github.com/inlay/inlay/parse/jsonscan"
+)
+
+// A claudeLine is the little that counts in a line of Claude Code. Most of a
+// transcript is the output of tools, which is only validated.
+type claudeLine struct {
+	kind, folder          jsonscan.Span
+	uuid, session         jsonscan.Span
+	messageID, stopReason jsonscan.Span
+	text                  jsonscan.Span // a content that is no list of blocks
+	blocks                []claudeBlock
+	before                []byte
+	subagent              jsonscan.Span // a line within a line of progress
+}
+
+type claudeBlock struct {
+	bare            jsonscan.Span // a block that is no object
+	kind, text      jsonscan.Span
+	id, name, input jsonscan.Span // of a call
+	callID, failed  jsonscan.Span // of a result
+}
+
+// members tells a locator where to note a line.
+func (l *claudeLine) members() []jsonscan.Member {
+	var b claudeBlock
+	block := jsonscan.Member{Value: &b.bare, Members: []jsonscan.Member{
+		{Key: "type", Value: &b.kind},
+		{Key: "text", Value: &b.text},
+		{Key: "id", Value: &b.id},
+		{Key: "name", Value: &b.name},
+		{Key: "input", Value: &b.input},
+		{Key: "tool_use_id", Value: &b.callID},
+		{Key: "is_error", Value: &b.failed},
+	}}
+	block.Then = func() { l.blocks, b = append(l.blocks, b), claudeBlock{} }
+	return []jsonscan.Member{
+		{Key: "type", Value: &l.kind},
+		{Key: "cwd", Value: &l.folder},
+		{Key: "uuid", Value: &l.uuid},
+		{Key: "sessionId", Value: &l.session},
+		{Key: "session_id", Value: &l.session},
+		{Key: "message", Members: []jsonscan.Member{
+			{Key: "id", Value: &l.messageID},
+			{Key: "content", Value: &l.text, Items: &block},
+			{Key: "stop_reason", Value: &l.stopReason},
+		}},
+		{Key: "toolUseResult", Members: []jsonscan.Member{{Key: "originalFile", Text: &l.before}}},
+		{Key: "data", Members: []jsonscan.Member{{Key: "message", Value: &l.subagent}}},
+	}
+}
+
+// member returns what [Reader.typedBlock] asks for.
+func (b *claudeBlock) member(key string) gjson.Result {
+	var span jsonscan.Span
+	switch key {
+	case "text":
+		span = b.text
+	case "id":
+		span = b.id
+	case "name":
+		span = b.name
+	case "input":
+		span = b.input
+	}
+	return span.Value()
+}
