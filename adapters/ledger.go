@@ -1,6 +1,7 @@
 package adapters
 
 import (
+	"bytes"
 	"io"
 	"strings"
 
@@ -106,7 +107,7 @@ func (l *ledger) pop() {
 	}
 }
 
-func size(e *envelope.Event) int { return len(e.Text) + cap(e.Before) }
+func size(e *envelope.Event) int { return len(e.Text) + len(e.Before) }
 
 // settle reports whether e can be handed on, deciding it if no more can be waited for.
 func (l *ledger) settle(e *entry) bool {
@@ -165,7 +166,9 @@ func (l *ledger) answer(result *envelope.Event) {
 				e.outcome = failed
 			}
 			l.heldBytes -= size(&e.Event)
-			e.Before = result.Before
+			if e.Before = result.Before; i > l.head { // it has to wait while more is read
+				e.Before = bytes.Clone(e.Before)
+			}
 			l.heldBytes += size(&e.Event)
 			return
 		}

@@ -2,6 +2,7 @@ package parse
 
 import (
 	"io"
+	"sync"
 
 	"github.com/inlay/inlay/parse/change"
 )
@@ -46,12 +47,11 @@ func (s *pairSet) has(a, b byte) bool { return s[a]&(1<<(b%64)) != 0 }
 // NewScanner returns a Scanner that reports the blocks of formats to out. Where
 // two formats share an opener, the earlier is asked first.
 func NewScanner(formats []Format, out *Output) *Scanner {
-	s := &Scanner{c: Cursor{Window: &Window{limit: out.Limits.Block, foldCRLF: !out.ByteExact}, Output: out}}
-	n := 0
-	for _, f := range formats {
-		n += len(f.Openers)
+	s, ok := spareScanners.Get().(*Scanner)
+	if !ok {
+		s = new(Scanner)
 	}
-	s.openers = make([]opener, 0, n)
+	s.c = Cursor{Window: &Window{limit: out.Limits.Block, foldCRLF: !out.ByteExact}, Output: out}
 	for _, f := range formats {
 		read := f.NewReader()
 		for _, o := range f.Openers {
@@ -74,8 +74,15 @@ func (s *Scanner) watch(o Opener) {
 	}
 }
 
-// Release ends the use of s, so that another Scanner may have its memory.
-func (s *Scanner) Release() { s.c.Release() }
+var spareScanners sync.Pool
+
+// Release ends the use of s, so that another Scanner may have its memory. Call it only once.
+func (s *Scanner) Release() {
+	s.c.Release()
+	clear(s.openers)
+	*s = Scanner{openers: s.openers[:0]}
+	spareScanners.Put(s)
+}
 
 // Format returns the name of the format whose block is being read, or "".
 func (s *Scanner) Format() string { return s.c.format }

@@ -54,57 +54,57 @@ const (
 
 // A Change is one edit to one file.
 type Change struct {
-	Format string `json:"format"`
-	Op     Op     `json:"op"`
-	Path   string `json:"path"`
-	To     string `json:"to,omitempty"`
+	Format string
+	Op     Op
+	Path   string
+	To     string
 
-	Content string `json:"content,omitempty"`
-	Old     string `json:"old,omitempty"`
-	New     string `json:"new,omitempty"`
-	Hunks   []Hunk `json:"hunks,omitempty"`
+	Content string
+	Old     string
+	New     string
+	Hunks   []Hunk
 
 	// Start and End count from 1, in the file as it stood when the turn began.
 	// For Replace, Start is only a hint: a match on that line wins.
-	Start int   `json:"start_line,omitempty"`
-	End   int   `json:"end_line,omitempty"`
-	Place Place `json:"place,omitempty"`
-	Span  Span  `json:"span,omitempty"`
+	Start int
+	End   int
+	Place Place
+	Span  Span
 
 	// Create makes a missing file count as empty.
-	Create bool `json:"create,omitempty"`
+	Create bool
 	// Anywhere lets an Insert that creates its file name any line.
-	Anywhere bool `json:"anywhere,omitempty"`
+	Anywhere bool
 	// Exclusive refuses a Write over different content.
-	Exclusive bool `json:"exclusive,omitempty"`
+	Exclusive bool
 
-	Mode     Mode   `json:"mode,omitempty"`
-	Encoding string `json:"encoding,omitempty"`
-	Backup   bool   `json:"backup,omitempty"`
-	Summary  string `json:"summary,omitempty"`
+	Mode     Mode
+	Encoding string
+	Backup   bool
+	Summary  string
 
 	// Standalone marks a change that is a turn by itself, so that a copy
 	// directly after it still counts as a repeat.
-	Standalone bool `json:"standalone,omitempty"`
+	Standalone bool
 	// Recorded marks a change that a transcript records as done. It is never
 	// taken for a placeholder or a repeat.
-	Recorded bool `json:"recorded,omitempty"`
+	Recorded bool
 	// Base is the [Fingerprint] of the text that the change was recorded on.
-	Base string `json:"base,omitempty"`
+	Base string
 }
 
 // A Hunk replaces whole lines. Old and New end in a newline unless they are
 // empty, or say that the file ends without one.
 type Hunk struct {
-	Old string `json:"old"`
-	New string `json:"new"`
+	Old string
+	New string
 	// Anchors are lines to find, one after the other, before looking for Old.
-	Anchors []string `json:"anchors,omitempty"`
+	Anchors []string
 	// Line is where Old is said to start, before any hunk of the change applied.
-	Line  int   `json:"start_line,omitempty"`
-	Place Place `json:"place,omitempty"`
+	Line  int
+	Place Place
 	// AtEnd says that Old is the end of the file.
-	AtEnd bool `json:"at_end,omitempty"`
+	AtEnd bool
 }
 
 // FollowsLink reports whether c acts on the file that a symlink leads to, and not on the link.

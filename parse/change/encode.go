@@ -1,86 +1,129 @@
 package change
 
 import (
-	"encoding/json"
 	"io"
-
-	"github.com/go-faster/jx"
+	"strings"
 )
 
 // An Encoder writes events as JSON Lines: the output of `inlay parse`, which is
 // also an input format.
-type Encoder struct{ json *json.Encoder }
+type Encoder struct {
+	w    io.Writer
+	line object
+}
 
 // NewEncoder returns an Encoder that makes one Write to w for each event.
-func NewEncoder(w io.Writer) *Encoder {
-	enc := json.NewEncoder(w)
-	enc.SetEscapeHTML(false)
-	return &Encoder{enc}
-}
-
-type header struct {
-	Type   string `json:"type"`
-	Source string `json:"source"`
-	Turn   int    `json:"turn"`
-	Line   int    `json:"line"`
-	Column int    `json:"column"`
-	Offset int64  `json:"offset"`
-}
-
-// changeLine shadows the texts that an op needs, so that they are written even
-// when empty: a line that lost its content must not read as "empty the file".
-type changeLine struct {
-	header
-	*Change
-	Content *string `json:"content,omitempty"`
-	New     *string `json:"new,omitempty"`
-}
+func NewEncoder(w io.Writer) *Encoder { return &Encoder{w: w} }
 
 // Encode writes one event.
 func (enc *Encoder) Encode(e Event) error {
-	head := func(kind string) header { return header{kind, e.Source, e.Turn, e.Line, e.Column, e.Offset} }
+	o := &enc.line
+	o.Reset()
+	o.ObjStart()
 	switch {
 	case e.Change != nil:
-		line := changeLine{header: head("change"), Change: e.Change}
-		switch e.Change.Op {
-		case Write, Append, Prepend, Insert:
-			line.Content = &e.Change.Content
-		case Replace:
-			line.New = &e.Change.New
-		}
-		return enc.json.Encode(line)
+		o.head("change", &e)
+		o.change(e.Change)
 	case e.Proposal != nil:
-		return enc.json.Encode(struct {
-			header
-			*Proposal
-		}{head("proposal"), e.Proposal})
+		o.head("proposal", &e)
+		o.proposal(e.Proposal)
 	case e.Note != nil:
-		return enc.json.Encode(struct {
-			header
-			*Note
-		}{head("note"), e.Note})
+		o.head("note", &e)
+		o.finding(e.Note.Code, e.Note.Path, e.Note.Message)
+		o.numberIfSet("since_turn", e.Note.Since)
 	case e.Problem != nil:
-		return enc.json.Encode(struct {
-			header
-			*Problem
-		}{head("problem"), e.Problem})
+		o.head("problem", &e)
+		o.finding(e.Problem.Code, e.Problem.Path, e.Problem.Message)
+		listIfSet(o, "candidates", e.Problem.Candidates, func(line int) { o.Int(line) })
 	case e.Meta != nil:
-		return enc.json.Encode(struct {
-			header
-			*Meta
-		}{head("meta"), e.Meta})
+		o.head("meta", &e)
+		o.textIfSet("summary", e.Meta.Summary)
+		o.textIfSet("follow_up", e.Meta.FollowUp)
+	default:
+		o.head("end", &e)
 	}
-	return enc.json.Encode(head("end"))
+	o.ObjEnd()
+	o.SetBytes(append(o.Bytes(), '\n'))
+	_, err := enc.w.Write(o.Bytes())
+	return err
 }
 
-// MarshalJSON writes the attributes as one object.
-func (as Attributes) MarshalJSON() ([]byte, error) {
-	var out jx.Encoder
-	out.Obj(func(out *jx.Encoder) {
-		for _, a := range as {
-			out.FieldStart(a.Name)
-			out.Str(a.Value)
+func (o *object) head(kind string, e *Event) {
+	o.text("type", kind)
+	o.text("source", strings.ToValidUTF8(e.Source, "\uFFFD"))
+	o.number("turn", int64(e.Turn))
+	o.number("line", int64(e.Line))
+	o.number("column", int64(e.Column))
+	o.number("offset", e.Offset)
+}
+
+func (o *object) change(c *Change) {
+	o.text("format", c.Format)
+	o.text("op", string(c.Op))
+	o.text("path", c.Path)
+	o.textIfSet("to", c.To)
+	o.textIfSet("old", c.Old)
+	listIfSet(o, "hunks", c.Hunks, o.hunk)
+	o.numberIfSet("start_line", c.Start)
+	o.numberIfSet("end_line", c.End)
+	o.textIfSet("place", string(c.Place))
+	o.textIfSet("span", string(c.Span))
+	o.flagIfSet("create", c.Create)
+	o.flagIfSet("anywhere", c.Anywhere)
+	o.flagIfSet("exclusive", c.Exclusive)
+	o.textIfSet("mode", string(c.Mode))
+	o.textIfSet("encoding", c.Encoding)
+	o.flagIfSet("backup", c.Backup)
+	o.textIfSet("summary", c.Summary)
+	o.flagIfSet("standalone", c.Standalone)
+	o.flagIfSet("recorded", c.Recorded)
+	o.textIfSet("base", c.Base)
+	// These are written even when empty: a line that lost its content must not read as "empty the file".
+	switch c.Op {
+	case Write, Append, Prepend, Insert:
+		o.text("content", c.Content)
+	case Replace:
+		o.text("new", c.New)
+	}
+}
+
+func (o *object) hunk(h Hunk) {
+	o.ObjStart()
+	o.text("old", h.Old)
+	o.text("new", h.New)
+	listIfSet(o, "anchors", h.Anchors, o.quote)
+	o.numberIfSet("start_line", h.Line)
+	o.textIfSet("place", string(h.Place))
+	o.flagIfSet("at_end", h.AtEnd)
+	o.ObjEnd()
+}
+
+func (o *object) proposal(p *Proposal) {
+	o.text("kind", p.Kind)
+	o.textIfSet("command", p.Command)
+	o.FieldStart("dangerous")
+	o.Bool(p.Dangerous)
+	if len(p.Attributes) > 0 {
+		o.FieldStart("attributes")
+		o.ObjStart()
+		for _, a := range p.Attributes {
+			o.text(a.Name, a.Value)
 		}
-	})
-	return out.Bytes(), nil
+		o.ObjEnd()
+	}
+}
+
+func (o *object) finding(code Code, path, message string) {
+	o.text("code", string(code))
+	o.textIfSet("path", path)
+	o.text("message", message)
+}
+
+// MarshalJSON writes the fields that a proposal has in the IR.
+func (p *Proposal) MarshalJSON() ([]byte, error) {
+	var o object
+	o.ObjStart()
+	o.proposal(p)
+	o.ObjEnd()
+	return o.Bytes(), nil
 }

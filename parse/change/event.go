@@ -40,10 +40,10 @@ func Keep(run []Event, e Event) []Event {
 // A Proposal is something the model asked for that is not a file edit. It is
 // reported and never run.
 type Proposal struct {
-	Kind       string     `json:"kind"`
-	Command    string     `json:"command,omitempty"`
-	Dangerous  bool       `json:"dangerous"`
-	Attributes Attributes `json:"attributes,omitempty"`
+	Kind       string
+	Command    string
+	Dangerous  bool
+	Attributes Attributes
 }
 
 // Attributes are a proposal's named values, in the order written. In JSON they
@@ -71,8 +71,8 @@ func (as Attributes) Value(name string) string {
 
 // Meta is what a reply says about itself.
 type Meta struct {
-	Summary  string `json:"summary,omitempty"`
-	FollowUp string `json:"follow_up,omitempty"`
+	Summary  string
+	FollowUp string
 }
 
 // Code names a kind of problem or note.

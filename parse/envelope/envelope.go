@@ -46,6 +46,7 @@ type Event struct {
 	ID, Name string // of a Call; a Result has the ID
 	Failed   bool   // the call failed or was denied
 	// Before is the file's text before the call, where a Result records it, or nil.
+	// It is borrowed until the next call of [Reader.Next].
 	Before []byte
 
 	Judged  bool

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/go-faster/jx"
 	"github.com/tidwall/gjson"
@@ -32,7 +33,7 @@ type Member struct {
 	Key     string
 	Members []Member // of an object
 	Items   *Member  // how to note each item of an array
-	Text    *[]byte  // of a string: a copy, never nil
+	Text    *[]byte  // of a string: never nil, and borrowed until the next text is noted
 	Value   *Span
 
 	Then func() // is called once the member is noted
@@ -45,6 +46,7 @@ type Locator struct {
 	MaxDepth int
 
 	decoder jx.Decoder
+	text    []byte
 	size    int // of the object
 }
 
@@ -84,7 +86,8 @@ func (l *Locator) note(m *Member) (err error) {
 	case m.Items != nil && next == jx.Array:
 		err = d.Arr(func(*jx.Decoder) error { return l.note(m.Items) })
 	case m.Text != nil && next == jx.String:
-		*m.Text, err = d.StrAppend(make([]byte, 0, l.size)) // it is most of its object, and must not grow
+		l.text, err = d.StrAppend(slices.Grow(l.text[:0], l.size)) // at once: it is most of its object
+		*m.Text = l.text
 	case m.Value != nil:
 		var value jx.Raw
 		value, err = d.Raw()

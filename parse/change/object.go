@@ -1,0 +1,59 @@
+package change
+
+import (
+	"strings"
+
+	"github.com/go-faster/jx"
+)
+
+// An object writes the fields of a JSON object. Reflection would take longer than reading the reply does.
+type object struct{ jx.Encoder }
+
+func (o *object) quote(text string) {
+	if strings.Contains(text, "\u2028") || strings.Contains(text, "\u2029") { // some readers end a line at these
+		o.StrEscape(text)
+	} else {
+		o.Str(text)
+	}
+}
+
+func (o *object) text(key, value string) {
+	o.FieldStart(key)
+	o.quote(value)
+}
+
+func (o *object) number(key string, value int64) {
+	o.FieldStart(key)
+	o.Int64(value)
+}
+
+func (o *object) textIfSet(key, value string) {
+	if value != "" {
+		o.text(key, value)
+	}
+}
+
+func (o *object) numberIfSet(key string, value int) {
+	if value != 0 {
+		o.number(key, int64(value))
+	}
+}
+
+func (o *object) flagIfSet(key string, value bool) {
+	if value {
+		o.FieldStart(key)
+		o.Bool(true)
+	}
+}
+
+func listIfSet[T any](o *object, key string, items []T, write func(T)) {
+	if len(items) == 0 {
+		return
+	}
+	o.FieldStart(key)
+	o.ArrStart()
+	for _, item := range items {
+		write(item)
+	}
+	o.ArrEnd()
+}
