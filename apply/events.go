@@ -43,8 +43,7 @@ func (r reading) all(inputs []Input) iter.Seq[change.Event] {
 			return
 		}
 		bundles := inOrder(slices.Values(inputs), func(in Input, emit func([]change.Event) bool) {
-			var bundle []change.Event
-			size := 0
+			bundle, size := make([]change.Event, 0, 16), 0
 			r.one(in, func(e change.Event) bool {
 				if bundle, size = append(bundle, e), size+256; e.Change != nil {
 					size += e.Change.Size()
@@ -79,9 +78,10 @@ func (r reading) one(in Input, yield func(change.Event) bool) bool {
 		var file *os.File
 		if file, in.err = os.Open(in.Name); in.err == nil {
 			defer func() { _ = file.Close() }()
-			if in.Reader = file; r.tee != nil && in.Size > 0 { // not a pipe, which may never end
+			if r.tee != nil && in.Size() > 0 { // not a pipe, which may never end
 				defer func() { _, _ = io.Copy(r.tee, file) }() // a limit may end the reading early
 			}
+			in.Reader = file
 		}
 	}
 	if in.err != nil {

@@ -16,13 +16,21 @@ type Input struct {
 	Name string
 	// Reader holds the input. If it is nil, the file Name is opened in its turn.
 	Reader io.Reader
-	// Size is the bytes of a file, if [Find] found it.
-	Size int64
 	// OnRead, if set, is told how many bytes each read brought, on any goroutine.
 	OnRead func(n int)
 
 	inFolder bool  // so it is left out if it is binary
 	err      error // of listing it
+}
+
+// Size returns the bytes of an input that is a file, and 0 for a pipe or a Reader.
+func (in Input) Size() int64 {
+	if in.Reader == nil {
+		if info, err := os.Stat(in.Name); err == nil && info.Mode().IsRegular() {
+			return info.Size()
+		}
+	}
+	return 0
 }
 
 // Find returns the inputs that a name stands for: a file, or all the files below
@@ -36,7 +44,7 @@ func Find(name string) []Input {
 	case info.IsDir():
 		return findBelow(nil, name)
 	}
-	return []Input{{Name: name, Size: info.Size()}}
+	return []Input{{Name: name}}
 }
 
 func findBelow(inputs []Input, folder string) []Input {
@@ -52,10 +60,12 @@ func findBelow(inputs []Input, folder string) []Input {
 		}
 		if entry.IsDir() {
 			inputs = findBelow(inputs, name)
+		} else if entry.Type().IsRegular() {
+			inputs = append(inputs, Input{Name: name, inFolder: true})
 		} else if info, err := os.Stat(name); err != nil {
 			inputs = append(inputs, Input{Name: name, err: err})
 		} else if info.Mode().IsRegular() {
-			inputs = append(inputs, Input{Name: name, Size: info.Size(), inFolder: true})
+			inputs = append(inputs, Input{Name: name, inFolder: true})
 		}
 	}
 	return inputs

@@ -129,7 +129,7 @@ func (a *applier) applyAll(ctx context.Context, inputs []apply.Input) (int, erro
 		a.opts.Read.Text = a.out.data()
 	}
 	stopProgress := func() {}
-	if live := len(inputs) == 1 && inputs[0].Size == 0; live && a.err.terminal {
+	if live := len(inputs) == 1 && inputs[0].Size() == 0; live && a.err.terminal {
 		a.opts.OnEvent = a.showVerdict
 	} else if !a.interactive && a.checkCommand == "" {
 		stopProgress = a.err.showProgress(inputs)

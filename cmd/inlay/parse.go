@@ -24,7 +24,7 @@ func parseCommand(c *console, flags *pflag.FlagSet) action {
 			return 0, err
 		}
 		inputs := c.findInputs(ctx, args)
-		live := c.out.terminal || slices.ContainsFunc(inputs, func(in apply.Input) bool { return in.Size == 0 && (in.Reader != nil || len(inputs) == 1) })
+		live := c.out.terminal || slices.ContainsFunc(inputs, func(in apply.Input) bool { return in.Reader != nil || len(inputs) == 1 && in.Size() == 0 })
 		out := bufio.NewWriterSize(c.out.data(), 64<<10)
 		encoder, counts, stopProgress := change.NewEncoder(out), change.NewStats(), c.err.showProgress(inputs)
 		for e := range apply.Events(ctx, inputs, opts) {

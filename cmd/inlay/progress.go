@@ -16,12 +16,15 @@ const barWidth = 24
 // showProgress draws a bar for the files among inputs, if s is a terminal and they
 // take long enough. The function that it returns takes the bar away.
 func (s *stream) showProgress(inputs []apply.Input) (stop func()) {
+	if !s.terminal {
+		return func() {}
+	}
 	var read atomic.Int64
 	var total int64
 	for _, in := range inputs {
-		total += in.Size
+		total += in.Size()
 	}
-	if !s.terminal || total == 0 {
+	if total == 0 {
 		return func() {}
 	}
 	for i := range inputs {
