@@ -113,13 +113,11 @@ func (d *claudeCode) assistant(l *claudeLine) {
 	}
 	fresh := d.queue[:first]
 	for _, event := range d.queue[first:] {
-		id := event.ID
+		id, text := event.ID, ""
 		if event.Type == Text {
-			if owner := cmp.Or(d.messageID, l.uuid.Value().Str); owner != "" {
-				id = owner + event.Text
-			}
+			id, text = cmp.Or(d.messageID, string(l.uuid.Text())), event.Text
 		}
-		if !d.seen.again(id) {
+		if !d.seen.again(id, text) {
 			fresh = append(fresh, event)
 		}
 	}

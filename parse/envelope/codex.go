@@ -45,7 +45,7 @@ func (d *codex) record(r gjson.Result) {
 		case kind == "message":
 			d.item(payload)
 			d.endMessage()
-		case !d.seen.again(id):
+		case !d.seen.again(id, ""):
 			if strings.Contains(payload.Raw, "*** Begin Patch") {
 				if d.patches == nil {
 					d.patches = map[string]bool{}

@@ -139,8 +139,11 @@ func (e *Reader) detectJSON(start int) Kind {
 			return someJSON
 		}
 		return Plain
-	case err != nil || e.kindOfText(e.w.Text(first, end)) != "":
+	case err != nil:
 		return someJSON
+	}
+	if kind := e.kindOfText(e.w.Text(first, end)); kind != "" {
+		return kind
 	}
 	// A value of no known kind is a document, unless prose follows it.
 	if next := e.w.At(e.pastSpace(end)); next != parse.EOF && strings.IndexByte(",]{[", byte(next)) < 0 {

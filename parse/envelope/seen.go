@@ -8,12 +8,12 @@ type seenSet struct {
 	ids  map[uint64]struct{}
 }
 
-// again reports whether id has been given before.
-func (s *seenSet) again(id string) bool {
+// again reports whether an id has been given before, and with this text.
+func (s *seenSet) again(id, text string) bool {
 	if s.ids == nil {
 		s.seed, s.ids = maphash.MakeSeed(), map[uint64]struct{}{}
 	}
 	known := len(s.ids)
-	s.ids[maphash.String(s.seed, id)] = struct{}{}
+	s.ids[maphash.Comparable(s.seed, [2]string{id, text})] = struct{}{}
 	return id != "" && len(s.ids) == known
 }
