@@ -136,7 +136,7 @@ func fileOf(s disk.Sight) File {
 // Read returns what is at a resolved path, without following a symlink. It
 // refuses a file that may not be changed.
 func (g *Guard) Read(path string) (File, error) {
-	sight, err := g.look(g.prefix+path, int64(g.MaxFile))
+	sight, err := g.look(g.prefix+path, int64(g.MaxFile), "")
 	f := fileOf(sight)
 	if err == nil && f.Exists && f.Mode.IsRegular() && f.Mode&0o200 == 0 {
 		err = refuse(Excluded, path, "the file is read-only; make it writable (chmod u+w) if it may be changed")
@@ -144,8 +144,8 @@ func (g *Guard) Read(path string) (File, error) {
 	return f, err
 }
 
-func (g *Guard) look(path string, limit int64) (disk.Sight, error) {
-	sight, err := g.tree.Read(path, limit)
+func (g *Guard) look(path string, limit int64, expected string) (disk.Sight, error) {
+	sight, err := g.tree.Read(path, limit, expected)
 	if errors.Is(err, disk.ErrTooLarge) {
 		err = refuse(TooLarge, g.shown(path), "the file is larger than %d bytes; raise --max-block if it is meant", limit)
 	}

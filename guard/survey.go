@@ -26,6 +26,11 @@ type sighting struct {
 }
 
 func (g *Guard) survey(paths []string, limit int64) (*survey, error) {
+	return g.surveyExpecting(paths, limit, func(int) string { return "" })
+}
+
+// surveyExpecting keeps no second copy of a file that has the text expected of it.
+func (g *Guard) surveyExpecting(paths []string, limit int64, expected func(i int) string) (*survey, error) {
 	s := &survey{files: make([]sighting, len(paths)), folders: map[string]fs.FileInfo{}}
 	for _, p := range paths {
 		if err := s.addFolder(g.tree, path.Dir(p)); err != nil {
@@ -34,7 +39,7 @@ func (g *Guard) survey(paths []string, limit int64) (*survey, error) {
 	}
 	return s, disk.Each(len(paths), runtime.GOMAXPROCS(0), func(i int) (err error) {
 		if f := &s.files[i]; s.isFolder(path.Dir(paths[i])) {
-			if f.Sight, err = g.look(paths[i], limit); f.Info != nil && err == nil {
+			if f.Sight, err = g.look(paths[i], limit, expected(i)); f.Info != nil && err == nil {
 				f.version = versionOf(fileOf(f.Sight), disk.OwnerOf(f.Info))
 			}
 		}

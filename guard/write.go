@@ -121,7 +121,7 @@ func (w *writing) verify() (stale Refusals, err error) {
 		w.ignored, err = g.inspect(w.Policy, w.changed, w.changed)
 		return err
 	})
-	if w.now, err = g.survey(w.paths, noLimit); err == nil {
+	if w.now, err = g.surveyExpecting(w.paths, noLimit, func(i int) string { return w.Edits[i].Before.Text }); err == nil {
 		w.after = make([]version, len(w.Edits))
 		_ = disk.Each(len(w.Edits), runtime.GOMAXPROCS(0), func(i int) error {
 			w.after[i] = versionOf(w.Edits[i].After, nil)

@@ -87,12 +87,12 @@ func comment(line string) (text string, alone bool) {
 			return line[len(start):], true
 		}
 	}
-	if strings.HasPrefix(strings.TrimLeft(line, "[("), "...") || strings.HasPrefix(strings.TrimLeft(line, "[("), "…") {
+	if bare := strings.TrimLeft(line, "[("); strings.HasPrefix(bare, "...") || strings.HasPrefix(bare, "…") {
 		if words := strings.TrimLeft(line, "[(.…"); strings.HasPrefix(words, " ") { // not a spread
 			return line, true
 		}
 	}
-	if !strings.ContainsAny(line, "/<#") {
+	if strings.IndexByte(line, '/') < 0 && strings.IndexByte(line, '<') < 0 && strings.IndexByte(line, '#') < 0 { // far quicker than ContainsAny
 		return "", false
 	}
 	for _, pair := range [...][2]string{{"/* ", "*/"}, {"<!--", "-->"}, {" // ", "\n"}, {" # ", "\n"}} {

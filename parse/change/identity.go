@@ -1,11 +1,11 @@
 package change
 
 import (
+	"bufio"
 	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"hash/crc32"
-	"io"
 )
 
 // An ID is equal for two changes exactly when they ask for the same edit.
@@ -14,17 +14,19 @@ type ID [sha256.Size]byte
 // ID identifies what c does to a file. The path, the format and the summary
 // play no part.
 func (c *Change) ID() ID {
-	h := sha256.New()
+	sum := sha256.New()
+	h := bufio.NewWriterSize(sum, 512) // so that no text is copied whole
 	_, _ = fmt.Fprintln(h, c.Op, c.Start, c.End, c.Place, c.Span, c.Mode, c.Encoding, len(c.Hunks), c.To)
 	for _, hunk := range c.Hunks {
 		_, _ = fmt.Fprintln(h, hunk.Line, hunk.Place, hunk.AtEnd, len(hunk.Anchors))
 	}
 	c.EachText(func(text string) bool {
 		_, _ = fmt.Fprintln(h, len(text))
-		_, _ = io.WriteString(h, text)
+		_, _ = h.WriteString(text)
 		return true
 	})
-	return ID(h.Sum(nil))
+	_ = h.Flush()
+	return ID(sum.Sum(nil))
 }
 
 // Fingerprint is a short checksum of a file's text, whatever its line endings.

@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"sync"
 	"time"
 	"unsafe"
 )
@@ -20,8 +21,9 @@ type Sight struct {
 	recent bool
 }
 
-// Read looks at name, without following a symlink at its end.
-func (d *Dir) Read(name string, limit int64) (s Sight, err error) {
+// Read looks at name, without following a symlink at its end. If the file holds
+// the expected text, the Sight shares that, and takes no memory of its own.
+func (d *Dir) Read(name string, limit int64, expected string) (s Sight, err error) {
 	s.Info, err = d.Root.Lstat(name)
 	switch {
 	case Absent(err):
@@ -39,7 +41,9 @@ func (d *Dir) Read(name string, limit int64) (s Sight, err error) {
 			tick = 2 * time.Second
 		}
 		s.recent = time.Since(s.Info.ModTime()) < tick
-		s.Text, err = d.text(name, s.Info.Size())
+		if s.Text = expected; int64(len(expected)) != s.Info.Size() || !d.holds(name, expected) {
+			s.Text, err = d.text(name, s.Info.Size())
+		}
 	}
 	return s, err
 }
@@ -59,6 +63,28 @@ func (d *Dir) text(name string, size int64) (string, error) {
 	return unsafe.String(unsafe.SliceData(data), n), err
 }
 
+var pieces = sync.Pool{New: func() any { return new([64 << 10]byte) }}
+
+// holds reports whether a file can be read, and is exactly text.
+func (d *Dir) holds(name, text string) bool {
+	f, err := d.Root.OpenFile(name, os.O_RDONLY|nonblocking, 0)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = f.Close() }()
+	piece := pieces.Get().(*[64 << 10]byte)
+	defer pieces.Put(piece)
+	for {
+		n, err := f.Read(piece[:])
+		if n > len(text) || string(piece[:n]) != text[:n] {
+			return false
+		}
+		if text = text[n:]; err != nil {
+			return text == "" && errors.Is(err, io.EOF)
+		}
+	}
+}
+
 // Still reports whether name is as it was seen.
 func (d *Dir) Still(name string, s Sight) bool {
 	info, err := d.Root.Lstat(name)
@@ -68,8 +94,7 @@ func (d *Dir) Still(name string, s Sight) bool {
 	case !os.SameFile(info, s.Info) || info.Size() != s.Info.Size() || info.Mode() != s.Info.Mode() || !info.ModTime().Equal(s.Info.ModTime()):
 		return false
 	case s.recent:
-		text, err := d.text(name, info.Size())
-		return err == nil && text == s.Text
+		return d.holds(name, s.Text)
 	}
 	return true
 }
