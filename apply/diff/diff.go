@@ -91,7 +91,7 @@ func (d *differ) walk(r Edit, need int) {
 		case work <= 1 || need == 0:
 			d.add(gap)
 		case work <= maxExact:
-			d.exact(gap)
+			d.exact(d.passEvident(gap))
 		default:
 			d.walk(gap, 0)
 		}
@@ -118,13 +118,17 @@ func sharedPrefix(a, b string) int {
 	return n
 }
 
-// resync returns the nearest line starts from which a and b agree again.
-func (d *differ) resync(a, b string, need int) (i, j int) {
+func (d *differ) forget() {
 	if d.seenA == nil || len(d.seenA) > 64 {
 		d.seenA, d.seenB = map[string]int{}, map[string]int{}
 	}
 	clear(d.seenA)
 	clear(d.seenB)
+}
+
+// resync returns the nearest line starts from which a and b agree again.
+func (d *differ) resync(a, b string, need int) (i, j int) {
+	d.forget()
 	// step notes the line of text at offset at, and looks it up on the other side.
 	step := func(text string, at int, own, other map[string]int) (found, next int) {
 		next = len(text)
@@ -156,7 +160,43 @@ func (d *differ) resync(a, b string, need int) (i, j int) {
 	return i, j
 }
 
+// passEvident settles a gap for as long as the lines that both sides have come
+// in the same order, which is mostly to its end. It returns the rest.
+func (d *differ) passEvident(gap Edit) Edit {
+	d.forget()
+	for line := range strings.Lines(d.a[gap.AStart:gap.AEnd]) {
+		d.seenA[line] = 1
+	}
+	for line := range strings.Lines(d.b[gap.BStart:gap.BEnd]) {
+		d.seenB[line] = 1
+	}
+	for {
+		i, inA := firstShared(d.a[gap.AStart:gap.AEnd], d.seenB)
+		j, inB := firstShared(d.b[gap.BStart:gap.BEnd], d.seenA)
+		d.add(Edit{gap.AStart, gap.AStart + i, gap.BStart, gap.BStart + j})
+		if gap.AStart, gap.BStart = gap.AStart+i, gap.BStart+j; inA != inB || inA == "" {
+			return gap
+		}
+		gap.AStart, gap.BStart = gap.AStart+len(inA), gap.BStart+len(inB)
+	}
+}
+
+// firstShared returns the first line of text that other has, and where it starts; or else the end.
+func firstShared(text string, other map[string]int) (at int, line string) {
+	for line := range strings.Lines(text) {
+		if other[line] > 0 {
+			return at, line
+		}
+		at += len(line)
+	}
+	return at, ""
+}
+
 func (d *differ) exact(gap Edit) {
+	if gap.AStart == gap.AEnd || gap.BStart == gap.BEnd {
+		d.add(gap)
+		return
+	}
 	i, j := gap.AStart, gap.BStart
 	for _, part := range gitdiff.Do(d.a[i:gap.AEnd], d.b[j:gap.BEnd]) {
 		switch n := len(part.Text); part.Type {
