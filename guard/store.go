@@ -219,7 +219,7 @@ func packName(id string, number int) string {
 func (s *store) writePack(name string, p *pack.Pack) error {
 	s.Touch(name)
 	return s.Fill(name+".pack", os.O_TRUNC, 0o600, func(f *os.File) error {
-		index, err := p.Encode(f)
+		index, err := p.Encode(&disk.Stream{File: f})
 		if err != nil {
 			return err
 		}

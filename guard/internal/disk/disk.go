@@ -87,6 +87,21 @@ func (d *Dir) Fill(name string, flags int, perm fs.FileMode, fill func(*os.File)
 	return d.flush(due, nil)
 }
 
+// A Stream writes a large file, and has the disk take each part while the next is made.
+type Stream struct {
+	File    *os.File
+	waiting int // bytes
+}
+
+func (s *Stream) Write(p []byte) (int, error) {
+	if s.waiting >= 1<<20 {
+		startWriteBack(s.File)
+		s.waiting = 0
+	}
+	s.waiting += len(p)
+	return s.File.Write(p)
+}
+
 // Write makes text the content of a private file, in place.
 func (d *Dir) Write(name, text string) error {
 	d.Touch(name)
