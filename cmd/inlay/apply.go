@@ -103,6 +103,9 @@ func (a *applier) run(ctx context.Context, args []string) (code int, err error) 
 	ctx = interruptible(ctx)
 	o := &a.opts
 	o.KeepRefused, o.Announce = true, a.announce
+	if !o.DryRun {
+		allowWaits()
+	}
 	if a.checkCommand != "" {
 		o.Check = a.check
 	}

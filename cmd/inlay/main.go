@@ -61,12 +61,6 @@ func main() {
 	os.Exit(run(newConsole(), os.Args[1:]))
 }
 
-// relaxCollector spares a short run its collections: the heap counts as 8 MB
-// larger, by memory that is never touched.
-func relaxCollector() { ballast = make([]byte, 8<<20) }
-
-var ballast []byte //nolint:unused // it only has to exist
-
 func run(c *console, args []string) int {
 	if len(args) == 0 {
 		c.err.print(helpText("inlay"))

@@ -53,6 +53,7 @@ func (g *guarded) do(ctx context.Context, work func(context.Context) error) (cod
 		return 0, err
 	}
 	if g.Guard, err = guard.Open(g.opts); err == nil {
+		allowWaits()
 		err = errors.Join(work(interruptible(ctx)), g.Close())
 	}
 	if err != nil {
