@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strings"
 	"testing"
 )
 
@@ -92,6 +93,18 @@ func TestChangeSinceReadIsFittedAgain(t *testing.T) {
 	s.equal(s.text("a"), "saved edit")
 	s.undo("")
 	s.equal(s.text("a"), "saved")
+}
+
+func TestChangeOfTheSameSizeIsSeen(t *testing.T) {
+	t.Parallel()
+	for _, size := range []int{0, 64<<10 - 1, 64 << 10, 200_000} {
+		s, start := newRepo(t, "echo old >a"), strings.Repeat("x", size)
+		s.put("a", start+"1")
+		b := s.batch(plain, "a", "edit")
+		s.put("a", start+"2")
+		s.refused(Stale, errorOf(s.open().Write(t.Context(), b)))
+		s.equal(s.text("a"), start+"2")
+	}
 }
 
 func TestStagedTargets(t *testing.T) {

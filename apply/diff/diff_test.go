@@ -116,3 +116,24 @@ func TestScatteredChangesCountExactly(t *testing.T) {
 		}
 	}
 }
+
+func TestShortTextsGetTheShortestDiff(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 0))
+	for range 3000 {
+		a, b := randomPair(r, 8)
+		linesA, linesB := slices.Collect(strings.Lines(a)), slices.Collect(strings.Lines(b))
+		longest := make([]int, len(linesB)+1) // the longest common subsequence, row by row
+		for _, line := range linesA {
+			above := slices.Clone(longest)
+			for j, other := range linesB {
+				if longest[j+1] = max(longest[j], above[j+1]); line == other {
+					longest[j+1] = above[j] + 1
+				}
+			}
+		}
+		kept := longest[len(linesB)]
+		if added, removed := diff.Count(a, b); added != len(linesB)-kept || removed != len(linesA)-kept {
+			t.Fatalf("Count(%q, %q) = %d, %d, though %d lines can stay", a, b, added, removed, kept)
+		}
+	}
+}
