@@ -19,7 +19,7 @@ func inOrder[Job, Result any](jobs iter.Seq[Job], work func(job Job, emit func(R
 			job     Job
 			results chan Result
 		}
-		cores := min(runtime.GOMAXPROCS(0), runtime.NumCPU())
+		cores := runtime.GOMAXPROCS(0)
 		tasks, queue, left := make(chan task, cores*jobsAhead), make(chan chan Result, cores*jobsAhead), make(chan struct{})
 		var running sync.WaitGroup
 		defer running.Wait()

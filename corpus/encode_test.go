@@ -47,3 +47,11 @@ func TestEveryFieldOfAChangeSurvivesTheIR(t *testing.T) {
 		t.Errorf("the lines\n%s\nread back as\n%+v\nwant\n%+v", &lines, got, want)
 	}
 }
+
+func TestASourceOfAnyBytesIsWrittenAsUTF8(t *testing.T) {
+	var line strings.Builder
+	must(t, change.NewEncoder(&line).Encode(change.Event{Source: "a\xff\xfe", Turn: 1, End: true}))
+	if want := `"source":"a\ufffd\ufffd"`; !strings.Contains(line.String(), want) {
+		t.Errorf("%q lacks %s", &line, want)
+	}
+}

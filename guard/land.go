@@ -79,7 +79,7 @@ func sortFolders(folders []folder) {
 
 // prepare writes the temporary files, and learns the modes that the umask gives.
 func (l *landing) prepare(tree *disk.Dir) error {
-	return disk.Each(len(l.Moves), runtime.GOMAXPROCS(0), func(i int) (err error) {
+	return disk.Each(len(l.Moves), min(runtime.GOMAXPROCS(0), disk.WaitsAtOnce), func(i int) (err error) {
 		switch m := &l.Moves[i]; {
 		case !m.To.exists():
 		case m.To.isLink():

@@ -103,9 +103,6 @@ func (a *applier) run(ctx context.Context, args []string) (code int, err error) 
 	ctx = interruptible(ctx)
 	o := &a.opts
 	o.KeepRefused, o.Announce = true, a.announce
-	if !o.DryRun {
-		allowWaits()
-	}
 	if a.checkCommand != "" {
 		o.Check = a.check
 	}
@@ -117,6 +114,9 @@ func (a *applier) run(ctx context.Context, args []string) (code int, err error) 
 	var inputs []apply.Input
 	if !a.retry {
 		inputs = a.findInputs(ctx, args)
+	}
+	if !o.DryRun && len(inputs) <= 1 { // a batch has a worker for each thread
+		allowWaits()
 	}
 	return a.applyAll(ctx, inputs)
 }

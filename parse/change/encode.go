@@ -1,9 +1,6 @@
 package change
 
-import (
-	"io"
-	"strings"
-)
+import "io"
 
 // An Encoder writes events as JSON Lines: the output of `inlay parse`, which is
 // also an input format.
@@ -50,7 +47,7 @@ func (enc *Encoder) Encode(e Event) error {
 
 func (o *object) head(kind string, e *Event) {
 	o.text("type", kind)
-	o.text("source", strings.ToValidUTF8(e.Source, "\uFFFD"))
+	o.text("source", e.Source)
 	o.number("turn", int64(e.Turn))
 	o.number("line", int64(e.Line))
 	o.number("column", int64(e.Column))
@@ -120,10 +117,10 @@ func (o *object) finding(code Code, path, message string) {
 }
 
 // MarshalJSON writes the fields that a proposal has in the IR.
-func (p *Proposal) MarshalJSON() ([]byte, error) {
+func (p Proposal) MarshalJSON() ([]byte, error) {
 	var o object
 	o.ObjStart()
-	o.proposal(p)
+	o.proposal(&p)
 	o.ObjEnd()
 	return o.Bytes(), nil
 }

@@ -2,6 +2,7 @@ package change
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-faster/jx"
 )
@@ -10,7 +11,8 @@ import (
 type object struct{ jx.Encoder }
 
 func (o *object) quote(text string) {
-	if strings.Contains(text, "\u2028") || strings.Contains(text, "\u2029") { // some readers end a line at these
+	// Some readers end a line at these two, and a file's name may be any bytes.
+	if strings.Contains(text, "\u2028") || strings.Contains(text, "\u2029") || !utf8.ValidString(text) {
 		o.StrEscape(text)
 	} else {
 		o.Str(text)

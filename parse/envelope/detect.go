@@ -142,7 +142,10 @@ func (e *Reader) detectJSON(start int) Kind {
 	case err != nil:
 		return someJSON
 	}
-	if kind := e.kindOfText(e.w.Text(first, end)); kind != "" {
+	text := e.w.Text(first, end)
+	if kind := e.kindOfText(text); kind != "" && isErrorObject(gjson.Parse(text)) {
+		return someJSON // it is an error, whatever else it looks like
+	} else if kind != "" {
 		return kind
 	}
 	// A value of no known kind is a document, unless prose follows it.

@@ -103,9 +103,11 @@ func (s *records) unreadable() bool {
 	return true
 }
 
+func isErrorObject(r gjson.Result) bool { return r.Get("object").Str == "error" }
+
 func (s *records) record(r gjson.Result) bool {
 	// Some servers mark an error only from outside; every decoder knows this form.
-	if (s.failed || s.decoder == nil && r.Get("object").Str == "error") && !has(r, "error") && !typeIs(r, "error") {
+	if (s.failed || s.decoder == nil && isErrorObject(r)) && !has(r, "error") && !typeIs(r, "error") {
 		r.Raw = `{"type":"error","error":` + r.Raw + `}`
 	}
 	s.broken, s.failed = false, false

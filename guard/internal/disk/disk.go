@@ -18,7 +18,7 @@ import (
 // WaitsAtOnce is how many steps that wait for the disk are worth having under way.
 const WaitsAtOnce = 16
 
-const maxOpen = 200 // files that may wait for their sync
+const maxOpen = 200 // files that may wait for their sync, so that a limit of 256 is enough
 
 // A Fault is asked before every step, and fails it by returning an error. Only
 // tests set one.
@@ -78,12 +78,13 @@ func (d *Dir) Fill(name string, flags int, perm fs.FileMode, fill func(*os.File)
 		return err
 	}
 	startWriteBack(f)
-	var due []*os.File
 	d.mu.Lock()
-	if d.written = append(d.written, f); len(d.written) >= maxOpen {
-		due, d.written = d.written, nil
+	defer d.mu.Unlock() // other writers wait for a flush, so that they open no more files
+	if d.written = append(d.written, f); len(d.written) < maxOpen {
+		return nil
 	}
-	d.mu.Unlock()
+	due := d.written
+	d.written = nil
 	return d.flush(due, nil)
 }
 
