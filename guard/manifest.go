@@ -12,7 +12,7 @@ import (
 
 // formatVersion numbers the stored format, which docs/guard.md describes. What
 // users have stored must open in every later release.
-const formatVersion = 1
+const formatVersion = 2
 
 type stored struct {
 	Version int `json:"version"`

@@ -10,12 +10,12 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 )
 
-// version1Start is the tree from which the sessions in testdata were made.
+// version1Start is the tree from which the sessions of store-v1 were made.
 const version1Start = "mkdir old; for f in edit old/file kept; do echo $f >$f; done; chmod 700 old; chmod 755 old/file; ln -s edit link"
 
-func version1(t *testing.T) site {
+func unpacked(t *testing.T, store string) site {
 	s := newSite(t, "git init -q")
-	archive, err := txtar.ParseFile("testdata/store-v1.txtar")
+	archive, err := txtar.ParseFile("testdata/" + store)
 	s.ok(err)
 	for _, f := range archive.Files {
 		name, encoded := strings.CutSuffix(f.Name, ".base64")
@@ -25,13 +25,13 @@ func version1(t *testing.T) site {
 		}
 		s.put(name, string(f.Data))
 	}
-	s.sh("git add committed; git commit -qm first")
 	return s
 }
 
 func TestVersion1StoreOpens(t *testing.T) {
 	t.Parallel()
-	s := version1(t)
+	s := unpacked(t, "store-v1.txtar")
+	s.sh("git add committed; git commit -qm first")
 	s.mentions(s.recover(), "rolled back an interrupted apply")
 	s.equal(s.redo("").Files, "[undone]")
 	s.equal(s.text("undone"), "undone\n")
@@ -44,10 +44,38 @@ func TestVersion1StoreOpens(t *testing.T) {
 	s.sound()
 }
 
+func TestVersion2StoreOpens(t *testing.T) {
+	t.Parallel()
+	s := unpacked(t, "store-v2.txtar")
+	before := s.text("edit")
+	s.redo("")
+	s.equal(s.text("edit"), strings.Replace(before, "30", "thirty", 1))
+	s.undo("")
+	s.equal(s.text("edit"), before)
+	s.sound()
+}
+
+// A text that is one file's result may be another's start, so deltas could chain or loop.
+func TestSimilarTextsTradePlaces(t *testing.T) {
+	t.Parallel()
+	s, common := newRepo(t, ""), strings.Repeat("a line that stays\n", 100)
+	for _, name := range []string{"a", "b", "c", "emptied"} {
+		s.put(name, common+name)
+	}
+	before := s.tree()
+	s.write(plain, "a", common+"b", "b", common+"a", "c", common+"new", "emptied", "", "made", common+"new")
+	after := s.tree()
+	s.sound()
+	s.undo("")
+	s.wantTree(before)
+	s.redo("")
+	s.wantTree(after)
+}
+
 func TestNewerOrDamagedStoreIsLeftAlone(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]string{
-		`{"last":"another shape","files":7,"version":2}`: "is in format 2, and this inlay reads up to 1; upgrade inlay",
+		`{"last":"another shape","files":7,"version":3}`: "is in format 3, and this inlay reads up to 2; upgrade inlay",
 		`{"version":1,"la`: "is damaged",
 	} {
 		for _, name := range []string{stateName, "session", journalName} {

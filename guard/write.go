@@ -158,7 +158,9 @@ func (w *writing) land(ctx context.Context) (Outcome, error) {
 		}
 		m.Files = append(m.Files, entry{git.Path(w.paths[i]), now.version, to, private[e.Path] || private[e.From]})
 		t.keep(now.version, now.Text)
-		t.keep(to, e.After.Text)
+		if to.exists() {
+			t.snapshots.Edited(to.Blob, e.After.Text, now.Blob)
+		}
 		if e.Before == e.After {
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"bytes"
 	"compress/gzip"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -192,5 +193,18 @@ func TestLimitsEndAnEndlessInput(t *testing.T) {
 			}
 			wantExit(t, cmd, exitRefused)
 		}
+	}
+}
+
+func TestManyFilesNeedFewOpenAtOnce(t *testing.T) {
+	t.Parallel()
+	var reply strings.Builder
+	for i := range 2000 {
+		fmt.Fprintf(&reply, `<proposed_file_replace file_path="d%d/f%d">x</proposed_file_replace>`, i%20, i)
+	}
+	limited := exec.CommandContext(t.Context(), "sh", "-c", "ulimit -n 256 && inlay apply")
+	limited.Dir, limited.Stdin = t.TempDir(), strings.NewReader(reply.String())
+	if out, err := limited.CombinedOutput(); err != nil || !bytes.Contains(out, []byte("2000 files changed")) {
+		t.Errorf("%v: %s", err, out[max(0, len(out)-500):])
 	}
 }

@@ -13,6 +13,8 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
+	"github.com/go-git/go-git/v5/plumbing/format/packfile"
+	gitbinary "github.com/go-git/go-git/v5/utils/binary"
 	"github.com/go-git/go-git/v5/utils/sync"
 )
 
@@ -79,7 +81,8 @@ func (r *Reader) Blob(id string) (string, error) {
 	if !ok {
 		return "", fmt.Errorf("the snapshot is damaged: it lacks the blob %s", id)
 	}
-	text, err := at.read()
+	data, err := at.blob()
+	text := unsafe.String(unsafe.SliceData(data), len(data))
 	if err == nil && BlobID(text) != id {
 		err = errors.New("its checksum is wrong")
 	}
@@ -89,21 +92,37 @@ func (r *Reader) Blob(id string) (string, error) {
 	return text, nil
 }
 
-// read does without go-git's scanner, which hashes the pack a second time.
-func (at place) read() (string, error) {
+func (at place) blob() ([]byte, error) {
+	data, distance, err := at.read()
+	if err != nil || distance == 0 {
+		return data, err
+	}
+	base, _, err := place{at.file, at.offset - distance}.read()
+	if err != nil {
+		return nil, err
+	}
+	return packfile.PatchDelta(base, data)
+}
+
+// read returns an object's data and, for a delta, how far before it its base is.
+// It does without go-git's scanner, which hashes the pack a second time.
+func (at place) read() (data []byte, distance int64, err error) {
 	in := bufio.NewReader(io.NewSectionReader(at.file, at.offset, 1<<62))
 	header, err := binary.ReadUvarint(in) // the size, with the object's type in bits 4 to 6
+	if err == nil && plumbing.ObjectType(header>>4&7) == plumbing.OFSDeltaObject {
+		distance, err = gitbinary.ReadVariableWidthInt(in)
+	}
 	if err != nil {
-		return "", err
+		return nil, 0, err
 	}
 	plain, err := sync.GetZlibReader(in)
 	if err != nil {
-		return "", err
+		return nil, 0, err
 	}
 	defer sync.PutZlibReader(plain)
-	data := make([]byte, min(header>>7<<4|header&15, math.MaxInt32))
+	data = make([]byte, min(header>>7<<4|header&15, math.MaxInt32))
 	_, err = io.ReadFull(plain.Reader, data)
-	return unsafe.String(unsafe.SliceData(data), len(data)), err
+	return data, distance, err
 }
 
 // Close closes the packs.

@@ -72,6 +72,6 @@ func (p *Pack) encoded(o object.Object) (plumbing.Hash, error) {
 	r, _ := buffer.Reader() // in memory
 	data, err := io.ReadAll(r)
 	id := hashOf(o.Type(), data)
-	p.add(item{o.Type(), id, data})
+	p.add(item{kind: o.Type(), id: id, data: data})
 	return id, err
 }
