@@ -85,12 +85,12 @@ func (p *payload) read(object gjson.Result, items []string) (problem *change.Pro
 
 func (p *properties) add(item gjson.Result) (problem *change.Problem) {
 	var name, value gjson.Result
-	item.ForEach(func(key, member gjson.Result) bool {
+	for key, member := range jsonscan.Fields(item) {
 		for _, slot := range [...]struct {
 			key  string
 			into *gjson.Result
 		}{{"name", &name}, {"value", &value}} {
-			if !oneOf(key.Str, slot.key) {
+			if !oneOf(key, slot.key) {
 				continue
 			}
 			if slot.into.Exists() && slot.into.Raw != member.Raw {
@@ -98,8 +98,7 @@ func (p *properties) add(item gjson.Result) (problem *change.Problem) {
 			}
 			*slot.into = member
 		}
-		return true
-	})
+	}
 	if name.Type != gjson.String {
 		return malformed(`a property has no name; write each as {"name": ..., "value": ...}`)
 	}

@@ -20,13 +20,14 @@ type arguments []argument
 
 func (r *reading) object(value gjson.Result) arguments {
 	args := make(arguments, 0, 4)
-	value.ForEach(func(key, member gjson.Result) bool {
-		if earlier := args.get(key.Str); earlier.Exists() && earlier.Raw != member.Raw {
-			r.fail(key.Str + " is given twice, with different values")
+	for key, member := range jsonscan.Fields(value) {
+		if earlier := args.get(key); earlier.Exists() && earlier.Raw != member.Raw {
+			r.fail(key + " is given twice, with different values")
 		}
-		args = append(args, argument{key.Str, member})
-		return len(args) < maxArguments
-	})
+		if args = append(args, argument{key, member}); len(args) == maxArguments {
+			break
+		}
+	}
 	return args
 }
 

@@ -1,6 +1,7 @@
 // Package jsonscan covers what gjson leaves to its caller: finding the end of a
 // value in a stream, bounding its depth before validating it, locating a few
-// members amid bulk, and noticing half of a surrogate pair.
+// members amid bulk, decoding long strings quickly, and noticing half of a
+// surrogate pair.
 package jsonscan
 
 import (

@@ -14,7 +14,7 @@ import (
 type Span []byte
 
 // Value returns the whole value. It borrows nothing.
-func (s Span) Value() gjson.Result { return gjson.ParseBytes(s) }
+func (s Span) Value() gjson.Result { return valueOf(string(s)) }
 
 // Text returns the text of a string, which may be borrowed, and nothing for another value.
 func (s Span) Text() []byte {
@@ -59,12 +59,14 @@ func (l *Locator) Locate(object []byte) error {
 	}
 	l.decoder.ResetBytes(object)
 	l.size = len(object)
-	// Only together do Next and Skip tell the end from junk, and from a second value that is cut off.
-	if l.members(l.Members) != nil || l.decoder.Next() != jx.Invalid || !errors.Is(l.decoder.Skip(), io.EOF) {
+	if l.members(l.Members) != nil || !atEnd(&l.decoder) {
 		return ErrInvalid
 	}
 	return nil
 }
+
+// Only together do Next and Skip tell the end from junk, and from a second value that is cut off.
+func atEnd(d *jx.Decoder) bool { return d.Next() == jx.Invalid && errors.Is(d.Skip(), io.EOF) }
 
 func (l *Locator) members(wanted []Member) error {
 	var noted uint64
