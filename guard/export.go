@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 
 	"github.com/inlay/inlay/guard/internal/disk"
 )
@@ -23,6 +24,7 @@ func Export(folder string, edits []Edit) error {
 		return err
 	}
 	defer func() { _ = dir.Root.Close() }()
+	dir.MaxOpen = max(1, dir.MaxOpen/2/runtime.GOMAXPROCS(0)) // a batch exports on every core at once
 	if _, err := dir.Root.Lstat(name); err == nil {
 		return refuse(Exists, "", "%s is there already, and is never overwritten; remove it, or name another folder with --out", folder)
 	}

@@ -41,6 +41,7 @@ func TestVersion1StoreOpens(t *testing.T) {
 	s.wantTree(newSite(t, version1Start).tree())
 	s.equal(s.git("log", "--format=%s"), "guard(undo): test\nfirst")
 	s.mentions(s.write(plain, "a", "x").Session.ID, "-0005")
+	s.mentions(s.text(".git/"+storeName+"/"+stateName), `"version":2`)
 	s.sound()
 }
 

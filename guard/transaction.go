@@ -128,6 +128,7 @@ func (s *store) writeRecords(t *transaction) error {
 	if t.landed != nil {
 		t.landed()
 	}
+	s.state.Version = formatVersion
 	err := s.Write(stateName, encode(s.state))
 	for _, m := range t.sessions {
 		err = errors.Join(err, s.Write(manifestName(m.ID), encode(m)))

@@ -115,7 +115,7 @@ func (a *applier) run(ctx context.Context, args []string) (code int, err error) 
 	if !a.retry {
 		inputs = a.findInputs(ctx, args)
 	}
-	if !o.DryRun && len(inputs) <= 1 { // a batch has a worker for each thread
+	if !o.DryRun && o.Out == "" && len(inputs) <= 1 { // a batch has a worker for each thread
 		allowWaits()
 	}
 	return a.applyAll(ctx, inputs)

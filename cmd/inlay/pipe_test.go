@@ -199,12 +199,14 @@ func TestLimitsEndAnEndlessInput(t *testing.T) {
 func TestManyFilesNeedFewOpenAtOnce(t *testing.T) {
 	t.Parallel()
 	var reply strings.Builder
-	for i := range 2000 {
+	for i := range 1000 {
 		fmt.Fprintf(&reply, `<proposed_file_replace file_path="d%d/f%d">x</proposed_file_replace>`, i%20, i)
 	}
-	limited := exec.CommandContext(t.Context(), "sh", "-c", "ulimit -n 256 && inlay apply")
-	limited.Dir, limited.Stdin = t.TempDir(), strings.NewReader(reply.String())
-	if out, err := limited.CombinedOutput(); err != nil || !bytes.Contains(out, []byte("2000 files changed")) {
-		t.Errorf("%v: %s", err, out[max(0, len(out)-500):])
+	for _, args := range []string{"reply", "--out out reply reply reply reply"} {
+		limited := exec.CommandContext(t.Context(), "sh", "-c", "ulimit -n 256 && GOMAXPROCS=16 inlay apply "+args)
+		limited.Dir = rootWith(t, corpus.Tree{"reply": corpus.Plain(reply.String())})
+		if out, err := limited.CombinedOutput(); err != nil || !bytes.Contains(out, []byte("1000 files")) {
+			t.Errorf("%s: %v: %s", args, err, out[max(0, len(out)-500):])
+		}
 	}
 }

@@ -18,7 +18,7 @@ import (
 // WaitsAtOnce is how many steps that wait for the disk are worth having under way.
 const WaitsAtOnce = 16
 
-const maxOpen = 200 // files that may wait for their sync, so that a limit of 256 is enough
+const maxOpen = 200 // so that a limit of 256 open files is enough
 
 // A Fault is asked before every step, and fails it by returning an error. Only
 // tests set one.
@@ -36,6 +36,8 @@ func (f Fault) Before(step string) error {
 type Dir struct {
 	Root  *os.Root
 	Fault Fault
+	// MaxOpen is how many files may wait for their sync.
+	MaxOpen int
 
 	mu      sync.Mutex
 	written []*os.File
@@ -45,7 +47,7 @@ type Dir struct {
 // Open returns the Dir of a folder that exists.
 func Open(folder string) (*Dir, error) {
 	root, err := os.OpenRoot(folder)
-	return &Dir{Root: root, touched: map[string]bool{}}, err
+	return &Dir{Root: root, MaxOpen: maxOpen, touched: map[string]bool{}}, err
 }
 
 // Absent reports whether err says that nothing is at a path.
@@ -80,7 +82,7 @@ func (d *Dir) Fill(name string, flags int, perm fs.FileMode, fill func(*os.File)
 	startWriteBack(f)
 	d.mu.Lock()
 	defer d.mu.Unlock() // other writers wait for a flush, so that they open no more files
-	if d.written = append(d.written, f); len(d.written) < maxOpen {
+	if d.written = append(d.written, f); len(d.written) < d.MaxOpen {
 		return nil
 	}
 	due := d.written
@@ -169,7 +171,7 @@ func Sync(dirs ...*Dir) error {
 }
 
 func (d *Dir) flush(files []*os.File, folders []string) error {
-	err := Each(len(files)+len(folders), WaitsAtOnce, func(i int) error {
+	err := Each(len(files)+len(folders), min(WaitsAtOnce, d.MaxOpen), func(i int) error {
 		switch err := d.Fault.Before("sync"); {
 		case err != nil:
 			return err
