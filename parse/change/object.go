@@ -7,7 +7,7 @@ import (
 	"github.com/go-faster/jx"
 )
 
-// An object writes the fields of a JSON object. Reflection would take longer than reading the reply does.
+// An object writes the fields of a JSON object. It is quicker than reflection.
 type object struct{ jx.Encoder }
 
 func (o *object) quote(text string) {

@@ -105,11 +105,11 @@ func (d *claudeCode) assistant(l *claudeLine) {
 	first := len(d.queue)
 	d.content(l.text.Value())
 	for i := range l.blocks {
-		block := &l.blocks[i]
-		if block.bare != nil {
+		if block := &l.blocks[i]; block.bare != nil {
 			d.block(block.bare.Value())
+		} else {
+			d.typedBlock(string(block.kind.Text()), block.member)
 		}
-		d.typedBlock(string(block.kind.Text()), block.member)
 	}
 	fresh := d.queue[:first]
 	for _, event := range d.queue[first:] {

@@ -55,7 +55,7 @@ func valueOf(raw string) gjson.Result {
 	return gjson.Result{Type: gjson.String, Raw: raw, Str: text}
 }
 
-// jx only reads its input, and never reuses what it has decoded, so neither needs a copy.
+// bytesOf and stringOf spare a copy, for bytes that nobody changes while both are in use.
 func bytesOf(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) }
 
 func stringOf(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }

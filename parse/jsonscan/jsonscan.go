@@ -71,7 +71,7 @@ func Feed[Text string | []byte](f *Framer, piece Text) (int, bool, error) {
 // Check returns an error unless text is one valid JSON value, nested at most
 // maxDepth deep.
 func Check(text string, maxDepth int) error {
-	err := checkDepth(text, maxDepth, func() int { return strings.Count(text, "{") + strings.Count(text, "[") })
+	err := checkDepth(text, maxDepth)
 	if err == nil && !gjson.Valid(text) {
 		return ErrInvalid
 	}
@@ -79,8 +79,8 @@ func Check(text string, maxDepth int) error {
 }
 
 // checkDepth follows the brackets only if there are enough of them to go too deep.
-func checkDepth[Text string | []byte](text Text, maxDepth int, opening func() int) (err error) {
-	if len(text) > maxDepth && opening() > maxDepth {
+func checkDepth(text string, maxDepth int) (err error) {
+	if len(text) > maxDepth && strings.Count(text, "{")+strings.Count(text, "[") > maxDepth {
 		_, _, err = Feed(&Framer{MaxDepth: maxDepth}, text)
 	}
 	return err

@@ -53,8 +53,7 @@ type Locator struct {
 // Locate notes the members that object has; as in gjson, the first of two with one
 // key. After an error they mean nothing. Nesting beyond 10,000 is always invalid.
 func (l *Locator) Locate(object []byte) error {
-	opening := func() int { return bytes.Count(object, []byte("{")) + bytes.Count(object, []byte("[")) }
-	if err := checkDepth(object, l.MaxDepth, opening); err != nil {
+	if err := checkDepth(stringOf(object), l.MaxDepth); err != nil {
 		return err
 	}
 	l.decoder.ResetBytes(object)
