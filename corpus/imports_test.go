@@ -15,7 +15,7 @@ func TestImportsGoOneWay(t *testing.T) {
 		{"parse", "parse"},
 		{"adapters", "adapters", "parse"},
 		{"apply/diff"},
-		{"apply/plan", "apply/plan", "apply/diff", "parse/change"},
+		{"apply/plan", "apply/plan", "apply/diff", "parse/change", "guard/secret"},
 		{"apply", "apply", "adapters", "parse", "guard"},
 		{"guard", "guard"},
 		{"cmd", "apply", "adapters", "parse", "guard"},

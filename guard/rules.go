@@ -15,15 +15,13 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/inlay/inlay/guard/internal/ignore"
+	"github.com/inlay/inlay/guard/secret"
 )
 
 const ignoreFileName = "guarded-edit.ignore"
 
 const (
-	credentials = ".ssh/ .aws/ .gnupg/ .kube/ .azure/ **/.docker/config.json **/.config/gcloud/ id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk " +
-		"authorized_keys *.pem *.key *.p12 *.pfx *.ppk *.jks *.keystore *.kdbx .netrc .git-credentials .pgpass .pypirc"
-	machinery    = "node_modules/ .venv/ venv/ .virtualenv/ .virtualenvs/ .tox/ site-packages/ .replit"
-	environments = ".env .env.* !.env/ !.env.*example* !.env.*sample* !.env.*template* !.env.*dist !.env.*tmpl !.env.*tpl"
+	machinery = "node_modules/ .venv/ venv/ .virtualenv/ .virtualenvs/ .tox/ site-packages/ .replit"
 )
 
 func patterns(lists ...string) func() ignore.Rules {
@@ -32,11 +30,7 @@ func patterns(lists ...string) func() ignore.Rules {
 	})
 }
 
-var (
-	builtIn = patterns(credentials, machinery)
-	// A credential stays secret when the exclusion file lets it be edited.
-	secrets = patterns(credentials, environments)
-)
+var builtIn = patterns(secret.Credentials, machinery)
 
 type rules struct {
 	file     string   // the active exclusion file, or ""
@@ -97,7 +91,7 @@ func (r *rules) whyExcluded(path string, isDir bool) string {
 	return "the path is excluded by " + r.file + "; change that file if it may be edited"
 }
 
-func isSecret(path string) bool { return secrets().Match(path, false) }
+func isSecret(path string) bool { return secret.Path(path) }
 
 // isGitFolder knows the spellings that Windows and macOS take for ".git".
 func isGitFolder(name string) bool {
