@@ -10,9 +10,9 @@ import (
 	"github.com/inlay/inlay/guard/internal/pack"
 )
 
-// formatVersion numbers the stored format, which docs/guard.md describes. What
+// formatVersion numbers the stored format, which docs/store.md describes. What
 // users have stored must open in every later release.
-const formatVersion = 2
+const formatVersion = 3
 
 type stored struct {
 	Version int `json:"version"`

@@ -41,7 +41,7 @@ func TestVersion1StoreOpens(t *testing.T) {
 	s.wantTree(newSite(t, version1Start).tree())
 	s.equal(s.git("log", "--format=%s"), "guard(undo): test\nfirst")
 	s.mentions(s.write(plain, "a", "x").Session.ID, "-0005")
-	s.mentions(s.text(".git/"+storeName+"/"+stateName), `"version":2`)
+	s.mentions(s.text(".git/"+storeName+"/"+stateName), `"version":3`)
 	s.sound()
 }
 
@@ -76,7 +76,7 @@ func TestSimilarTextsTradePlaces(t *testing.T) {
 func TestNewerOrDamagedStoreIsLeftAlone(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]string{
-		`{"last":"another shape","files":7,"version":3}`: "is in format 3, and this inlay reads up to 2; upgrade inlay",
+		`{"last":"another shape","files":7,"version":4}`: "is in format 4, and this inlay reads up to 3; upgrade inlay",
 		`{"version":1,"la`: "is damaged",
 	} {
 		for _, name := range []string{stateName, "session", journalName} {
