@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -26,6 +27,8 @@ func (p *Planner) edit(f *file, c *change.Change) {
 		d.crlf = d.crlf || strings.Contains(content, "\r\n") || strings.Contains(c.New, "\r\n")
 	}
 	switch {
+	case f.stale && (c.Op == change.Insert || c.Op == change.DeleteLines):
+		p.refuseStale(fmt.Sprintf("line %d may be another line now", c.Start))
 	case c.Op == change.Write:
 		p.write(f, c, content)
 	case c.Op == change.Replace:
@@ -108,11 +111,14 @@ func (p *Planner) write(f *file, c *change.Change, content string) {
 		if written, kept := strings.Count(text[:blankStart(text)], "\n"), strings.Count(old[:blankStart(old)], "\n"); written != kept {
 			d.numbers.record(shift{removed: written, added: kept})
 		}
+		f.stale = false
 		return
 	case f.edited && !c.Recorded:
 		p.refuse(change.Conflict, "writing the file whole would discard an earlier change of this turn; give the file once, with both in it")
 	case f.Exists && c.Exclusive:
 		p.refuse(change.Exists, "the file is there already, with other content; edit it, or ask to overwrite it")
+	case f.stale:
+		p.refuseStale("writing it whole would discard that change")
 	default:
 		p.checkPlaceholder(f, c, old, text)
 	}

@@ -28,6 +28,7 @@ type contents struct {
 	doc    *document // the decoded text
 	codec  codec
 	origin *file // where the text stood in the tree, if it did
+	stale  bool  // the text is not the one that the model saw
 }
 
 func (f *file) enterTurn(turn int) {
@@ -103,6 +104,10 @@ func withMode(mode fs.FileMode, want change.Mode) fs.FileMode {
 func (p *Planner) delete(f *file, c *change.Change) {
 	if c.Old != "" && loosely(c.Old) != loosely(f.current().Text) {
 		p.refuse(change.NoMatch, "the file is not the one that the diff deletes: their lines differ; make the diff again from the file as it is")
+		return
+	}
+	if c.Old == "" && f.stale {
+		p.refuseStale("deleting it would discard that change")
 		return
 	}
 	p.vacate(f)

@@ -57,6 +57,9 @@ func (p *Planner) addLines(f *file, q query, anchored bool) int {
 	d := f.doc
 	line := q.hint - 1
 	switch {
+	case f.stale && q.hint > 0 && !anchored:
+		p.refuseStale(q.what + ", which only adds lines, cannot be placed by its line number")
+		return q.from
 	case q.atEnd && q.hint == 0 || d.Len() == 0 || anchored && q.from == d.Len():
 		line = d.lineCount()
 	case anchored:
@@ -91,6 +94,10 @@ func (p *Planner) followAnchors(f *file, c *change.Change, q *query, anchors []s
 		}
 		if len(found) > 1 && firstHunk && len(anchors) == 1 && !c.Recorded && d.leadElsewhere(*q, found[0], found[1]) {
 			p.explainAmbiguity(f, line, found)
+			return false
+		}
+		if len(found) > 1 && f.stale && d.leadElsewhere(*q, found[0], found[1]) {
+			p.refuseStale(line.what + ", which fits in several places, cannot be placed by its position")
 			return false
 		}
 		q.from = found[0].end

@@ -37,6 +37,11 @@ func (p *Planner) locate(f *file, c *change.Change, q query) (match, bool) {
 	if p.Unique {
 		q.place, q.from, q.hint, q.atEnd = change.Unique, 0, 0, false
 	}
+	// In a file that has changed, neither a number nor an order tells copies apart.
+	byPosition := f.stale && (q.hint > 0 || q.place == change.First)
+	if byPosition {
+		q.place, q.hint = change.Unique, 0
+	}
 	found := f.doc.search(q)
 	if len(found) > 1 && q.place == change.First && (c.Recorded || found[0].tier == exact) {
 		found = found[:1]
@@ -44,6 +49,8 @@ func (p *Planner) locate(f *file, c *change.Change, q query) (match, bool) {
 	switch {
 	case len(found) == 0:
 		p.explainMiss(f, q)
+	case len(found) > 1 && byPosition:
+		p.refuseStale(q.what + ", which fits in several places, cannot be placed by its position")
 	case len(found) > 1:
 		p.explainAmbiguity(f, q, found)
 	case found[0].unfit:

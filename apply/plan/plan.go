@@ -25,6 +25,14 @@ type Options struct {
 	AllowPlaceholder bool
 	AllowRepeat      bool
 	MaxFile          int // bytes that a file may grow to; 64 MiB if 0
+	// MaxTotal bounds the bytes by which all files together may grow; 1 GiB if 0.
+	MaxTotal int64
+
+	// Changed reports whether the file at a resolved path has changed since the
+	// reply began. It is asked after the file is read, and may be nil. In such a
+	// file only a search can place a change: one that counts on a line number, or
+	// would discard text that the model has not seen, is refused as stale.
+	Changed func(path string) bool
 }
 
 // hintBudget is how many bytes a Planner reads in all, to explain its refusals.
@@ -100,6 +108,12 @@ func (p *Planner) refuse(code change.Code, format string, args ...any) {
 	p.verdict.Problems = append(p.verdict.Problems, change.Problemf(code, format, args...))
 }
 
+// refuseStale refuses a change that counts on the file being as the model saw it.
+func (p *Planner) refuseStale(consequence string) {
+	p.refuse(change.Stale, "the file has changed since the reply began, so %s; read the file and make the edit again",
+		consequence)
+}
+
 func (p *Planner) note(code change.Code, format string, args ...any) {
 	note := &change.Note{Code: code, Message: fmt.Sprintf(format, args...)}
 	if problem := note.Strict(); problem != nil && p.Strict {
@@ -131,6 +145,7 @@ func (p *Planner) load(target Target) (*file, error) {
 		f = &file{Target: target, before: before, contents: contents{File: before}}
 		if before.Exists {
 			f.origin = f
+			f.stale = p.Changed != nil && p.Changed(target.Path)
 		}
 		p.files[target.Path], p.order = f, append(p.order, f)
 	}

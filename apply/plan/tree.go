@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"path"
 
+	"github.com/inlay/inlay/guard/secret"
 	"github.com/inlay/inlay/parse/change"
 )
 
@@ -35,6 +36,7 @@ type File struct {
 }
 
 // FS returns a Tree for a file system without symlinks, such as an fstest.MapFS.
+// It tells secret files by their names.
 func FS(files fs.FS) Tree { return fsTree{files} }
 
 type fsTree struct{ files fs.FS }
@@ -43,7 +45,7 @@ func (fsTree) Resolve(name string, _ bool) (Target, error) {
 	if name = path.Clean(name); !fs.ValidPath(name) {
 		return Target{}, change.Problemf(change.UnsafePath, "the path leads outside the root; give one relative to it")
 	}
-	return Target{Path: name}, nil
+	return Target{Path: name, Secret: secret.Path(name)}, nil
 }
 
 func (t fsTree) Read(name string) (File, error) {
