@@ -104,6 +104,18 @@ func TestFaultAtEveryStep(t *testing.T) {
 	}
 }
 
+// wantNoTemporaryInGit asks git what even `git add --force` would take.
+func (s site) wantNoTemporaryInGit() {
+	s.Helper()
+	if !s.open().repo.Made() {
+		return
+	}
+	seen := s.sh("git status --porcelain --ignored; git add --all --force --dry-run")
+	if strings.Contains(seen, ".inlay") || strings.Contains(seen, ".tmp") {
+		s.Fatalf("git sees a temporary file:\n%s", seen)
+	}
+}
+
 func tripEveryStep(t *testing.T, start site, do operation) {
 	untouched, whole, counted := start.copyFor(t), start.copyFor(t), &tripwire{}
 	untouched.git("init", "-q")
@@ -123,9 +135,10 @@ func tripEveryStep(t *testing.T, start site, do operation) {
 				} else if !errors.Is(err, errInjected) {
 					t.Fatalf("the cause is lost: %v", err)
 				}
+				s.wantNoTemporaryInGit()
 				if next := s.open(); !next.found {
 					s.git("init", "-q")
-				} else if kill || !next.repo.Made() {
+				} else if kill || maps.Equal(want, after) || !next.repo.Made() {
 					s.ok(next.Recover(t.Context()))
 				} else if next.Interrupted() {
 					t.Fatalf("a mere failure left work for the next command: %v", err)
@@ -151,8 +164,8 @@ func (s site) killAt(kind string, do operation) {
 	s.mentions(do(s, s.openWith((&tripwire{at: at, kill: true}).fault)), errInjected.Error())
 }
 
-// The last removal is that of the journal: all else has been done.
-const beforeCommitPoint = "remove"
+// The last write is the journal's last line: all else has been done.
+const beforeCommitPoint = "write"
 
 func TestKillAtEveryStepOfRecovery(t *testing.T) {
 	t.Parallel()
@@ -181,10 +194,13 @@ func TestSyncsSurroundTheRenames(t *testing.T) {
 	s, counted := busyRepo(t), &tripwire{}
 	s.write(plain, "earlier", "x")
 	s.ok(errorOf(s.openWith(counted.fault).Write(t.Context(), s.batch(plain, "edit", "new"))))
-	steps := slices.DeleteFunc(counted.steps, func(step string) bool { return step == "create" || strings.HasPrefix(step, "git") })
+	steps := slices.DeleteFunc(counted.steps, func(step string) bool {
+		return !slices.Contains([]string{"write", "sync", "rename", "remove"}, step)
+	})
 	rename := slices.Index(steps, "rename")
 	s.equal(steps[:3], "[write sync sync]") // the journal, and its folder
-	// The pack, its index and the temporary file, each synced, and the packs' folder.
+	// The pack, its index and the staged file, each synced, and the packs' folder.
 	s.equal(slices.Sorted(slices.Values(steps[3:rename])), "[sync sync sync sync write write write]")
-	s.equal(slices.Compact(steps[rename-1:]), "[sync rename write sync remove sync]")
+	// The files, the records, the commit point, and only then what was set aside.
+	s.equal(slices.Compact(steps[rename-1:]), "[sync rename write sync write sync remove]")
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -16,7 +17,8 @@ import (
 )
 
 // A journal is all that rolling a transaction back needs. It is the first line
-// of its file. A second line, once the commits are known, has Branch.
+// of its file. A second line, once the commits are known, has Branch. A last
+// line with Done is the commit point.
 type journal struct {
 	stored
 	What string `json:"what,omitempty"`
@@ -25,6 +27,9 @@ type journal struct {
 	Packs   []string    `json:"packs,omitempty"`
 	Records []record    `json:"records,omitempty"`
 	Branch  *git.Update `json:"branch,omitempty"`
+	// Spare is an unused id, for the session of what a rollback leaves alone.
+	Spare string `json:"spare,omitempty"`
+	Done  bool   `json:"done,omitempty"`
 }
 
 // A record is a file of the store, and what it held. Without Old it is new.
@@ -33,56 +38,113 @@ type record struct {
 	Old  *string `json:"old,omitempty"`
 }
 
+// asideName is where a record waits, once it is replaced, for the commit point.
+func (r record) asideName() string { return strings.ReplaceAll(r.Name, "/", "-") + ".tmp" }
+
+// inOrder takes steps until one fails.
+func inOrder(steps ...func() error) error {
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // note makes one more line of the journal durable.
 func (s *store) note(line *journal) error {
 	s.Touch(journalName)
-	err := s.Fill(journalName, os.O_APPEND, 0o600, func(f *os.File) error {
-		_, err := f.WriteString(encode(line))
-		return err
-	})
-	if err != nil {
+	if err := s.appendLine(line); err != nil {
 		return err
 	}
 	return disk.Sync(s.Dir)
 }
 
-// retire is the commit point.
-func (s *store) retire() error {
-	if err := disk.Sync(s.g.tree, s.Dir); err != nil {
+func (s *store) appendLine(line *journal) error {
+	return s.Fill(journalName, os.O_APPEND, 0o600, func(f *os.File) error {
+		_, err := f.WriteString(encode(line))
 		return err
-	}
-	return s.Remove(journalName)
+	})
 }
 
-func (s *store) recover() error {
-	what, leftovers, err := s.rollBack()
-	if err != nil {
-		return fmt.Errorf("an interrupted %s cannot be rolled back: %w; mend that, and the next inlay command finishes it", what, err)
+// readJournal returns nil if there is none.
+func (s *store) readJournal() (*journal, error) {
+	data, err := s.Root.ReadFile(journalName)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
 	}
-	if s.recovered = what != ""; s.recovered {
-		s.g.announce("rolled back an interrupted %s%s", what, leftovers)
+	j := &journal{What: "run"}
+	j.Stage = stageName("recovery") // formats 1 and 2 name none
+	for line := range strings.Lines(string(data)) {
+		if !strings.HasSuffix(line, "\n") || !json.Valid([]byte(line)) {
+			continue // one that was cut short was never acted on
+		}
+		if err := errors.Join(json.Unmarshal([]byte(line), j), s.tooNew(journalName, j)); err != nil {
+			return nil, err
+		}
+	}
+	return j, nil
+}
+
+const mendAdvice = "mend that, and the next inlay command finishes it"
+
+func (s *store) recover() error {
+	j, err := s.readJournal()
+	if err != nil {
+		return fmt.Errorf("an interrupted run cannot be rolled back: %w; %s", err, mendAdvice)
+	}
+	if j == nil {
+		return nil
+	}
+	if j.Done {
+		return s.retire(j)
+	}
+	leftovers, err := s.rollBack(j)
+	if err != nil {
+		return fmt.Errorf("an interrupted %s cannot be rolled back: %w; %s", j.What, err, mendAdvice)
+	}
+	s.recovered = true
+	s.g.announce("rolled back an interrupted %s%s", j.What, leftovers)
+	return nil
+}
+
+// retire clears up after a transaction that has passed its commit point.
+func (s *store) retire(j *journal) error {
+	err := errors.Join(j.removeStages(s.g), s.releaseReserve())
+	for _, r := range j.Records {
+		if r.Old != nil {
+			err = errors.Join(err, s.Remove(r.asideName()))
+		}
+	}
+	if err == nil {
+		err = s.Remove(journalName)
+	}
+	if err != nil {
+		return fmt.Errorf("the %s is complete, but its temporary files remain: %w; %s", j.What, err, mendAdvice)
 	}
 	return nil
 }
 
 // rollBack undoes what the journal's transaction has done, and may itself be
-// interrupted. It returns what that was, and the end of a sentence on what it left.
-func (s *store) rollBack() (what, leftovers string, err error) {
-	s.Abandon()
-	s.g.tree.Abandon()
-	data, err := s.Root.ReadFile(journalName)
-	if errors.Is(err, fs.ErrNotExist) {
-		return "", "", nil
-	} else if err != nil {
-		return "run", "", err
+// interrupted. It returns the end of a sentence on what it left. The steps that
+// give space back come before those that take some.
+func (s *store) rollBack(j *journal) (leftovers string, err error) {
+	left, err := s.restoreFiles(j)
+	if err != nil {
+		return "", err
 	}
-	j := journal{What: "run"}
-	for line := range strings.Lines(string(data)) {
-		if json.Valid([]byte(line)) { // one that was cut short was never acted on
-			if err := errors.Join(json.Unmarshal([]byte(line), &j), s.tooNew(journalName, &j)); err != nil {
-				return j.What, "", err
-			}
+	var packs, others []record
+	for _, r := range j.Records {
+		if path.Dir(r.Name) == packFolder {
+			packs = append(packs, r)
+		} else {
+			others = append(others, r)
 		}
+	}
+	if err := errors.Join(s.releaseReserve(), s.restoreRecords(others)); err != nil {
+		return "", err
 	}
 	if j.Branch != nil {
 		err = s.withGit(func(work *git.Work) error {
@@ -93,27 +155,46 @@ func (s *store) rollBack() (what, leftovers string, err error) {
 			return err
 		})
 		if err != nil {
-			return j.What, "", err
+			return "", err
 		}
 	}
-	changed, err := s.restoreFiles(&j)
-	if len(changed) > 0 {
-		leftovers += "; left alone, since something else has changed them: " + strings.Join(changed, ", ")
-	}
-	for _, r := range slices.Backward(j.Records) {
-		if err == nil && r.Old == nil {
-			err = s.Remove(r.Name)
-		} else if now, _ := s.Root.ReadFile(r.Name); err == nil && string(now) != *r.Old {
-			err = s.Write(r.Name, *r.Old)
+	kept := ""
+	if len(j.Moves) > 0 {
+		if kept, err = s.keepLeft(j, left); err != nil {
+			return "", fmt.Errorf("the old text of files that have changed since cannot be kept: %w", err)
 		}
 	}
-	if err == nil {
-		err = s.retire()
+	sync := func() error { return disk.Sync(s.Dir) }
+	return leftovers + s.g.tellLeft(left.Moves, kept), inOrder(
+		sync,
+		func() error { return s.restoreRecords(packs) },
+		sync,
+		func() error { return s.Remove(journalName) },
+		sync,
+	)
+}
+
+func (s *store) restoreRecords(records []record) error {
+	for _, r := range slices.Backward(records) {
+		if err := s.restoreRecord(r); err != nil {
+			return err
+		}
 	}
-	if err == nil {
-		err = disk.Sync(s.Dir)
+	return nil
+}
+
+func (s *store) restoreRecord(r record) error {
+	if r.Old == nil {
+		return s.Remove(r.Name)
 	}
-	return j.What, leftovers, err
+	if err := s.Rename(r.asideName(), r.Name); err != nil && !disk.Absent(err) {
+		return err
+	}
+	// Formats 1 and 2 wrote records in place, and so does a rollback that keeps a session.
+	if now, _ := s.Root.ReadFile(r.Name); string(now) != *r.Old {
+		return s.Write(r.Name, *r.Old)
+	}
+	return nil
 }
 
 // loadTexts reads what the files are to hold from the snapshots.

@@ -5,7 +5,9 @@ package guard
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
+	"regexp"
 	"sync"
 	"testing"
 )
@@ -72,8 +74,11 @@ func TestRecoveryRescuesADeletedFileThatCannotGoBack(t *testing.T) {
 	untouched.equal(untouched.text("a"), "precious\n")
 
 	s.put("a/b/mine", "mine")
-	s.mentions(s.recover(), "its old bytes are in")
-	s.equal(s.sh("find a -type f; cat .git/.guarded-edit/rescued-*"), "a/b/mine\nprecious")
+	kept := s.keptIn(s.recover())
+	s.equal(s.sh("find a -type f"), "a/b/mine")
+	s.sh("rm -r a")
+	s.undo(kept)
+	s.equal(s.text("a"), "precious\n")
 }
 
 // The user makes by hand the very change that a run never got to.
@@ -174,4 +179,113 @@ func TestWaitForTheLockIsAnnouncedAndCanBeCancelled(t *testing.T) {
 	s.equal(errorOf(g.Write(ctx, s.batch(plain, "a", "x"))), context.Canceled)
 	s.mentions(said, "waiting")
 	s.wantTree(listing{})
+}
+
+var showCommand = regexp.MustCompile("`inlay show -C .* ([a-z0-9]+-[0-9]+)`, or")
+
+// keptIn returns the session that a rollback's message says to show.
+func (s site) keptIn(said string) string {
+	s.Helper()
+	found := showCommand.FindStringSubmatch(said)
+	if found == nil {
+		s.Fatalf("no command shows the old text: %s", said)
+	}
+	return found[1]
+}
+
+// wantKept checks that a session holds the old text of "edit" alone, and brings it back.
+func (s site) wantKept(id, old string) {
+	s.Helper()
+	_, edits, err := s.open().Show(s.Context(), id)
+	s.ok(err)
+	s.equal(len(edits), 1)
+	s.equal(edits[0].Before.Text, old)
+	s.equal(s.text("edit"), "mine\n")
+	s.done(s.open().Undo(s.Context(), id, true))
+	s.equal(s.text("edit"), old)
+	s.sound()
+}
+
+func TestRecoveryKeepsWhatItLeavesAlone(t *testing.T) {
+	t.Parallel()
+	undo := func(s site, g *Guard) error { return errorOf(g.Undo(s.Context(), "", true)) }
+	redo := func(s site, g *Guard) error { return errorOf(g.Redo(s.Context(), "", false)) }
+	for name, c := range map[string]struct {
+		prepare func(site)
+		do      operation
+	}{
+		"first write": {func(site) {}, writeMixed(plain)},
+		"commit":      {func(s site) { s.write(plain, "earlier", "x") }, writeMixed(committed)},
+		"undo":        {func(s site) { s.write(plain, mixed...) }, undo},
+		"forced undo": {func(s site) { s.write(plain, mixed...); s.put("edit", "only copy") }, undo},
+		"redo":        {func(s site) { s.write(plain, mixed...); s.undo("") }, redo},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := busyRepo(t)
+			c.prepare(s)
+			old := s.text("edit")
+			s.killAt(beforeCommitPoint, c.do)
+			s.put("edit", "mine\n")
+			kept := s.keptIn(s.recover())
+			s.write(plain, "later", "x") // must not take the kept session's id
+			s.wantKept(kept, old)
+		})
+	}
+}
+
+func TestImmediateRollbackKeepsWhatItLeavesAlone(t *testing.T) {
+	t.Parallel()
+	s := busyRepo(t)
+	s.write(plain, "earlier", "x")
+	old, said := s.text("edit"), ""
+	g := s.openWith(func(step string) error {
+		if step != "git update-ref" || said != "" {
+			return nil
+		}
+		s.put("edit", "mine\n")
+		return errInjected
+	})
+	g.Announce = func(message string) { said = message }
+	s.mentions(writeMixed(committed)(s, g), errInjected.Error())
+	s.equal(s.undo("").Files, "[earlier]") // a plain undo passes over the kept session
+	s.wantKept(s.keptIn(said), old)
+}
+
+func TestKillAtEveryStepOfKeeping(t *testing.T) {
+	t.Parallel()
+	start := busyRepo(t)
+	start.write(plain, "earlier", "x")
+	old := start.text("edit")
+	start.killAt(beforeCommitPoint, writeMixed(plain))
+	start.put("edit", "mine\n")
+	whole, counted := start.copyFor(t), &tripwire{}
+	start.ok(whole.openWith(counted.fault).Recover(t.Context()))
+	want := whole.world()
+	for i, step := range counted.steps {
+		t.Run(fmt.Sprint(i+1, " ", step), func(t *testing.T) {
+			t.Parallel()
+			s := start.copyFor(t)
+			dying := s.openWith((&tripwire{at: i + 1, kill: true}).fault)
+			s.mentions(dying.Recover(t.Context()), errInjected.Error())
+			s.wantNoTemporaryInGit()
+			s.recover()
+			s.equal(s.world().against(want), "")
+			sessions, err := s.open().Sessions(t.Context(), 1)
+			s.ok(err)
+			s.wantKept(sessions[0].ID, old)
+		})
+	}
+}
+
+// A `git clean` may take the stages, and the snapshots then serve.
+func TestRecoveryWithoutTheStages(t *testing.T) {
+	t.Parallel()
+	s := busyRepo(t)
+	s.write(plain, "earlier", "x")
+	want := s.world()
+	s.killAt(beforeCommitPoint, writeMixed(plain))
+	s.sh("rm -r .inlay-*")
+	s.recover()
+	s.equal(s.world().against(want), "")
 }

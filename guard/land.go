@@ -5,11 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
-	"runtime"
 	"slices"
-	"syscall"
 
 	"github.com/inlay/inlay/guard/internal/disk"
 	"github.com/inlay/inlay/guard/internal/git"
@@ -20,20 +17,30 @@ type landing struct {
 	Moves []move   `json:"files,omitempty"`
 	Make  []folder `json:"make,omitempty"`
 	Drop  []folder `json:"drop,omitempty"` // each only if it ends up empty
+	// Stage is the name of the folders in which files wait, out of git's sight.
+	Stage string `json:"stage,omitempty"`
+
+	asides map[git.Path]asideFolder // of Drop
+	// returning names the folders of Make that were set aside, and where they are.
+	returning map[git.Path]string
 }
 
 type move struct {
-	Path git.Path `json:"path"`
-	From version  `json:"from,omitzero"`
-	To   version  `json:"to,omitzero"`
-	Temp git.Path `json:"temp"`
+	Path    git.Path `json:"path"`
+	From    version  `json:"from,omitzero"`
+	To      version  `json:"to,omitzero"`
+	Private bool     `json:"private,omitempty"`
+	// Temp is the temporary file in a journal of format 1 or 2.
+	Temp git.Path `json:"temp,omitempty"`
 
 	text  string     // of To
 	sight disk.Sight // of From
+	// In the stage, To waits as staged, and From as aside unless that is "".
+	stage, staged, aside string
 }
 
 // arrange completes l from a survey of its paths: the folders that must be made,
-// and for each file a temporary name in a folder that will be there throughout.
+// and those that can be dropped.
 func (l *landing) arrange(s *survey, session string) {
 	wanted, needed := map[git.Path]mode{}, map[git.Path]bool{}
 	need := func(name string) {
@@ -56,18 +63,13 @@ func (l *landing) arrange(s *survey, session string) {
 			l.Make = append(l.Make, folder{name, wanted[name]})
 		}
 	}
-	dropped := map[string]bool{}
-	l.Drop = slices.DeleteFunc(slices.Clone(l.Drop), func(f folder) bool { return needed[f.Path] || !s.isFolder(string(f.Path)) })
+	l.Drop = slices.DeleteFunc(slices.Clone(l.Drop), func(f folder) bool {
+		return needed[f.Path] || !s.isFolder(string(f.Path))
+	})
 	for i, f := range l.Drop {
-		l.Drop[i].Mode, dropped[string(f.Path)] = mode(s.folders[string(f.Path)].Mode()), true
+		l.Drop[i].Mode = mode(s.folders[string(f.Path)].Mode())
 	}
-	for i := range l.Moves {
-		home := path.Dir(string(l.Moves[i].Path))
-		for !s.isFolder(home) || dropped[home] {
-			home = path.Dir(home)
-		}
-		l.Moves[i].Temp = git.Path(path.Join(home, fmt.Sprintf(".inlay-%s-%d.tmp", session, i)))
-	}
+	l.Stage = stageName(session)
 	sortFolders(l.Make)
 	sortFolders(l.Drop)
 }
@@ -75,24 +77,6 @@ func (l *landing) arrange(s *survey, session string) {
 // sortFolders puts each folder before those inside it.
 func sortFolders(folders []folder) {
 	slices.SortFunc(folders, func(a, b folder) int { return cmp.Compare(a.Path, b.Path) })
-}
-
-// prepare writes the temporary files, and learns the modes that the umask gives.
-func (l *landing) prepare(tree *disk.Dir) error {
-	return disk.Each(len(l.Moves), min(runtime.GOMAXPROCS(0), disk.WaitsAtOnce), func(i int) (err error) {
-		switch m := &l.Moves[i]; {
-		case !m.To.exists():
-		case m.To.isLink():
-			if err = tree.Symlink(m.text, string(m.Temp)); err == nil && m.To.Owner != nil {
-				_ = tree.Root.Lchown(string(m.Temp), m.To.Owner.User, m.To.Owner.Group) // a link's owner grants nothing
-			}
-		case m.To.Umask:
-			err = tree.Fill(string(m.Temp), os.O_EXCL, widest(fs.FileMode(m.To.Mode)), m.fill)
-		default:
-			err = tree.Fill(string(m.Temp), os.O_EXCL, 0o600, m.fill)
-		}
-		return l.Moves[i].failed(err)
-	})
 }
 
 func (m *move) failed(err error) error {
@@ -123,7 +107,7 @@ func (l *landing) swap(g *Guard) error {
 				return refuse(Stale, g.shown(string(m.Path)), "something else changed this path just as inlay was about to; run the command again")
 			}
 			if present {
-				return m.failed(tree.Rename(string(m.Temp), string(m.Path)))
+				return m.failed(tree.Place(m.staged, string(m.Path)))
 			}
 			return m.failed(tree.Remove(string(m.Path)))
 		})
@@ -136,16 +120,16 @@ func (l *landing) swap(g *Guard) error {
 		if info, err := tree.Root.Lstat(string(f.Path)); err != nil || !info.IsDir() {
 			continue
 		}
-		if err := tree.Remove(string(f.Path)); err == nil {
+		if err := l.dropFolder(tree, f.Path); err == nil {
 			dropped = append(dropped, f)
-		} else if _, refused := errors.AsType[syscall.Errno](err); !refused { // it holds something, or is in use
+		} else if !isRefusal(err) { // a refusal says that it holds something, or is in use
 			return err
 		}
 	}
 	sortFolders(dropped)
 	l.Drop = dropped
 	for _, f := range l.Make {
-		if err := tree.Mkdir(string(f.Path), 0o777); err != nil {
+		if err := l.makeFolder(tree, f.Path); err != nil {
 			return err
 		}
 		if info, err := tree.Root.Lstat(string(f.Path)); err != nil || !info.IsDir() {
@@ -163,4 +147,26 @@ func (l *landing) swap(g *Guard) error {
 		}
 	}
 	return nil
+}
+
+// dropFolder removes an empty folder. If it can, it moves it to a stage instead,
+// from where it comes back whole and without taking space.
+func (l *landing) dropFolder(tree *disk.Dir, name git.Path) error {
+	aside, wanted := l.asides[name]
+	if entries, err := tree.List(string(name)); wanted && err == nil && len(entries) == 0 {
+		if err := tree.Rename(string(name), aside.name); !isRefusal(err) {
+			return err
+		}
+	}
+	return tree.Remove(string(name))
+}
+
+// makeFolder makes a folder, or brings back the one that dropFolder set aside.
+func (l *landing) makeFolder(tree *disk.Dir, name git.Path) error {
+	if aside, ok := l.returning[name]; ok {
+		if err := tree.Place(aside, string(name)); !isRefusal(err) {
+			return err
+		}
+	}
+	return tree.Mkdir(string(name), 0o777)
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -30,6 +32,8 @@ func (s *store) run(ctx context.Context, t *transaction) error {
 	if err := errors.Join(context.Cause(ctx), s.listRecords(t)); err != nil {
 		return err
 	}
+	s.completeJournal(t)
+	planned := t.journal // the swap narrows Drop to the folders that went
 	var err error
 	if t.commits == nil {
 		err = s.advance(ctx, t)
@@ -41,16 +45,49 @@ func (s *store) run(ctx context.Context, t *transaction) error {
 			return s.advance(ctx, t)
 		})
 	}
-	if err == nil {
-		if err := disk.Sync(s.Dir); err != nil {
-			return fmt.Errorf("the %s is complete, but may not survive a loss of power: %w; check the disk", t.What, err)
+	if err != nil {
+		return s.giveUp(err)
+	}
+	if err := disk.Sync(s.Dir); err != nil {
+		return fmt.Errorf("the %s is complete, but may not survive a loss of power: %w; check the disk", t.What, err)
+	}
+	return s.retire(&planned)
+}
+
+// giveUp rolls back the transaction that cause has stopped.
+func (s *store) giveUp(cause error) error {
+	s.Abandon()
+	s.g.tree.Abandon()
+	j, err := s.readJournal()
+	leftovers := ""
+	if j != nil {
+		leftovers, err = s.rollBack(j)
+	}
+	if err != nil {
+		//nolint:errorlint // this is no longer a mere refusal
+		return fmt.Errorf("%v; rolling back failed too (%w), so %s", cause, err, mendAdvice)
+	}
+	if leftovers != "" {
+		s.g.announce("rolled back the %s%s", j.What, leftovers)
+	}
+	return cause
+}
+
+// completeJournal settles the folders and the stages, and adds what a rollback
+// needs to keep a session.
+func (s *store) completeJournal(t *transaction) {
+	t.spareFolders(s.g.tree)
+	t.nameStaged()
+	t.Spare = s.state.id(s.state.Last + 1)
+	private := map[git.Path]bool{}
+	for _, m := range t.sessions {
+		for _, e := range m.Files {
+			private[e.Path] = private[e.Path] || e.Private
 		}
-		return nil
 	}
-	if _, _, failure := s.rollBack(); failure != nil {
-		return fmt.Errorf("%v; rolling back failed too (%w), so mend that, and the next inlay command finishes it", err, failure) //nolint:errorlint // this is no longer a mere refusal
+	for i, m := range t.Moves {
+		t.Moves[i].Private = private[m.Path]
 	}
-	return err
 }
 
 // listRecords notes in the journal every file of the store that t will write.
@@ -90,6 +127,7 @@ func (s *store) advance(ctx context.Context, t *transaction) error {
 	var beside errgroup.Group
 	if t.commits != nil {
 		beside.Go(t.commits.addBefore)
+		beside.Go(s.takeReserve)
 	}
 	if t.snapshots != nil {
 		beside.Go(func() error {
@@ -108,23 +146,49 @@ func (s *store) advance(ctx context.Context, t *transaction) error {
 			return err
 		}
 	}
-	steps := []func() error{
+	return inOrder(
 		func() error { return context.Cause(ctx) }, // the last moment at which giving up is quicker than going on
 		func() error { return t.swap(s.g) },
 		t.commits.addAfter,
 		func() error { return t.commits.publish(s) },
 		func() error { return s.writeRecords(t) },
-		s.retire,
+		func() error { return disk.Sync(s.g.tree, s.Dir) },
+		func() error { return s.appendLine(&journal{stored: stored{Version: formatVersion}, Done: true}) },
+	)
+}
+
+const reserveName = "reserve.tmp"
+
+// takeReserve holds the space that git needs to take commits back: it writes a
+// new index beside the old one, and a few small files.
+func (s *store) takeReserve() error {
+	size := int64(64 << 10)
+	if index, err := os.Stat(filepath.Join(s.g.repo.Dir, "index")); err == nil {
+		size += index.Size()
 	}
-	for _, step := range steps {
-		if err := step(); err != nil {
-			return err
-		}
+	if err := s.Reserve(reserveName, size); err != nil {
+		return fmt.Errorf("there is no room for the commits: %w", err)
 	}
 	return nil
 }
 
+func (s *store) releaseReserve() error {
+	if !s.g.inStore(reserveName) {
+		return nil
+	}
+	return s.Remove(reserveName)
+}
+
+// writeRecords sets the old records aside, so that restoring them takes no space.
 func (s *store) writeRecords(t *transaction) error {
+	for _, r := range t.Records {
+		if r.Old == nil {
+			continue
+		}
+		if err := s.Rename(r.Name, r.asideName()); err != nil {
+			return err
+		}
+	}
 	if t.landed != nil {
 		t.landed()
 	}

@@ -5,7 +5,9 @@ package disk
 
 import (
 	"errors"
+	"io"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path"
 	"sync"
@@ -114,6 +116,19 @@ func (d *Dir) Write(name, text string) error {
 		}
 		return f.Truncate(int64(len(text))) // afterwards, so that a full disk can still take an old text back
 	})
+}
+
+// Reserve makes a file that only takes up space. It is not synced.
+func (d *Dir) Reserve(name string, size int64) error {
+	if err := d.Fault.Before("create"); err != nil {
+		return err
+	}
+	f, err := d.Root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = io.CopyN(f, rand.NewChaCha8([32]byte{}), size) // zeros take no space on a disk that compresses
+	return errors.Join(err, f.Close())
 }
 
 // Symlink makes a link.

@@ -21,6 +21,9 @@ import (
 // ErrIncomplete is the error of a pack that is not there, or has no whole index.
 var ErrIncomplete = errors.New("it is missing or incomplete")
 
+// ErrDamaged is the error of a blob that is missing from the packs, or is not what its name says.
+var ErrDamaged = errors.New("the snapshot is damaged")
+
 // A Reader reads blobs from some packs. It is safe for concurrent use.
 type Reader struct {
 	files  []*os.File
@@ -79,15 +82,17 @@ func (r *Reader) open(root *os.Root, name string) error {
 func (r *Reader) Blob(id string) (string, error) {
 	at, ok := r.places[plumbing.NewHash(id)]
 	if !ok {
-		return "", fmt.Errorf("the snapshot is damaged: it lacks the blob %s", id)
+		return "", fmt.Errorf("%w: it lacks the blob %s", ErrDamaged, id)
 	}
 	data, err := at.blob()
 	text := unsafe.String(unsafe.SliceData(data), len(data))
 	if err == nil && BlobID(text) != id {
 		err = errors.New("its checksum is wrong")
 	}
-	if err != nil {
-		return "", fmt.Errorf("the snapshot is damaged: blob %s in %s: %w", id, at.file.Name(), err)
+	if _, ofDisk := errors.AsType[*fs.PathError](err); ofDisk {
+		return "", fmt.Errorf("the snapshot cannot be read: %w", err)
+	} else if err != nil {
+		return "", fmt.Errorf("%w: blob %s in %s: %w", ErrDamaged, id, at.file.Name(), err)
 	}
 	return text, nil
 }

@@ -1,0 +1,66 @@
+package disk
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+)
+
+// A stage is a private folder for files on their way into or out of the folder
+// that holds it. A file made there is on that folder's mount, and inherits its
+// group and its default ACL. Nothing relies on a stage after a loss of power, so
+// its names are not synced.
+//
+// The files lie one level down, in a folder called .git. Git passes over that
+// name wherever it meets it, even with `git add --force`. A .gitignore would
+// itself be visible between its creation and its first write.
+const hidden = ".git"
+
+// InStage returns the path of a file in a stage.
+func InStage(stage, name string) string { return path.Join(stage, hidden, name) }
+
+// MakeStage makes a stage, unless it is there.
+func (d *Dir) MakeStage(stage string) error {
+	for _, name := range []string{stage, path.Join(stage, hidden)} {
+		if err := d.Fault.Before("mkdir"); err != nil {
+			return err
+		}
+		if err := d.Root.Mkdir(name, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+// Link gives a file a second name, in a stage.
+func (d *Dir) Link(name, staged string) error {
+	if err := d.Fault.Before("hard link"); err != nil {
+		return err
+	}
+	return d.Root.Link(name, staged)
+}
+
+// Place moves something out of a stage, over whatever file is at name.
+func (d *Dir) Place(staged, name string) error {
+	return d.step("rename", name, func() error { return d.Root.Rename(staged, name) })
+}
+
+// RemoveStage removes a stage with its files and empty folders, if it is there.
+// If a folder in it holds something, the error is [fs.ErrExist].
+func (d *Dir) RemoveStage(stage string) error {
+	inner := path.Join(stage, hidden)
+	entries, err := d.List(inner)
+	if err != nil && !Absent(err) {
+		return err
+	}
+	err = Each(len(entries), WaitsAtOnce, func(i int) error {
+		return d.Remove(path.Join(inner, entries[i].Name()))
+	})
+	if err != nil {
+		return err
+	}
+	if err := d.Remove(inner); err != nil {
+		return err
+	}
+	return d.Remove(stage)
+}
