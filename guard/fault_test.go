@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"syscall"
 	"testing"
 )
 
@@ -203,4 +205,31 @@ func TestSyncsSurroundTheRenames(t *testing.T) {
 	s.equal(slices.Sorted(slices.Values(steps[3:rename])), "[sync sync sync sync write write write]")
 	// The files, the records, the commit point, and only then what was set aside.
 	s.equal(slices.Compact(steps[rename-1:]), "[sync rename write sync write sync remove]")
+}
+
+func TestRollbackWithoutHardLinks(t *testing.T) {
+	t.Parallel()
+	s := busyRepo(t)
+	s.sh("ln -s edit link")
+	s.write(plain, "earlier", "x")
+	want, batch := s.world(), s.batch(committed, slices.Concat(mixed, []string{"link", gone})...)
+	var full atomic.Bool
+	g := s.openWith(func(step string) error {
+		switch {
+		case step == "hard link":
+			return syscall.EPERM
+		case step == "git update-ref":
+			full.Store(true)
+			return errInjected
+		case full.Load() && (step == "create" || step == "link" || step == "mkdir"):
+			return syscall.ENOSPC
+		}
+		return nil
+	})
+	s.equal(errors.Is(errorOf(g.Write(t.Context(), batch)), errInjected), true)
+	s.equal(s.world().against(want), "")
+
+	full.Store(false)
+	s.ok(writeMixed(plain)(s, g))
+	s.equal(s.text("edit"), "edited\n")
 }
