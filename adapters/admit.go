@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/inlay/inlay/adapters/unidiff"
 	"github.com/inlay/inlay/parse/change"
@@ -21,6 +22,7 @@ func (in *input) admit(e change.Event) bool {
 		name = &e.Problem.Path
 	case e.Note != nil:
 		in.relative(&e.Note.Path)
+		e.Note.Path = printable(e.Note.Path)
 		fallthrough
 	default:
 		return in.yield(e)
@@ -32,11 +34,18 @@ func (in *input) admit(e change.Event) bool {
 	case text && m != nil && m.judged && (*name == "" || !slices.Contains(m.done, *name)):
 		why = "an edit that the transcript does not record as made"
 	case !in.relative(name) || e.Change != nil && !in.relative(&e.Change.To):
-		why = "an edit outside the recorded working folder " + in.folders.root
+		why = "an edit outside the recorded working folder " + printable(in.folders.root)
+	case !utf8.ValidString(*name) || e.Change != nil && !utf8.ValidString(e.Change.To):
+		e.Problem = change.Problemf(change.BadEncoding,
+			"the recorded working folder holds bytes that are not UTF-8, or half of a surrogate pair; mend its cwd")
+		e.Problem.Pos = e.Pos
+		e.Problem.Path = printable(*name)
+		e.Change = nil
+		return in.yield(e)
 	default:
 		return in.yield(e)
 	}
-	e.Note = &change.Note{Code: change.Skipped, Path: *name, Pos: e.Pos, Message: "left out " + why}
+	e.Note = &change.Note{Code: change.Skipped, Path: printable(*name), Pos: e.Pos, Message: "left out " + why}
 	e.Change, e.Problem = nil, nil
 	return in.yield(e)
 }
@@ -46,7 +55,8 @@ func (in *input) admit(e change.Event) bool {
 type folders struct{ root, current string }
 
 func (f *folders) enter(folder string) {
-	if f.current = slashed(strings.ToValidUTF8(folder, "\uFFFD")); f.root == "" {
+	f.current = slashed(folder)
+	if f.root == "" {
 		f.root = f.current
 	}
 }
@@ -73,6 +83,9 @@ func (in *input) relative(name *string) bool {
 	}
 	return ok
 }
+
+// printable is for a name in a message, never for one that an edit goes to.
+func printable(name string) string { return strings.ToValidUTF8(name, "\uFFFD") }
 
 func slashed(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
 

@@ -6,7 +6,6 @@ import (
 	"iter"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/inlay/inlay/adapters/ir"
@@ -152,7 +151,7 @@ func (in *input) startRun(id string) {
 		id = strconv.Itoa(in.runs)
 	}
 	if in.folders = (folders{}); id != "" {
-		in.out.StartRun(in.source + "#" + strings.ToValidUTF8(id, "\uFFFD"))
+		in.out.StartRun(in.source + "#" + printable(id))
 	}
 }
 
@@ -171,12 +170,14 @@ type messageText struct {
 	rest     string
 	pos      change.Pos
 	verbatim bool
+	ended    bool // what follows the text is no trouble
 }
 
 func (m *messageText) Read(p []byte) (int, error) {
 	if m.rest == "" {
 		next, ok := m.ledger.peek()
 		if !ok || next.Type != envelope.Text {
+			m.ended = ok && next.Type != envelope.Trouble
 			return 0, io.EOF
 		}
 		m.rest, m.pos, m.verbatim = next.Text, next.Pos, next.Verbatim
@@ -190,3 +191,6 @@ func (m *messageText) Read(p []byte) (int, error) {
 }
 
 func (m *messageText) Origin() (change.Pos, bool) { return m.pos, m.verbatim }
+
+// EndedProperly is false for a transcript in plain text, which may stop anywhere as raw text may.
+func (m *messageText) EndedProperly() bool { return m.ended && !m.verbatim }

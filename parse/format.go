@@ -74,6 +74,12 @@ func (c *Cursor) CutOff(pos change.Pos, path, what string) {
 	c.Refuse(pos, path, CutOff(what))
 }
 
+// EndedProperly reports, at the end of the text, whether a provider or a transcript
+// says that it is complete. Raw text never does: it may stop anywhere.
+func (c *Cursor) EndedProperly() bool {
+	return c.places.wrapped != nil && c.places.wrapped.EndedProperly()
+}
+
 // CutOff returns the problem of an input that ended inside what.
 func CutOff(what string) *change.Problem {
 	return change.Problemf(change.Truncated, "the reply ends inside %s; ask for it again in full, or raise the model's output limit", what)

@@ -7,7 +7,10 @@ import (
 )
 
 // The scanner itself follows code spans, code fences and reasoning.
-var markupOpeners = []Opener{{Text: "`"}, {Text: "~~~", LineStart: true}, {Text: "<think"}, {Text: "</think"}, {Text: strayEvent, LineStart: true}}
+var markupOpeners = []Opener{
+	{Text: "`"}, {Text: "~~~", LineStart: true}, {Text: "<think"}, {Text: "</think"},
+	{Text: strayEvent, LineStart: true}, {Text: "\x00"},
+}
 
 // strayEvent starts a line of a stream that was taken for prose.
 const strayEvent = `data: {"`
@@ -37,6 +40,8 @@ func FenceLine(line []byte) (marks, info string) {
 // markup reads Markdown or reasoning at the origin, and reports whether there was any.
 func (s *Scanner) markup(lineStart bool) bool {
 	switch b := s.c.At(0); {
+	case b == 0:
+		s.refuseNUL()
 	case b == '<':
 		return s.reasoning(lineStart)
 	case lineStart && s.c.Has(0, strayEvent):
@@ -48,6 +53,19 @@ func (s *Scanner) markup(lineStart bool) bool {
 		return true
 	}
 	return false
+}
+
+// refuseNUL refuses raw text, once, for a NUL byte in its prose. No model writes one
+// there, but UTF-16 is full of them, and would hide every edit.
+func (s *Scanner) refuseNUL() {
+	c := &s.c
+	if s.sawNUL || c.places.wrapped != nil {
+		return
+	}
+	s.sawNUL = true
+	c.Refuse(c.Pos(), "", change.Problemf(change.BadEncoding,
+		"the input holds a NUL byte, so it is binary, or UTF-16 without a byte-order mark; "+
+			"save it as UTF-8, for example with iconv -f UTF-16LE -t UTF-8"))
 }
 
 func (s *Scanner) codeFence(char byte) bool {

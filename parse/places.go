@@ -15,6 +15,9 @@ type Wrapped interface {
 	// whether they stood there as they are, rather than inside a JSON record.
 	// The zero Pos says that they follow on from those of the Read before.
 	Origin() (pos change.Pos, verbatim bool)
+	// EndedProperly reports, once Read has returned io.EOF, whether that input
+	// says that the text is complete.
+	EndedProperly() bool
 }
 
 // places turns offsets in a Window's text into places in the input. It is asked
@@ -22,9 +25,9 @@ type Wrapped interface {
 type places struct {
 	at      int64 // the offset that pos belongs to
 	pos     change.Pos
-	frozen  bool    // pos names a record, and does not move with the text
-	crs     []int64 // offsets ahead of at whose LF was a CRLF
-	marks   []mark  // ahead of at
+	frozen  bool      // pos names a record, and does not move with the text
+	crs     offsetSet // offsets ahead of at whose LF was a CRLF
+	marks   []mark    // ahead of at
 	wrapped Wrapped
 }
 
@@ -39,10 +42,15 @@ func newPlaces(r io.Reader) places {
 	return places{pos: change.Pos{Line: 1, Column: 1}, wrapped: wrapped}
 }
 
-func (p *places) dropCR(at int64) { p.crs = append(p.crs, at) }
+// keptMarks is how many marks are kept at each end of a block that came in very many
+// records. A place between those is given as that of an earlier record of the block.
+const keptMarks = 1 << 15
 
 func (p *places) mark(at int64) {
 	if pos, verbatim := p.wrapped.Origin(); pos != (change.Pos{}) {
+		if !verbatim && len(p.marks) >= 3*keptMarks {
+			p.marks = slices.Delete(p.marks, keptMarks, len(p.marks)-keptMarks)
+		}
 		p.marks = append(p.marks, mark{at, pos, verbatim})
 	}
 }
@@ -61,16 +69,13 @@ func (p *places) advance(text []byte) change.Pos {
 	} else {
 		p.marks = p.marks[passed:]
 	}
-	for ; len(p.crs) > 0 && p.crs[0] < end; p.crs = p.crs[1:] {
-		if !p.frozen && p.crs[0] >= p.at {
-			p.pos.Offset++
-		}
-	}
+	p.crs.dropBefore(p.at) // a mark's place has counted these
+	crs := p.crs.dropBefore(end)
 	p.at = end
 	if p.frozen {
 		return p.pos
 	}
-	p.pos.Offset += int64(len(text))
+	p.pos.Offset += int64(len(text)) + crs
 	if lines := bytes.Count(text, []byte{'\n'}); lines > 0 {
 		p.pos.Line += lines
 		p.pos.Column = len(text) - bytes.LastIndexByte(text, '\n')

@@ -22,6 +22,7 @@ type Scanner struct {
 	fresh     bool // the origin is at a line start that has not been looked at
 	inMention bool // the open inline code span starts with a tag
 	sawThink  bool // a reasoning tag has occurred in this message
+	sawNUL    bool // the input has been refused for a NUL byte
 }
 
 type opener struct {

@@ -33,6 +33,9 @@ type Window struct {
 	err    error // why src gives no more
 	over   bool  // an answer needed a byte beyond limit
 
+	// lent says that a string shares buf's memory, so buf may be added to but not reused.
+	lent bool
+
 	foldCRLF bool
 	heldCR   bool // a CR ended the last read, and may be half of a CRLF
 	places   places
@@ -50,7 +53,7 @@ var spareBuffers sync.Pool
 
 // Release ends the use of w, and of every slice that it lent.
 func (w *Window) Release() {
-	if size := cap(w.buf); size >= slack && size <= maxSpare {
+	if size := cap(w.buf); size >= slack && size <= maxSpare && !w.lent {
 		spareBuffers.Put(new(w.buf[:0]))
 	}
 	*w = Window{err: io.EOF}
@@ -58,10 +61,13 @@ func (w *Window) Release() {
 
 // WindowOn returns a Window on a whole text.
 func WindowOn(text string) *Window {
-	return &Window{buf: []byte(text), limit: math.MaxInt / 2, err: io.EOF, places: newPlaces(nil)}
+	return &Window{buf: readOnly(text), lent: true, limit: math.MaxInt / 2, err: io.EOF, places: newPlaces(nil)}
 }
 
 func (w *Window) reset(r io.Reader) {
+	if w.lent {
+		w.buf = nil
+	}
 	*w = Window{src: r, buf: w.buf[:0], limit: w.limit, foldCRLF: w.foldCRLF, places: newPlaces(r)}
 }
 
@@ -117,10 +123,15 @@ func (w *Window) makeRoom() {
 	w.Pos()
 	drop := max(0, w.origin-lookBehind)
 	live, into := w.buf[drop:], w.buf[:0]
-	if size := cap(w.buf); len(live)+minRead > size/2 {
-		if size *= 2; size > w.limit/4*3 {
-			size = w.limit + slack // at once, to spare the largest copy
+	size := cap(w.buf)
+	if w.lent {
+		size = len(live)
+	}
+	if len(live)+minRead > size/2 {
+		if size *= 2; size > w.limit/8 {
+			size = w.limit + slack // at once, to spare the largest copies
 		}
+		w.lent = false
 		into = make([]byte, 0, max(slack, size, len(live)+2*minRead))
 	}
 	w.buf, w.origin, w.base = append(into, live...), w.origin-drop, w.base+int64(drop)
@@ -140,7 +151,7 @@ func (w *Window) fold(from int) {
 		case len(rest) == 0 && w.err == nil:
 			w.heldCR = true
 		case len(rest) > 0 && rest[0] == '\n':
-			w.places.dropCR(w.base + int64(len(out)))
+			w.places.crs.add(w.base + int64(len(out)))
 		default:
 			out = append(out, '\r')
 		}
@@ -239,8 +250,15 @@ func (w *Window) Head(i, n int) []byte {
 	}
 }
 
-// Text returns a copy of the bytes from index i up to j, which have been seen.
-func (w *Window) Text(i, j int) string { return string(w.buf[w.origin+i : w.origin+j]) }
+// Text returns the bytes from index i up to j, which have been seen. Unlike a slice, it stays valid.
+func (w *Window) Text(i, j int) string {
+	text := w.buf[w.origin+i : w.origin+j]
+	if !fillsMuchOf(len(text), cap(w.buf)) {
+		return string(text)
+	}
+	w.lent = true
+	return shared(text)
+}
 
 // Skip moves the origin over n bytes that have been seen.
 func (w *Window) Skip(n int) { w.origin += n }

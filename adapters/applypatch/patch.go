@@ -169,11 +169,8 @@ func (p *patch) report(pos change.Pos, s *section) {
 	case s.marker == DeleteFile:
 		p.emit(pos, change.Change{Op: change.Delete, Path: s.path})
 	case s.marker == AddFile:
-		edit := change.Change{Op: change.Write, Path: s.path, Create: true}
-		for _, h := range s.hunks {
-			edit.Content += h.New
-		}
-		p.emit(pos, edit)
+		_, content := hunk.Join(s.hunks)
+		p.emit(pos, change.Change{Op: change.Write, Path: s.path, Content: content, Create: true})
 	case len(s.hunks) > 0:
 		p.emit(pos, change.Change{Op: change.Patch, Path: s.path, Hunks: s.hunks})
 	}

@@ -122,7 +122,9 @@ func (s *scanner) element(depth int, of role) bool {
 		ok = s.value(depth, other)
 	}
 	if ok && of == list {
-		s.items, s.json = append(s.items, string(s.json[start:])), append(s.json[:start], '0')
+		item, rest := parse.Detach(s.json, start)
+		s.items = append(s.items, item)
+		s.json = append(rest, '0')
 	}
 	return ok
 }
@@ -243,7 +245,9 @@ func (s *scanner) plainRun(braces *int) int {
 				break
 			}
 		}
-		if s.json, s.i = append(s.json, ahead[:n]...), s.i+n; n < len(ahead) {
+		s.json = parse.Append(s.json, ahead[:n])
+		s.i += n
+		if n < len(ahead) {
 			return int(ahead[n])
 		}
 	}

@@ -86,12 +86,13 @@ func read(c *parse.Cursor) {
 				if !isPatch && isHunk(text) {
 					c.Refuse(pos, path, change.Problemf(change.Malformed, "the fence holds a hunk, not the whole file; give the whole file, or a complete diff"))
 				} else {
-					c.Emit(pos, change.Change{Op: change.Write, Path: path, Content: string(text), Create: true})
+					content, _ := parse.Detach(text, 0)
+					c.Emit(pos, change.Change{Op: change.Write, Path: path, Content: content, Create: true})
 				}
 				return
 			}
 		}
-		text = append(text, line...)
+		text = parse.Append(text, line)
 	}
 }
 

@@ -17,6 +17,9 @@ type file struct {
 	from, to         string // the paths
 	created, deleted bool
 	expectsHunks     bool
+	indexed          bool // it has an index line
+	renamed          bool // it has a "rename to" line
+	dissimilar       bool // its similarity index says that the text changes too
 	stamped          bool // a diff program has dated the names
 	mode             change.Mode
 	hunks            []change.Hunk
@@ -61,7 +64,11 @@ func (f *file) extended(line string) bool {
 		f.from = unquote(value)
 	case is("rename to "):
 		f.to = unquote(value)
+		f.renamed = true
+	case is("similarity index "):
+		f.dissimilar = strings.TrimSpace(value) != "100%"
 	case is("index "):
+		f.indexed = true
 		ids, mode, _ := strings.Cut(value, " ")
 		before, after, _ := strings.Cut(ids, "..")
 		f.expectsHunks = f.expectsHunks || before != after && (!isEmptyBlob(before) || !isEmptyBlob(after)) && !f.deleted
@@ -71,7 +78,7 @@ func (f *file) extended(line string) bool {
 	case is("GIT binary patch") || is("Binary files "):
 		f.refusal = unsupported("a binary patch")
 	default:
-		return is("old mode ") || is("similarity index ") || is("dissimilarity index ")
+		return is("old mode ") || is("dissimilarity index ")
 	}
 	return true
 }

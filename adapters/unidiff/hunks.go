@@ -75,7 +75,7 @@ func (r *reader) hunk(f *file) *change.Problem {
 	}
 	n := readCounts(line)
 	r.at += size
-	problem := r.body(n)
+	problem := r.body(f, n)
 	empty, h := r.lines.Empty(), r.lines.Take()
 	if problem == nil && empty {
 		problem = malformed("the hunk before this line is empty")
@@ -89,7 +89,7 @@ func (r *reader) hunk(f *file) *change.Problem {
 	return problem
 }
 
-func (r *reader) body(n counts) *change.Problem {
+func (r *reader) body(f *file, n counts) *change.Problem {
 	b, fenced := &r.lines, r.InFence()
 	for {
 		if n.known && b.OldLines+b.Blanks == n.old && b.NewLines+b.Blanks == n.new {
@@ -97,8 +97,8 @@ func (r *reader) body(n counts) *change.Problem {
 		}
 		met := n.metBy(b)
 		if r.At(r.at) == parse.EOF {
-			if fenced || n.known && !met || !n.known && (b.Empty() || r.At(r.at-1) != '\n') {
-				return parse.CutOff("a hunk of a diff, or before its closing fence")
+			if r.hunkIsCut(f, n) {
+				return r.cutInHunk()
 			}
 			return nil
 		}
@@ -106,6 +106,10 @@ func (r *reader) body(n counts) *change.Problem {
 		lastPair := n.known && n.old-b.OldLines-b.Blanks == 1 && n.new-b.NewLines-b.Blanks == 1
 		if r.has(r.at, "@@") || !lastPair && r.startsFile(r.at, met || !n.known || r.has(r.at, "--- a/")) {
 			return nil
+		}
+		if (met || !n.known) && r.nextHeaderIsCut() {
+			r.at = len(r.Buffered())
+			return parse.CutOff("the header of a diff")
 		}
 		if met && r.strayBlank() {
 			return nil

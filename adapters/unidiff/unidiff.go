@@ -84,8 +84,9 @@ func (r *reader) read(c *parse.Cursor) {
 		}
 	}
 	edits, wrong := f.changes()
-	if problem == nil && len(f.hunks) == 0 && c.At(r.at) == parse.EOF && (len(edits) == 0 || f.expectsHunks || c.InFence()) {
+	if problem == nil && r.isCut(&f, edits) {
 		problem = parse.CutOff("the header of a diff")
+		r.at = len(c.Buffered())
 	}
 	if problem = cmp.Or(f.refusal, problem, wrong); problem != nil {
 		c.Skip(wrongAt)
@@ -144,26 +145,23 @@ func unsupported(what string) *change.Problem {
 
 // changes turns one file's diff into IR.
 func (f *file) changes() ([]change.Change, *change.Problem) {
-	var before, after strings.Builder
-	for _, h := range f.hunks {
-		if f.created || f.deleted {
-			before.WriteString(h.Old)
-			after.WriteString(h.New)
-		}
+	var before, after string
+	if f.created || f.deleted {
+		before, after = hunk.Join(f.hunks)
 	}
 	switch {
 	case f.from == "" && f.to == "":
 		return nil, malformed("the diff names no file")
 	case f.expectsHunks && len(f.hunks) == 0:
 		return nil, malformed("the diff has no hunk")
-	case f.created && strings.Trim(before.String(), "\r\n") != "": // an empty line has only lost its mark
+	case f.created && strings.Trim(before, "\r\n") != "": // an empty line has only lost its mark
 		return nil, malformed("the diff makes a new file, but has lines that are not added")
 	case f.created:
-		return []change.Change{{Op: change.Write, Path: f.to, Content: after.String(), Create: true, Exclusive: true, Mode: f.mode}}, nil
-	case f.deleted && strings.Trim(after.String(), "\r\n") != "":
+		return []change.Change{{Op: change.Write, Path: f.to, Content: after, Create: true, Exclusive: true, Mode: f.mode}}, nil
+	case f.deleted && strings.Trim(after, "\r\n") != "":
 		return nil, malformed("the diff deletes a file, but has lines that are not removed")
 	case f.deleted:
-		return []change.Change{{Op: change.Delete, Path: f.from, Old: before.String()}}, nil
+		return []change.Change{{Op: change.Delete, Path: f.from, Old: before}}, nil
 	}
 	var edits []change.Change
 	if len(f.hunks) > 0 || f.mode != "" {

@@ -1,6 +1,10 @@
 package change
 
-import "io"
+import (
+	"io"
+
+	"github.com/go-faster/jx"
+)
 
 // An Encoder writes events as JSON Lines: the output of `inlay parse`, which is
 // also an input format.
@@ -9,13 +13,18 @@ type Encoder struct {
 	line object
 }
 
-// NewEncoder returns an Encoder that makes one Write to w for each event.
-func NewEncoder(w io.Writer) *Encoder { return &Encoder{w: w} }
+const maxWrite = 64 << 10
+
+// NewEncoder returns an Encoder that makes one Write to w for each event, or
+// several for a line of more than 64 KiB, which is never held whole.
+func NewEncoder(w io.Writer) *Encoder {
+	return &Encoder{w: w, line: object{*jx.NewStreamingEncoder(w, maxWrite)}}
+}
 
 // Encode writes one event.
 func (enc *Encoder) Encode(e Event) error {
 	o := &enc.line
-	o.Reset()
+	o.ResetWriter(enc.w)
 	o.ObjStart()
 	switch {
 	case e.Change != nil:
@@ -40,9 +49,8 @@ func (enc *Encoder) Encode(e Event) error {
 		o.head("end", &e)
 	}
 	o.ObjEnd()
-	o.SetBytes(append(o.Bytes(), '\n'))
-	_, err := enc.w.Write(o.Bytes())
-	return err
+	o.RawStr("\n")
+	return o.Close()
 }
 
 func (o *object) head(kind string, e *Event) {

@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/inlay/inlay/parse/change"
+	"github.com/inlay/inlay/parse/jsonscan"
 )
 
 // chat reads lists of messages, in OpenAI's or Anthropic's style.
@@ -96,9 +97,9 @@ func (d *chat) message(m gjson.Result) {
 // plainText joins the text of a string or a list of blocks.
 func plainText(content gjson.Result) string {
 	if !content.IsArray() {
-		return content.String()
+		return jsonscan.Text(content)
 	}
 	var text strings.Builder
-	each(content, func(block gjson.Result) { text.WriteString(block.Get("text").Str + "\n") })
+	each(content, func(block gjson.Result) { text.WriteString(jsonscan.Text(block.Get("text")) + "\n") })
 	return text.String()
 }

@@ -74,7 +74,7 @@ func (d *claudeCode) located(kind string, text []byte) {
 		d.folder = l.folder.Value()
 	}
 	// A later folder waits for the assistant's next line, so as not to break a message in two.
-	if folder := d.folder.Str; folder != "" && folder != d.entered && (d.entered == "" || kind == "assistant") {
+	if folder := folderText(d.folder); folder != "" && folder != d.entered && (d.entered == "" || kind == "assistant") {
 		d.entered = folder
 		d.emit(Event{Type: Folder, Text: folder})
 	}

@@ -27,7 +27,7 @@ func (d *codex) record(r gjson.Result) {
 	kind, id := payload.Get("type").Str, payload.Get("call_id").Str
 	switch r.Get("type").Str {
 	case "session_meta", "turn_context":
-		if folder := payload.Get("cwd").Str; folder != "" {
+		if folder := folderText(payload.Get("cwd")); folder != "" {
 			d.emit(Event{Type: Folder, Text: folder})
 		}
 	case "event_msg":

@@ -95,7 +95,7 @@ func (e *Reader) isEventField(i int) bool {
 
 func (e *Reader) startsEvents(i int) bool {
 	named := false
-	for ; i < preamble && e.isEventField(i); i = e.pastSpace(i + len(e.w.Head(i, preamble))) {
+	for ; i < preamble && e.isEventField(i); i = e.pastSpace(e.eventLineEnd(i, i+preamble)) {
 		named = named || e.w.At(i) == 'e'
 	}
 	if !e.w.Has(i, "data:") {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"strings"
 
 	"github.com/inlay/inlay/parse"
 	"github.com/inlay/inlay/parse/jsonscan"
@@ -42,14 +43,14 @@ func (s *records) object() (string, error) {
 			s.broken = false
 			return "", nil
 		}
-		line := string(borrowed)
+		line := w.Text(0, len(borrowed))
 		err := s.check(line)
 		if err == nil {
 			w.Skip(len(line))
 			return line, nil
 		}
 		// A line that leaves its record open must not swallow the lines after it.
-		if _, whole, _ := jsonscan.Feed(&jsonscan.Framer{MaxDepth: s.Limits.Depth}, line); !whole && len(bytes.TrimSpace([]byte(line))) > 1 {
+		if _, whole, _ := jsonscan.Feed(&jsonscan.Framer{MaxDepth: s.Limits.Depth}, line); !whole && len(strings.TrimSpace(line)) > 1 {
 			if w.Skip(len(line)); errors.Is(err, jsonscan.ErrInvalid) && w.At(s.pastSpace(0)) == parse.EOF {
 				err = io.ErrUnexpectedEOF
 			}
@@ -72,20 +73,20 @@ func (s *records) object() (string, error) {
 // data reads the data of an event, which may go on over several lines.
 func (s *records) data() (string, error) {
 	w := s.w
-	line := w.Line(0)
+	line := s.eventLine(0)
 	if w.Overflowed() {
 		return "", nil
 	}
-	text, at := string(bytes.TrimSpace(line[len("data:"):])), len(line)
+	text, at := strings.TrimSpace(line[len("data:"):]), len(line)
 	defer func() { w.Skip(at) }()
 	if text == "" || text == "[DONE]" {
 		return "", nil
 	}
 	err := s.check(text)
-	if errors.Is(err, jsonscan.ErrInvalid) && w.Has(at, "data:") {
+	if errors.Is(err, jsonscan.ErrInvalid) && w.Has(s.pastCRLF(at), "data:") {
 		joined := []byte(text)
-		for ; w.Has(at, "data:"); at += len(line) {
-			line = w.Line(at)
+		for at = s.pastCRLF(at); w.Has(at, "data:"); at = s.pastCRLF(at + len(line)) {
+			line = s.eventLine(at)
 			joined = append(joined, line[len("data:"):]...)
 		}
 		text = string(joined)

@@ -9,13 +9,16 @@ import (
 type gemini struct {
 	stream
 	id      string // of the latest reply
+	tokens  int64  // the count of the reply's tokens so far
 	stopped bool   // nothing was said since the last STOP
 }
 
 func isGemini(r gjson.Result) bool { return has(r, "candidates", "promptFeedback", "usageMetadata") }
 
 func (d *gemini) record(r gjson.Result) {
-	if id := rare(r, "responseId").Str; id != d.id && id != "" {
+	if id := rare(r, "responseId").Str; id == "" {
+		d.followWithoutID(r)
+	} else if id != d.id {
 		if d.id != "" {
 			d.end()
 		}
@@ -43,6 +46,20 @@ func (d *gemini) record(r gjson.Result) {
 	} else if reason.Str != "" {
 		d.finish(reason.Str)
 	}
+}
+
+// followWithoutID ends a reply where another model speaks, or the count of tokens starts again.
+func (d *gemini) followWithoutID(r gjson.Result) {
+	if count := rare(r, "usageMetadata.candidatesTokenCount"); count.Exists() {
+		d.effects++ // a pattern would pass over the next counts
+		if tokens := count.Int(); tokens > 0 {
+			if tokens < d.tokens {
+				d.end()
+			}
+			d.tokens = tokens
+		}
+	}
+	d.followModel(rare(r, "modelVersion").Str, d.end)
 }
 
 func (d *gemini) part(part gjson.Result) {

@@ -69,7 +69,7 @@ func jsonKinds() []jsonKind {
 		{Responses, isResponses, func(e *Reader) decoder { return &responses{stream: stream{Reader: e}} }},
 		{Anthropic, isAnthropic, func(e *Reader) decoder { return &anthropic{stream: stream{Reader: e}} }},
 		{Gemini, isGemini, func(e *Reader) decoder { return &gemini{stream: stream{Reader: e}} }},
-		{Ollama, isOllama, func(e *Reader) decoder { return &ollama{stream{Reader: e}} }},
+		{Ollama, isOllama, func(e *Reader) decoder { return &ollama{stream: stream{Reader: e}} }},
 		{OpenAI, isOpenAI, func(e *Reader) decoder { return &openAI{stream: stream{Reader: e}} }},
 		{Chat, isChat, func(e *Reader) decoder { return &chat{Reader: e} }},
 	}

@@ -7,20 +7,25 @@ import (
 )
 
 // ollama reads /api/chat and /api/generate.
-type ollama struct{ stream }
+type ollama struct {
+	stream
+	answering bool // the open reply has text since its last tool call
+}
 
 func isOllama(r gjson.Result) bool { return r.Get("done").IsBool() && has(r, "message", "response") }
 
 func (d *ollama) record(r gjson.Result) {
 	var done, reason, failure gjson.Result
+	d.follow(r)
 	d.open = true
 	r.ForEach(func(key, value gjson.Result) bool {
 		switch key.Str {
 		case "response":
-			d.delta(value)
+			d.say(value, r)
 		case "message":
-			d.delta(value.Get("content"))
+			d.say(value.Get("content"), value)
 			d.toolCalls(value)
+			d.answering = d.answering && !rare(value, "tool_calls").Exists()
 		case "done":
 			done = value
 		case "done_reason":
@@ -34,6 +39,26 @@ func (d *ollama) record(r gjson.Result) {
 		d.fail(failure)
 	} else if done.Bool() {
 		d.finish(ifCut(reason.Str, "stop", "load", "unload"))
+	}
+}
+
+// follow ends an open reply that this record shows to have been dropped.
+func (d *ollama) follow(r gjson.Result) {
+	d.followModel(r.Get("model").Str, d.end)
+	d.answering = d.answering && d.open
+}
+
+// say takes the text of a message. A model thinks before it answers, so thinking
+// that comes after the answer has begun is the start of another reply.
+func (d *ollama) say(text, message gjson.Result) {
+	switch {
+	case text.Str != "":
+		d.answering = true
+		d.delta(text)
+	case d.answering && rare(message, "thinking").Str != "":
+		d.end()
+		d.answering = false
+		d.open = true
 	}
 }
 

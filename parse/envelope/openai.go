@@ -13,6 +13,8 @@ type openAI struct {
 	// Some servers give every chunk a new id and a role. Only where an id is kept
 	// do the two show that another reply has begun.
 	idKept, begunAgain bool
+	// roleless says that the latest text came without a role, so the server gives that once a reply.
+	roleless bool
 }
 
 func isOpenAI(r gjson.Result) bool { return r.Get("choices").IsArray() || isSet(r.Get("error")) }
@@ -41,16 +43,31 @@ func (d *openAI) record(r gjson.Result) {
 		if index.Num != 0 {
 			return
 		}
-		d.follow(r.Get("id").Str, rare(body, "role").Str != "")
+		id, hasRole := r.Get("id").Str, rare(body, "role").Str != ""
+		if id == "" || id != d.id {
+			// Some servers give the role again with a call, or with the last chunk.
+			announces := hasRole && reason.Str == "" && !rare(body, "tool_calls").IsArray()
+			d.followWithoutID(r.Get("model").Str, announces || whole)
+		}
+		d.follow(id, hasRole)
 		d.open = d.open || text.Str != ""
 		d.delta(text)
 		body.ForEach(d.member)
+		d.roleless = !hasRole && (d.roleless || d.latest.value.Str != "")
 		if reason.Str != "" {
 			d.finish(ifCut(reason.Str, "stop", "tool_calls", "function_call", "eos", "eos_token", "end_turn", "stop_sequence"))
 		} else if d.open && whole {
 			d.finish("") // an unstreamed body is whole by itself
 		}
 	})
+}
+
+// followWithoutID ends an open reply that was dropped, where no id says that the chunk is part of it.
+func (d *openAI) followWithoutID(model string, startsReply bool) {
+	if startsReply && d.roleless {
+		d.end()
+	}
+	d.followModel(model, d.end)
 }
 
 // follow ends an open reply that this chunk shows to have been dropped.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"math"
 
 	"github.com/tidwall/gjson"
 
@@ -63,10 +64,11 @@ func (s *records) step() bool {
 	case w.Has(0, "data:"):
 		text, err = s.data()
 	case s.isEventField(0):
-		if line := w.Line(0); line[0] == 'e' {
-			s.failed = string(bytes.TrimSpace(line[len("event:"):])) == "error"
+		end := s.eventLineEnd(0, math.MaxInt)
+		if name, ok := bytes.CutPrefix(w.Buffered()[:end], []byte("event:")); ok {
+			s.failed = string(bytes.TrimSpace(name)) == "error"
 		}
-		w.Skip(len(w.Line(0)))
+		w.Skip(end)
 	default:
 		err = s.skipLine(jsonscan.ErrInvalid)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/inlay/inlay/parse"
 	"github.com/inlay/inlay/parse/change"
 	"github.com/inlay/inlay/parse/jsonscan"
 )
@@ -15,7 +16,8 @@ import (
 type stream struct {
 	*Reader
 	open    bool
-	replies int // that have ended
+	model   string // that writes the open reply, if it has been named
+	replies int    // that have ended
 	deltas  jsonscan.Joiner
 	calls   []*partialCall // not yet emitted, oldest first
 }
@@ -72,7 +74,8 @@ func (s *stream) fragment(c *partialCall, value gjson.Result) {
 	if value.IsObject() {
 		text = value.Raw
 	}
-	if c.input = append(c.input, text...); len(c.input) > s.Limits.Block {
+	c.input = parse.Append(c.input, text)
+	if len(c.input) > s.Limits.Block {
 		s.trouble(s.Limits.BlockTooLarge())
 		return
 	}
@@ -94,7 +97,9 @@ func (s *stream) endCall(index int64) {
 func (s *stream) flushWhole() {
 	for ; len(s.calls) > 0 && s.calls[0].whole; s.calls = s.calls[1:] {
 		c := s.calls[0]
-		s.emit(Event{Type: Call, Pos: c.pos, ID: c.id, Name: c.name, Text: string(c.input)})
+		var input string
+		input, c.input = parse.Detach(c.input, 0)
+		s.emit(Event{Type: Call, Pos: c.pos, ID: c.id, Name: c.name, Text: input})
 	}
 }
 
@@ -126,6 +131,18 @@ func (s *stream) end() {
 		s.dropped()
 		s.reset()
 	}
+}
+
+// followModel ends an open reply if a record names another model, since one reply has one.
+// The decoder's end does that, as only it knows whether the reply was complete.
+func (s *stream) followModel(model string, end func()) {
+	if model == "" {
+		return
+	}
+	if s.model != "" && s.model != model {
+		end()
+	}
+	s.model = model
 }
 
 // ifCut returns reason, unless it is one of the reasons for a complete reply.

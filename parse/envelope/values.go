@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/inlay/inlay/parse/jsonscan"
 )
 
 func typeIs(record gjson.Result, types ...string) bool {
@@ -45,6 +47,14 @@ func each(array gjson.Result, visit func(gjson.Result)) {
 			return true
 		})
 	}
+}
+
+// folderText returns a recorded folder, in which half of a surrogate pair stays invalid.
+func folderText(value gjson.Result) string {
+	if value.Type != gjson.String {
+		return ""
+	}
+	return jsonscan.Text(value)
 }
 
 // errorText words a provider's error, which is a string or an object.

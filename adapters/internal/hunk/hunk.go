@@ -4,7 +4,9 @@ package hunk
 
 import (
 	"bytes"
+	"strings"
 
+	"github.com/inlay/inlay/parse"
 	"github.com/inlay/inlay/parse/change"
 )
 
@@ -44,7 +46,8 @@ func (b *Builder) Add(line []byte) bool {
 }
 
 func appendLine(text, line []byte) []byte {
-	if text = append(text, line...); len(line) == 0 || line[len(line)-1] != '\n' {
+	text = parse.Append(text, line)
+	if len(line) == 0 || line[len(line)-1] != '\n' {
 		text = append(text, '\n')
 	}
 	return text
@@ -76,7 +79,20 @@ func (b *Builder) Empty() bool { return b.OldLines+b.NewLines == 0 }
 
 // Take returns the hunk and starts the next.
 func (b *Builder) Take() change.Hunk {
-	h := change.Hunk{Old: string(b.old), New: string(b.new)}
-	*b = Builder{old: b.old[:0], new: b.new[:0], blanks: b.blanks[:0]}
+	var h change.Hunk
+	next := Builder{blanks: b.blanks[:0]}
+	h.Old, next.old = parse.Detach(b.old, 0)
+	h.New, next.new = parse.Detach(b.new, 0)
+	*b = next
 	return h
+}
+
+// Join returns the two sides of hunks that make up a whole file. A lone hunk is not copied.
+func Join(hunks []change.Hunk) (before, after string) {
+	var olds, news []string
+	for _, h := range hunks {
+		olds = append(olds, h.Old)
+		news = append(news, h.New)
+	}
+	return strings.Join(olds, ""), strings.Join(news, "")
 }
