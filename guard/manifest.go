@@ -10,14 +10,6 @@ import (
 	"github.com/inlay/inlay/guard/internal/pack"
 )
 
-// formatVersion numbers the stored format, which docs/store.md describes. What
-// users have stored must open in every later release.
-const formatVersion = 3
-
-type stored struct {
-	Version int `json:"version"`
-}
-
 // A manifest is a session as it is stored. Its paths are from the top.
 type manifest struct {
 	stored
@@ -42,6 +34,8 @@ type manifest struct {
 	// While the session is open: the folders that there were, and what was left out.
 	Folders []folder   `json:"folders,omitempty"`
 	LeftOut []git.Path `json:"left_out,omitempty"`
+
+	news *news // of the store that has just made the session
 }
 
 type snapshots struct {

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
@@ -22,10 +23,9 @@ func (w *writing) land(ctx context.Context) (Outcome, error) {
 	var moved []int
 	for i, e := range w.Edits {
 		now, to := w.now.files[i], w.after[i]
-		if to.Owner = now.Owner; !to.exists() {
-			to.Owner = nil
-		} else if !now.exists() {
-			to.Owner = owners[e.From]
+		if to.exists() {
+			// A renamed or copied text is for the same readers as before, whatever it replaces.
+			to.Owner = cmp.Or(owners[e.From], now.Owner)
 		}
 		m.Files = append(m.Files, entry{git.Path(w.paths[i]), now.version, to, private[e.Path] || private[e.From]})
 		t.keep(now.version, now.Text)

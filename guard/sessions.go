@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"iter"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,6 +22,8 @@ const (
 	Opened Status = "open"   // it has its PRE, and waits for its POST
 	Closed Status = "closed" // it has both
 	Undone Status = "undone" // it is closed, and its files were put back
+	// Damaged is a session that cannot be read. Only its ID and Time are known, and its Comment says what is wrong.
+	Damaged Status = "damaged"
 )
 
 // A Commit is a snapshot's name, and the first line of its message.
@@ -59,7 +62,8 @@ type Outcome struct {
 }
 
 func (g *Guard) outcome(m *manifest, t *transaction, notices []Notice) Outcome {
-	o := Outcome{Session: g.describe(m), Files: []string{}, Notices: append(notices, t.commits.told()...)}
+	o := Outcome{Session: g.describe(m), Files: []string{}}
+	o.Notices = slices.Concat(m.news.take(), notices, t.commits.told())
 	for _, moved := range t.Moves {
 		o.Files = append(o.Files, g.shown(string(moved.Path)))
 	}
@@ -88,7 +92,14 @@ func (g *Guard) describe(m *manifest) *Session {
 
 func (s *store) newSession(comment string) *manifest {
 	s.state.Last++
-	return &manifest{stored: stored{formatVersion}, ID: s.state.id(s.state.Last), Comment: cmp.Or(oneLine(comment), "no comment"), Time: time.Now().UTC().Truncate(time.Second), Status: Closed}
+	return &manifest{
+		stored:  stored{formatVersion},
+		ID:      s.state.id(s.state.Last),
+		Comment: cmp.Or(oneLine(comment), "no comment"),
+		Time:    time.Now().UTC().Truncate(time.Second),
+		Status:  Closed,
+		news:    &s.news,
+	}
 }
 
 func noSession(id string) error {
@@ -106,23 +117,35 @@ func (g *Guard) lockSessions(ctx context.Context, id string) (*store, error) {
 	return g.lock(ctx)
 }
 
+// session reads a session, and mends what is derived from it. The error is a
+// refusal if there is no such session, and a *damage if it cannot be trusted.
 func (s *store) session(id string) (*manifest, error) {
-	if id == "" || len(id) > 64 || strings.Trim(id, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" {
+	if _, ok := parseID(id); !ok {
 		return nil, noSession(id)
 	}
 	m := &manifest{}
 	err := s.load(manifestName(id), m)
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) && !s.g.inStore(refName(id)) { // Prune removes the ref first
 		return nil, noSession(id)
 	}
-	return m, err
+	if errors.Is(err, errTooNew) {
+		return nil, err
+	}
+	if err == nil {
+		err = s.examine(id, m)
+	}
+	if err != nil {
+		return nil, s.damaged(id, err)
+	}
+	m.Version = formatVersion // in which it is written again
+	return m, nil
 }
 
 // newestFirst reads only as many sessions as are asked for.
 func (s *store) newestFirst() iter.Seq2[*manifest, error] {
 	return func(yield func(*manifest, error) bool) {
-		for number := s.state.Last; number > 0; number-- {
-			m, err := s.session(s.state.id(number))
+		for id := range s.state.ids() {
+			m, err := s.session(id)
 			if _, pruned := errors.AsType[Refusals](err); !pruned && !yield(m, err) {
 				return
 			}
@@ -145,12 +168,25 @@ func (s *store) newest(id string, suits func(*manifest) bool, none error) (*mani
 
 // current returns the session named by id, or else the open one, or else the newest.
 func (s *store) current(id string) (*manifest, error) {
-	if open := s.state.Open; id == "" && len(open) > 1 {
-		return nil, refuse(Conflict, "", "%d sessions are open (%s); name one with --session", len(open), strings.Join(open, ", "))
-	} else if id == "" && len(open) == 1 {
+	if slices.ContainsFunc(s.state.Open, s.isClosed) { // the state is behind
+		if err := s.rebuildState(); err != nil {
+			return nil, err
+		}
+	}
+	open := s.state.Open
+	if id == "" && len(open) > 1 {
+		return nil, refuse(Conflict, "", "%d sessions are open (%s); name one with --session",
+			len(open), strings.Join(open, ", "))
+	}
+	if id == "" && len(open) == 1 {
 		id = open[0]
 	}
 	return s.newest(id, notSaved, noSession(""))
+}
+
+func (s *store) isClosed(id string) bool {
+	m, err := s.session(id)
+	return err == nil && m.Status != Opened
 }
 
 func notSaved(m *manifest) bool { return !m.Saved }
@@ -171,7 +207,14 @@ func (g *Guard) Sessions(ctx context.Context, n int) ([]*Session, error) {
 func (s *store) list(n int) ([]*Session, error) {
 	sessions := []*Session{}
 	for m, err := range s.newestFirst() {
-		if err != nil || len(sessions) == n {
+		if len(sessions) == n {
+			break
+		}
+		if d, ok := errors.AsType[*damage](err); ok {
+			sessions = append(sessions, d.describe())
+			continue
+		}
+		if err != nil {
 			return sessions, err
 		}
 		sessions = append(sessions, s.g.describe(m))
@@ -238,24 +281,41 @@ func (g *Guard) Prune(ctx context.Context, keep int, cutoff time.Time) ([]string
 	}
 	defer s.close()
 	for m, err := range s.newestFirst() {
-		if err != nil {
+		if d, ok := errors.AsType[*damage](err); ok {
+			m = &manifest{ID: d.id, Time: d.time}
+		} else if err != nil {
 			return pruned, err
 		}
-		if m.Status == Opened {
+		if m.Status == Opened || m.Status == "" && slices.Contains(s.state.Open, m.ID) {
 			continue
 		}
 		if keep--; keep >= 0 || !m.Time.Before(cutoff) {
 			continue
 		}
-		if last, _ := s.Root.ReadFile(runName(m.Run)); string(last) == m.ID {
-			err = s.Remove(runName(m.Run))
-		}
-		if err := errors.Join(err, s.Remove(refName(m.ID)), s.Remove(manifestName(m.ID))); err != nil {
+		if err := s.forget(m); err != nil {
 			return pruned, err
 		}
 		pruned = append(pruned, m.ID)
 	}
 	return pruned, s.sweepPacks()
+}
+
+// forget removes a session, but for its packs.
+func (s *store) forget(m *manifest) error {
+	if last, _ := s.Root.ReadFile(runName(m.Run)); string(last) == m.ID {
+		if err := s.Remove(runName(m.Run)); err != nil {
+			return err
+		}
+	}
+	if err := s.Remove(refName(m.ID)); err != nil {
+		return err
+	}
+	return s.Remove(manifestName(m.ID))
+}
+
+// has reports whether a session is in the store, whole or damaged.
+func (s *store) has(id string) bool {
+	return s.g.inStore(manifestName(id)) || s.g.inStore(refName(id))
 }
 
 // sweepPacks removes the packs of sessions that are gone for good.
@@ -266,7 +326,7 @@ func (s *store) sweepPacks() error {
 	packs, err := s.List(packFolder)
 	for _, p := range packs {
 		name := strings.TrimPrefix(p.Name(), "pack-")
-		if end := strings.LastIndexByte(name, '-'); end > 0 && err == nil && !s.g.inStore(manifestName(name[:end])) {
+		if end := strings.LastIndexByte(name, '-'); end > 0 && err == nil && !s.has(name[:end]) {
 			err = s.Remove(packFolder + "/" + p.Name())
 		}
 	}

@@ -2,14 +2,11 @@ package guard
 
 import (
 	"context"
-	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -24,11 +21,14 @@ const (
 	stateName   = "state.json"
 	journalName = "journal"
 	scratchName = "scratch"
-	packFolder  = "objects/pack"
+
+	packFolder    = "objects/pack"
+	refFolder     = "refs/sessions"
+	sessionFolder = "sessions"
 )
 
-func manifestName(id string) string { return "sessions/" + id + ".json" }
-func refName(id string) string      { return "refs/sessions/" + id }
+func manifestName(id string) string { return sessionFolder + "/" + id + ".json" }
+func refName(id string) string      { return refFolder + "/" + id }
 func runName(run string) string     { return "runs/" + run }
 
 // A store is the guard's own folder.
@@ -39,19 +39,8 @@ type store struct {
 	state state
 	// recovered says that taking the lock rolled an interrupted run back.
 	recovered bool
+	news      news
 }
-
-// state spares every command a listing of the sessions.
-type state struct {
-	stored
-	// Tag starts each session's id, so that an id means nothing in another repository.
-	Tag    string   `json:"tag"`
-	Last   int      `json:"last"`
-	Open   []string `json:"open,omitempty"`
-	Undone []string `json:"undone,omitempty"` // the latest last
-}
-
-func (s state) id(number int) string { return fmt.Sprintf("%s-%04d", s.Tag, number) }
 
 func (g *Guard) storePath(name string) string { return filepath.Join(g.repo.Dir, storeName, name) }
 
@@ -104,14 +93,16 @@ func (g *Guard) lock(ctx context.Context) (_ *store, err error) {
 		if err := s.withGit((*git.Work).Init); err != nil {
 			return nil, err
 		}
+		s.news = news{{Message: "there was no git repository, so one was made in " + g.repo.Top}}
+	}
+	lacked, err := s.furnish()
+	if err != nil {
+		return nil, fmt.Errorf("the guard cannot complete its folder %s: %w", g.storePath(""), err)
 	}
 	if err := s.recover(); err != nil {
 		return nil, err
 	}
-	if err = s.load(stateName, &s.state); errors.Is(err, fs.ErrNotExist) {
-		err = s.furnish()
-	}
-	return s, err
+	return s, s.loadState(lacked)
 }
 
 // claimRoot starts a repository in the root. `git init` finishes it under the lock.
@@ -137,20 +128,39 @@ func (g *Guard) mayClaimRoot() error {
 	return nil
 }
 
-// furnish makes the store a bare repository. The first session's state marks that as done.
-func (s *store) furnish() error {
-	s.state = state{stored: stored{formatVersion}, Tag: strings.ToLower(rand.Text()[:4])}
-	for _, folder := range []string{"objects", packFolder, "refs", "refs/sessions", "sessions", "runs"} {
-		if err := s.Mkdir(folder, 0o700); err != nil {
-			return err
+// skeleton is what makes the store a bare repository. An entry without a text is a folder.
+var skeleton = []struct{ name, text string }{
+	{name: "objects"},
+	{name: packFolder},
+	{name: "refs"},
+	{name: refFolder},
+	{name: sessionFolder},
+	{name: "runs"},
+	// A `git gc` here must not merge or index the sessions' packs and refs, which Prune removes one by one.
+	{"config", "[core]\n\trepositoryformatversion = 1\n\tbare = true\n[extensions]\n\tpreciousObjects = true\n" +
+		"[gc]\n\tpackRefs = false\n\twriteCommitGraph = false\n"},
+	{"HEAD", "ref: refs/heads/unused\n"},
+}
+
+// furnish makes what the store lacks of its skeleton, and reports whether it
+// lacked anything. Many a tool that copies or cleans a tree drops empty folders.
+func (s *store) furnish() (lacked bool, err error) {
+	for _, part := range skeleton {
+		info, err := s.Root.Lstat(part.name)
+		if err == nil && (info.IsDir() || info.Size() > 0) {
+			continue
+		}
+		lacked = true
+		if part.text == "" {
+			err = s.Mkdir(part.name, 0o700)
+		} else {
+			err = s.Write(part.name, part.text)
+		}
+		if err != nil {
+			return true, err
 		}
 	}
-	// A `git gc` here must not merge or index the sessions' packs and refs, which Prune removes one by one.
-	return errors.Join(
-		s.Write("config", "[core]\n\trepositoryformatversion = 1\n\tbare = true\n[extensions]\n\tpreciousObjects = true\n"+
-			"[gc]\n\tpackRefs = false\n\twriteCommitGraph = false\n"),
-		s.Write("HEAD", "ref: refs/heads/unused\n"),
-		syncParent(s.g.repo.Dir))
+	return lacked, nil
 }
 
 func syncParent(gitDir string) error {
@@ -163,7 +173,23 @@ func syncParent(gitDir string) error {
 	return disk.Sync(parent)
 }
 
+// news is what taking the lock did that a person should know. It is told once:
+// in the outcome of a new session, or else when the lock is released.
+type news []Notice
+
+func (n *news) take() []Notice {
+	if n == nil {
+		return nil
+	}
+	notices := *n
+	*n = nil
+	return notices
+}
+
 func (s *store) close() {
+	for _, notice := range s.news.take() {
+		s.g.announce("%s", notice.Message)
+	}
 	s.Abandon()
 	s.g.tree.Abandon()
 	_ = s.Root.Close()
@@ -179,37 +205,6 @@ func (s *store) withGit(do func(*git.Work) error) error {
 	}
 	defer work.End()
 	return do(work)
-}
-
-type document interface{ format() int }
-
-func (s stored) format() int { return s.Version }
-
-func (s *store) load(name string, into document) error {
-	data, err := s.Root.ReadFile(name)
-	if err != nil {
-		return err
-	}
-	err = json.Unmarshal(data, into)
-	if newer := s.tooNew(name, into); newer != nil {
-		return newer
-	}
-	if err != nil {
-		return fmt.Errorf("%s is damaged (%w); restore it from a backup, or move it away", s.g.storePath(name), err)
-	}
-	return nil
-}
-
-func (s *store) tooNew(name string, d document) error {
-	if d.format() > formatVersion {
-		return fmt.Errorf("%s is in format %d, and this inlay reads up to %d; upgrade inlay", s.g.storePath(name), d.format(), formatVersion)
-	}
-	return nil
-}
-
-func encode(d document) string {
-	data, _ := json.Marshal(d) // plain data always marshals
-	return string(data) + "\n"
 }
 
 func packName(id string, number int) string {

@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/txtar"
 )
@@ -73,26 +74,79 @@ func TestSimilarTextsTradePlaces(t *testing.T) {
 	s.wantTree(after)
 }
 
-func TestNewerOrDamagedStoreIsLeftAlone(t *testing.T) {
+func TestNewerStoreIsLeftAlone(t *testing.T) {
 	t.Parallel()
-	for text, want := range map[string]string{
-		`{"last":"another shape","files":7,"version":4}`: "is in format 4, and this inlay reads up to 3; upgrade inlay",
-		`{"version":1,"la`: "is damaged",
-	} {
-		for _, name := range []string{stateName, "session", journalName} {
-			if name == journalName && want == "is damaged" {
-				continue // a torn journal is what a kill leaves
-			}
-			s := newRepo(t, "")
-			if id := s.write(plain, "a", "x").Session.ID; name == "session" {
-				name = manifestName(id)
-			}
-			store := s.at(".git/" + storeName)
-			store.put(name, text+"\n")
-			before := store.tree()
-			s.mentions(errorOf(s.open().Undo(t.Context(), "", false)), want)
-			s.equal(s.text("a"), "x")
-			store.wantTree(before)
+	for _, name := range []string{stateName, "session", journalName} {
+		s := newRepo(t, "")
+		if id := s.write(plain, "a", "x").Session.ID; name == "session" {
+			name = manifestName(id)
 		}
+		s.store().put(name, `{"last":"another shape","files":7,"version":4}`+"\n")
+		before := s.store().tree()
+		const want = "is in format 4, and this inlay reads up to 3; upgrade inlay"
+		s.mentions(errorOf(s.open().Undo(t.Context(), "", false)), want)
+		s.mentions(errorOf(s.open().Prune(t.Context(), 0, time.Now().Add(time.Hour))), want)
+		s.equal(s.text("a"), "x")
+		s.store().wantTree(before)
+	}
+}
+
+func TestOldSessionsMixWithNewOnes(t *testing.T) {
+	t.Parallel()
+	s := unpacked(t, "store-v1.txtar")
+	s.sh("git add committed; git commit -qm first")
+	s.recover()
+	s.equal(s.post("").Files, "[open/made]")
+	id := s.write(plain, "a", "x").Session.ID
+	sessions, err := s.open().Sessions(t.Context(), 10)
+	s.ok(err)
+	for _, session := range sessions {
+		_, edits, err := s.open().Show(t.Context(), session.ID)
+		s.ok(err)
+		s.equal(len(edits) > 0, true)
+	}
+	s.equal(s.undo("").Session.ID, id)
+	s.equal(s.undo("").Files, "[open/made]")
+	s.equal(s.redo("").Files, "[open/made]")
+	s.equal(len(s.pruneAll()), len(sessions))
+	s.equal(s.store().sh("find objects refs runs sessions -type f"), "")
+}
+
+// An inlay of format 2 began a new series of ids when it found no state.
+func TestSessionsOfTwoSeriesAreFound(t *testing.T) {
+	t.Parallel()
+	s, later := unpacked(t, "store-v1.txtar"), unpacked(t, "store-v2.txtar")
+	s.store().sh("rm journal")
+	s.run("cp", "-R", later.store().root, ".git")
+	s.equal(s.listed(), "3w6h-0001 undone, gg2l-0005 closed, gg2l-0004 open, "+
+		"gg2l-0003 undone, gg2l-0002 closed, gg2l-0001 closed")
+	s.equal(s.write(plain, "a", "x").Session.ID, "3w6h-0002")
+	s.equal(len(s.pruneAll()), 6)
+}
+
+func TestNewRepositoryIsToldOnce(t *testing.T) {
+	t.Parallel()
+	for name, do := range map[string]func(site, *Guard) (Outcome, error){
+		"write": func(s site, g *Guard) (Outcome, error) { return g.Write(s.Context(), s.batch(plain, "a", "x")) },
+		"pre":   func(s site, g *Guard) (Outcome, error) { return g.Pre(s.Context(), "why", []string{"a"}, plain) },
+		"refused": func(s site, g *Guard) (Outcome, error) {
+			b := s.batch(plain, "a", "x")
+			s.put("a", "saved meanwhile")
+			s.refused(Stale, errorOf(g.Write(s.Context(), b)))
+			return Outcome{}, nil
+		},
+	} {
+		s := newSite(t, "")
+		var announced []string
+		g := s.open()
+		g.Announce = func(message string) { announced = append(announced, message) }
+		notices := s.done(do(s, g)).Notices
+		if name == "refused" {
+			s.mentions(announced, "one was made in "+s.root)
+		} else {
+			s.mentions(notices, "one was made in "+s.root)
+		}
+		s.equal(len(notices)+len(announced), 1)
+		s.equal(s.write(plain, "b", "x").Notices, "[]")
 	}
 }

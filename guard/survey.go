@@ -38,13 +38,20 @@ func (g *Guard) surveyExpecting(paths []string, limit int64, expected func(i int
 		}
 	}
 	return s, disk.Each(len(paths), runtime.GOMAXPROCS(0), func(i int) (err error) {
-		if f := &s.files[i]; s.isFolder(path.Dir(paths[i])) {
-			if f.Sight, err = g.look(paths[i], limit, expected(i)); f.Info != nil && err == nil {
-				f.version = versionOf(fileOf(f.Sight), disk.OwnerOf(f.Info))
-			}
+		if s.isFolder(path.Dir(paths[i])) {
+			s.files[i], err = g.sight(paths[i], limit, expected(i))
 		}
 		return err
 	})
+}
+
+func (g *Guard) sight(name string, limit int64, expected string) (sighting, error) {
+	seen, err := g.look(name, limit, expected)
+	if err != nil || seen.Info == nil {
+		return sighting{Sight: seen}, err
+	}
+	owner, err := g.tree.Owner(name, seen.Info)
+	return sighting{seen, versionOf(fileOf(seen), owner)}, err
 }
 
 func (s *survey) isFolder(name string) bool { return name == "." || s.folders[name] != nil }

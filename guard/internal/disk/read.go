@@ -99,12 +99,6 @@ func (d *Dir) Still(name string, s Sight) bool {
 	return true
 }
 
-// An Owner is a file's user and group.
-type Owner struct {
-	User  int `json:"uid"`
-	Group int `json:"gid"`
-}
-
 // List returns what a folder holds, in no order.
 func (d *Dir) List(folder string) ([]fs.DirEntry, error) {
 	f, err := d.Root.Open(folder)

@@ -12,10 +12,9 @@ import (
 // Opening a pipe must not wait, and for a file the flag spares Go four system calls.
 const nonblocking = syscall.O_NONBLOCK
 
-// OwnerOf returns who owns a file.
-func OwnerOf(info fs.FileInfo) *Owner {
+func idsOf(info fs.FileInfo) (user, group int) {
 	stat := info.Sys().(*syscall.Stat_t)
-	return &Owner{int(stat.Uid), int(stat.Gid)}
+	return int(stat.Uid), int(stat.Gid)
 }
 
 // HardLinked reports whether a file has other names.

@@ -9,8 +9,8 @@ import (
 
 const nonblocking = 0
 
-// OwnerOf returns nil: files inherit their access rules from their folder.
-func OwnerOf(fs.FileInfo) *Owner { return nil }
+// idsOf returns zeros: access is a matter of the file's DACL.
+func idsOf(fs.FileInfo) (user, group int) { return 0, 0 }
 
 // HardLinked reports false, since a file's information does not tell.
 func HardLinked(fs.FileInfo) bool { return false }
