@@ -289,3 +289,17 @@ func TestRecoveryWithoutTheStages(t *testing.T) {
 	s.recover()
 	s.equal(s.world().against(want), "")
 }
+
+func TestDeleteBelowAFolderThatCannotBeWritten(t *testing.T) {
+	t.Parallel()
+	if os.Geteuid() == 0 {
+		t.Skip("root can write anywhere")
+	}
+	s := newRepo(t, "mkdir -p locked/open; echo 1 >locked/open/a; chmod 555 locked")
+	t.Cleanup(func() { _ = os.Chmod(s.path("locked"), 0o755) })
+	want := s.tree()
+	s.write(plain, "locked/open/a", gone)
+	s.equal(s.sh("find locked"), "locked\nlocked/open")
+	s.undo("")
+	s.wantTree(want)
+}

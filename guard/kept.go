@@ -50,7 +50,6 @@ func (s *store) keepLeft(j *journal, left *landing) (string, error) {
 	if s.load(stateName, &now) != nil {
 		return id, nil //nolint:nilerr // the state is rebuilt from the sessions
 	}
-	now.Version = formatVersion
 	_, now.Last = splitID(id)
 	return id, s.Write(stateName, encode(now))
 }

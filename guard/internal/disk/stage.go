@@ -49,18 +49,31 @@ func (d *Dir) Place(staged, name string) error {
 // If a folder in it holds something, the error is [fs.ErrExist].
 func (d *Dir) RemoveStage(stage string) error {
 	inner := path.Join(stage, hidden)
-	entries, err := d.List(inner)
-	if err != nil && !Absent(err) {
-		return err
-	}
-	err = Each(len(entries), WaitsAtOnce, func(i int) error {
-		return d.Remove(path.Join(inner, entries[i].Name()))
-	})
-	if err != nil {
+	if err := d.empty(inner); err != nil && !Absent(err) {
 		return err
 	}
 	if err := d.Remove(inner); err != nil {
 		return err
 	}
 	return d.Remove(stage)
+}
+
+// empty removes the files and empty folders in a folder, which it opens only once.
+func (d *Dir) empty(folder string) error {
+	root, err := d.Root.OpenRoot(folder)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Close() }()
+	inside := &Dir{Root: root, Fault: d.Fault, touched: map[string]bool{}}
+	entries, err := inside.List(".")
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if err := inside.Remove(entry.Name()); err != nil {
+			return err
+		}
+	}
+	return nil
 }
