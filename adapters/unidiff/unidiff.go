@@ -157,7 +157,8 @@ func (f *file) changes() ([]change.Change, *change.Problem) {
 	case f.created && strings.Trim(before, "\r\n") != "": // an empty line has only lost its mark
 		return nil, malformed("the diff makes a new file, but has lines that are not added")
 	case f.created:
-		return []change.Change{{Op: change.Write, Path: f.to, Content: after, Create: true, Exclusive: true, Mode: f.mode}}, nil
+		write := change.Change{Op: change.Write, Path: f.to, Content: after, Create: true, Exclusive: true, Mode: f.mode}
+		return []change.Change{write}, nil
 	case f.deleted && strings.Trim(after, "\r\n") != "":
 		return nil, malformed("the diff deletes a file, but has lines that are not removed")
 	case f.deleted:

@@ -50,7 +50,8 @@ func (s *records) object() (string, error) {
 			return line, nil
 		}
 		// A line that leaves its record open must not swallow the lines after it.
-		if _, whole, _ := jsonscan.Feed(&jsonscan.Framer{MaxDepth: s.Limits.Depth}, line); !whole && len(strings.TrimSpace(line)) > 1 {
+		_, whole, _ := jsonscan.Feed(&jsonscan.Framer{MaxDepth: s.Limits.Depth}, line)
+		if !whole && len(strings.TrimSpace(line)) > 1 {
 			if w.Skip(len(line)); errors.Is(err, jsonscan.ErrInvalid) && w.At(s.pastSpace(0)) == parse.EOF {
 				err = io.ErrUnexpectedEOF
 			}
