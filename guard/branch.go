@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -45,8 +44,14 @@ func (g *Guard) inspect(policy Policy, paths, candidates []string) (git.Scope, e
 		return nil, err
 	}
 	var refusals Refusals
-	if busy := g.repo.Busy(); policy.Commit && busy != "" {
-		refusals = refuse(Conflict, "", "a %s is under way, so inlay makes no commits; finish or abort it first", busy)
+	if policy.Commit {
+		busy, err := g.repo.Busy()
+		if err != nil {
+			return nil, err
+		}
+		if busy != "" {
+			refusals = refuse(Conflict, "", "a %s is under way, so inlay makes no commits; finish or abort it first", busy)
+		}
 	}
 	advice := ", or pass --allow staged to leave them in the index as they are"
 	if policy.Commit {
@@ -77,19 +82,14 @@ type commitPlan struct {
 
 // markSecrets makes private the files that are secret, that a link with a secret's
 // name leads to, or that take on the bytes of one of those. The mark is stored,
-// so that it holds for an undo and a redo too.
+// so that it holds for an undo and a redo too. It matters to commits only, and
+// before those the caller has searched for all links.
 func (g *Guard) markSecrets(files []entry) {
-	linked, blobs := map[string]bool{}, map[string]bool{}
-	for _, e := range files {
-		if (e.Pre.isLink() || e.Post.isLink()) && isSecret(string(e.Path)) {
-			real, _ := g.walk(filepath.Join(g.repo.Top, string(e.Path)), true) // a loop leads to nothing
-			name, _ := within(g.repo.Top, real)
-			linked[name] = true
-		}
-	}
+	blobs := map[string]bool{}
 	for i, e := range files {
-		if linked[string(e.Path)] || isSecret(string(e.Path)) {
-			files[i].Private, blobs[e.Pre.Blob], blobs[e.Post.Blob] = true, true, true
+		if isSecret(string(e.Path)) || g.paths.links.targets.Covers(string(e.Path)) {
+			files[i].Private = true
+			blobs[e.Pre.Blob], blobs[e.Post.Blob] = true, true
 		}
 	}
 	delete(blobs, "")
@@ -101,11 +101,12 @@ func (g *Guard) markSecrets(files []entry) {
 
 // planCommits leaves out what is private, or belongs to another repository.
 func (g *Guard) planCommits(files []entry) *commitPlan {
+	g.searchAllLinks()
 	c, ownerOf := &commitPlan{}, g.repo.Owners()
 	for _, e := range files {
 		why := ""
 		switch p := string(e.Path); {
-		case e.Private:
+		case e.Private || g.holdsSecret(p): // it may have become secret since it was recorded
 			why = "it is secret, ignored by git, or a backup"
 		case ownerOf(p) != ".":
 			why = "it belongs to the repository in " + g.shown(ownerOf(p))

@@ -21,7 +21,7 @@ func TestCleanHeadIsReusedAndUndoAddsACommit(t *testing.T) {
 
 func TestAnchorCommitAndIdentity(t *testing.T) {
 	s := newSite(t, "")
-	t.Setenv("GIT_CONFIG_GLOBAL", s.path("none"))
+	t.Setenv("HOME", t.TempDir())
 	s.write(committed, "a", "x")
 	s.equal(s.git("log", "--format=%an %ae %s"), "inlay inlay@local.invalid guard(post): test\ninlay inlay@local.invalid guard(pre): test")
 	s.equal(s.git("ls-tree", "HEAD^")+s.git("config", "--local", "user.name"), "inlay")
@@ -111,7 +111,8 @@ func TestIntentToAdd(t *testing.T) {
 	}
 	s.killAt(beforeCommitPoint, add)
 	s.recover()
-	s.equal(s.git("diff", "--cached", "--name-only"), "")
+	s.equal(s.git("diff", "--cached", "--ita-invisible-in-index", "--name-only"), "")
+	s.equal(s.git("ls-files"), "empty\nfull")
 	s.ok(add(s, s.open()))
 	s.equal(s.git("ls-tree", "--name-only", "HEAD^"), "empty\nfull")
 }
@@ -131,7 +132,7 @@ func TestSecretsNeverReachTheRepository(t *testing.T) {
 		"ignored": func(s site) { s.write(committed, "local.json", "SECRET 2", "a", "x") },
 		"renamed": func(s site) { s.write(committed, ".env", gone, "notes", s.text(".env"), "a", "x") },
 		"renamed and edited": func(s site) {
-			b := s.batch(committed, ".env", gone, "notes", "SECRET 2", "local.json", gone, "shared.json", "SECRET 3", "a", "x")
+			b := s.batch(committed, ".env", gone, "prod.env", "SECRET 2", "local.json", gone, "shared.json", "SECRET 3", "a", "x")
 			b.Edits[1].From, b.Edits[3].From = ".env", "local.json"
 			s.done(s.open().Write(s.Context(), b))
 		},

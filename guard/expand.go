@@ -30,7 +30,7 @@ func (g *Guard) expand(targets []string, skip git.Scope) (*expansion, error) {
 		if x.folders.isFolder(target) {
 			level = append(level, target)
 		} else {
-			x.files = append(x.files, target)
+			x.files = append(x.files, target, g.listedAs(target)) // the two differ after a case-only rename
 		}
 	}
 	for len(level) > 0 {

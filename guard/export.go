@@ -7,13 +7,30 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"github.com/inlay/inlay/guard/internal/disk"
 )
 
 // Export makes a new folder that holds the After side of each edit, whole or not
-// at all. It overwrites nothing, so it needs no session.
+// at all. It overwrites nothing, so it needs no session. It refuses what
+// [Guard.Write] would refuse of the paths, and only its owner can read a secret.
+func (g *Guard) Export(folder string, edits []Edit) error {
+	if err := g.admitEdits(edits); err != nil {
+		return err
+	}
+	edits = slices.Clone(edits)
+	for i, e := range edits {
+		edits[i].Private = e.Private || g.holdsSecret(g.prefix+e.Path)
+	}
+	return Export(folder, edits)
+}
+
+// Export is [Guard.Export] for edits that belong to no root, so that no exclusion applies.
 func Export(folder string, edits []Edit) error {
+	if err := refuseEach(edits, func(e Edit) error { return checkResolved(e.Path) }); err != nil {
+		return err
+	}
 	folder = filepath.Clean(folder)
 	parent, name := filepath.Dir(folder), filepath.Base(folder)
 	if err := os.MkdirAll(parent, 0o777); err != nil {
@@ -24,7 +41,6 @@ func Export(folder string, edits []Edit) error {
 		return err
 	}
 	defer func() { _ = dir.Root.Close() }()
-	dir.MaxOpen = max(1, dir.MaxOpen/2/runtime.GOMAXPROCS(0)) // a batch exports on every core at once
 	if _, err := dir.Root.Lstat(name); err == nil {
 		return refuse(Exists, "", "%s is there already, and is never overwritten; remove it, or name another folder with --out", folder)
 	}
@@ -33,42 +49,52 @@ func Export(folder string, edits []Edit) error {
 		err = dir.Rename(temp, name)
 	}
 	if err != nil {
-		dir.Abandon()
 		_ = dir.Root.RemoveAll(temp)
 		return err
 	}
 	return disk.Sync(dir)
 }
 
-func exportInto(dir *disk.Dir, folder string, edits []Edit) error {
-	if err := dir.Mkdir(folder, 0o777); err != nil {
+func exportInto(parent *disk.Dir, folder string, edits []Edit) error {
+	if err := parent.Mkdir(folder, 0o777); err != nil {
 		return err
 	}
+	// With the new folder as the root, no link among the edits can lead another out of it.
+	dir, err := disk.Open(filepath.Join(parent.Root.Name(), folder))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = dir.Root.Close() }()
+	defer dir.Abandon()
+	dir.MaxOpen = max(1, dir.MaxOpen/2/runtime.GOMAXPROCS(0)) // a batch exports on every core at once
 	for _, e := range edits {
 		if !e.After.Exists {
 			continue
 		}
-		name := path.Join(folder, e.Path)
-		if err := dir.Root.MkdirAll(path.Dir(name), 0o777); err != nil {
+		if err := dir.Root.MkdirAll(path.Dir(e.Path), 0o777); err != nil {
 			return err
 		}
-		if err := exportFile(dir, name, e.After); err != nil {
+		if err := exportFile(dir, e); err != nil {
 			return err
 		}
-		for ; name != folder; name = path.Dir(name) {
+		for name := e.Path; name != "."; name = path.Dir(name) {
 			dir.Touch(name)
 		}
 	}
 	return disk.Sync(dir)
 }
 
-func exportFile(dir *disk.Dir, name string, f File) error {
+func exportFile(dir *disk.Dir, e Edit) error {
+	name, f := e.Path, e.After
 	perm := f.Mode.Perm()
 	switch {
 	case f.Mode&fs.ModeSymlink != 0:
 		return dir.Symlink(f.Text, name)
 	case f.followsUmask():
 		perm = widest(f.Mode)
+	}
+	if e.Private || isSecret(name) || isSecret(e.From) {
+		perm &= 0o700
 	}
 	return dir.Fill(name, os.O_EXCL, perm, func(file *os.File) error {
 		_, err := file.WriteString(f.Text)

@@ -49,6 +49,8 @@ type Guard struct {
 	rules  rules
 	paths  pathCache
 	fault  disk.Fault
+
+	listings listings
 }
 
 // Open returns the Guard of a root. It writes nothing.
@@ -98,6 +100,9 @@ func (g *Guard) announce(format string, args ...any) {
 	}
 }
 
+// fromTop returns a path from the top as one for the system.
+func (g *Guard) fromTop(path string) string { return filepath.Join(g.repo.Top, path) }
+
 // shown returns a path from the top as one from the root.
 func (g *Guard) shown(path string) string {
 	if rest, ok := strings.CutPrefix(path, g.prefix); ok {
@@ -136,16 +141,26 @@ func fileOf(s disk.Sight) File {
 // Read returns what is at a resolved path, without following a symlink. It
 // refuses a file that may not be changed.
 func (g *Guard) Read(path string) (File, error) {
-	sight, err := g.look(g.prefix+path, int64(g.MaxFile), "")
-	f := fileOf(sight)
-	if err == nil && f.Exists && f.Mode.IsRegular() && f.Mode&0o200 == 0 {
-		err = refuse(Excluded, path, "the file is read-only; make it writable (chmod u+w) if it may be changed")
+	if err := g.admit(path); err != nil {
+		return File{}, err
 	}
-	return f, err
+	sight, err := g.look(g.prefix+path, int64(g.MaxFile), "")
+	if err != nil {
+		return File{}, err
+	}
+	f := fileOf(sight)
+	return f, checkWritable(path, f)
 }
 
+// look reads a path from the top. A file that is listed under another spelling is absent.
 func (g *Guard) look(path string, limit int64, expected string) (disk.Sight, error) {
+	if g.listedAs(path) != path {
+		return disk.Sight{}, nil
+	}
 	sight, err := g.tree.Read(path, limit, expected)
+	if disk.Absent(err) { // it went between the look at its name and the read
+		return disk.Sight{}, nil
+	}
 	if errors.Is(err, disk.ErrTooLarge) {
 		err = refuse(TooLarge, g.shown(path), "the file is larger than %d bytes; raise --max-block if it is meant", limit)
 	}

@@ -42,7 +42,16 @@ func runHermetic(m *testing.M) error {
 	if err := os.Symlink(self, filepath.Join(home, "inlay")); err != nil {
 		return err
 	}
-	const config = "[user]\nname = Tester\nemail = tester@example.invalid\n[init]\ndefaultBranch = main\ntemplateDir =\n[maintenance]\nauto = false\n"
+	// Unlike init.defaultBranch, a template names the first branch for every git.
+	template := filepath.Join(home, "template")
+	if err := os.Mkdir(template, 0o700); err != nil {
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(template, "HEAD"), []byte("ref: refs/heads/main\n"), 0o600); err != nil {
+		return err
+	}
+	config := "[user]\nname = Tester\nemail = tester@example.invalid\n[maintenance]\nauto = false\n" +
+		"[init]\ndefaultBranch = main\ntemplateDir = " + template + "\n"
 	if err := os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(config), 0o600); err != nil {
 		return err
 	}

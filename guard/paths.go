@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -18,6 +17,7 @@ const (
 	maxNameLen  = 255
 	maxPathLen  = 4000
 	giveOneHere = "; give a path inside the root, or pass --strip-prefix if it only starts with the model's own folder"
+	insideGit   = "the path is inside a .git folder, which only git may change"
 )
 
 // A Target is a path that the rules admit.
@@ -30,76 +30,116 @@ type Target struct {
 
 // pathCache lasts until the lock is taken.
 type pathCache struct {
-	folders   map[string]bool   // real paths that are plain folders
-	spellings map[string]string // by the path in lower case
+	folders   map[string]bool // real paths that are plain folders
+	admitted  map[string]bool // resolved paths that the rules admit
+	spellings spellings
+	links     secretLinks
+}
+
+func (c *pathCache) prepare() {
+	if c.folders == nil {
+		c.folders = map[string]bool{}
+		c.admitted = map[string]bool{}
+	}
 }
 
 // Resolve returns the one spelling of the path of a file, or refuses it. With
-// follow, a symlink at its end resolves too.
+// follow, a symlink at its end resolves too; ask without it for a delete and for
+// both ends of a rename, the source first.
 func (g *Guard) Resolve(name string, follow bool) (Target, error) {
 	slashed := strings.ReplaceAll(name, `\`, "/")
 	first, _, nested := strings.Cut(slashed, "/")
 	switch {
-	case strings.ContainsFunc(name, unicode.IsControl):
-		return Target{}, refuse(UnsafePath, name, "the name holds a control character; give one without")
 	case first == "~" || nested && strings.HasPrefix(first, "~"):
 		return Target{}, refuse(UnsafePath, name, "the path starts in a home folder"+giveOneHere)
 	case len(first) > 1 && first[1] == ':' && unicode.IsLetter(rune(first[0])) && !filepath.IsAbs(name):
 		return Target{}, refuse(UnsafePath, name, "the path starts with a drive letter"+giveOneHere)
 	}
-	target, err := g.resolve(slashed, follow, false)
-	if err == nil && strings.HasSuffix(slashed, "/") {
-		err = refuse(NotText, name, "the path ends in a slash, so it names a folder; name a file")
-	}
-	return target, err
-}
-
-func (g *Guard) resolve(name string, follow, isDir bool) (Target, error) {
-	if len(name) > maxPathLen || slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return len(part) > maxNameLen }) {
-		return Target{}, refuse(UnsafePath, name, "the name is longer than a file system takes; give a shorter one")
-	}
-	real, err := g.walk(name, follow)
+	written, resolved, err := g.resolve(slashed, follow, false)
 	if err != nil {
 		return Target{}, err
 	}
-	below, inside := within(g.root, real)
-	_, inGitDir := within(g.repo.Dir, real)
-	resolved, written := path.Join(g.prefix, below), path.Join(g.prefix, name)
-	if filepath.IsAbs(name) || !filepath.IsLocal(name) {
-		if written = resolved; filepath.IsAbs(name) {
-			if lexical, ok := within(g.root, filepath.Clean(name)); ok {
-				written = path.Join(g.prefix, lexical)
-			}
-		}
+	if strings.HasSuffix(slashed, "/") {
+		return Target{}, refuse(NotText, name, "the path ends in a slash, so it names a folder; name a file")
 	}
+	spelled, err := g.spell(resolved, follow)
+	if err != nil {
+		return Target{}, err
+	}
+	target := Target{Path: g.shown(spelled)}
+	target.Secret = g.holdsSecret(spelled) || written != spelled && g.holdsSecret(written)
+	if spelled == resolved && checkResolved(target.Path) == nil {
+		g.paths.admitted[target.Path] = true
+	}
+	return target, nil
+}
+
+// resolve returns a path from the top, both as it was written and with its
+// symlinks resolved, if the rules admit both.
+func (g *Guard) resolve(name string, follow, isDir bool) (written, resolved string, err error) {
+	if err := checkName(name); err != nil {
+		return "", "", err
+	}
+	real, err := g.walk(name, follow)
+	if err != nil {
+		return "", "", err
+	}
+	below, inside := within(g.root, real)
 	switch {
 	case !inside && filepath.IsLocal(name):
-		return Target{}, refuse(UnsafePath, name, "a symlink takes the path outside the root; edit that file from its own root")
+		return "", "", refuse(UnsafePath, name,
+			"a symlink takes the path outside the root; edit that file from its own root")
 	case !inside || !filepath.IsLocal(below):
-		return Target{}, refuse(UnsafePath, name, "the path leads outside the root"+giveOneHere)
-	case inGitDir || inGitFolder(resolved) || inGitFolder(written):
-		return Target{}, refuse(UnsafePath, name, "the path is inside a .git folder, which only git may change")
-	case inSystemFolder(real):
-		return Target{}, refuse(UnsafePath, name, "the path is inside a system folder; edit a copy somewhere else")
-	case slices.ContainsFunc(g.rules.reserved, func(own string) bool { return strings.EqualFold(own, real) }):
-		return Target{}, refuse(UnsafePath, name, "this is the exclusion file, which only you may change; edit it by hand")
+		return "", "", refuse(UnsafePath, name, "the path leads outside the root"+giveOneHere)
 	}
-	for _, spelling := range slices.Compact([]string{written, resolved}) {
-		if g.rules.excludes(spelling, isDir) {
-			return Target{}, refuse(Excluded, name, "%s", g.rules.whyExcluded(spelling, isDir))
+	resolved = path.Join(g.prefix, below)
+	written = resolved
+	if filepath.IsLocal(name) {
+		written = path.Join(g.prefix, name)
+	} else if lexical, ok := within(g.root, filepath.Clean(name)); ok {
+		written = path.Join(g.prefix, lexical)
+	}
+	return written, resolved, g.checkRules(name, isDir, written, resolved, g.spelledOnDisk(resolved))
+}
+
+// checkName refuses a name that no file should have.
+func checkName(name string) error {
+	tooLong := func(part string) bool { return len(part) > maxNameLen }
+	switch {
+	case strings.ContainsFunc(name, unicode.IsControl):
+		return refuse(UnsafePath, name, "the name holds a control character; give one without")
+	case len(name) > maxPathLen || slices.ContainsFunc(strings.Split(name, "/"), tooLong):
+		return refuse(UnsafePath, name, "the name is longer than a file system takes; give a shorter one")
+	}
+	return nil
+}
+
+// checkRules refuses name if any of its spellings, which are paths from the top, is out of bounds.
+func (g *Guard) checkRules(name string, isDir bool, spellings ...string) error {
+	spellings = slices.Compact(spellings)
+	for _, spelling := range spellings {
+		real := g.fromTop(spelling)
+		_, inGitDir := within(g.repo.Dir, real)
+		switch {
+		case inGitDir || inGitFolder(spelling):
+			return refuse(UnsafePath, name, insideGit)
+		case inSystemFolder(real):
+			return refuse(UnsafePath, name, "the path is inside a system folder; edit a copy somewhere else")
+		case slices.ContainsFunc(g.rules.reserved, func(own string) bool { return strings.EqualFold(own, real) }):
+			return refuse(UnsafePath, name, "this is the exclusion file, which only you may change; edit it by hand")
 		}
 	}
-	if follow {
-		below = g.firstSpelling(below)
+	for _, spelling := range spellings {
+		if g.rules.excludes(spelling, isDir) {
+			return refuse(Excluded, name, "%s", g.rules.whyExcluded(spelling, isDir))
+		}
 	}
-	return Target{below, isSecret(resolved) || written != resolved && isSecret(written)}, nil
+	return nil
 }
 
 // walk returns the real path of name, whose last parts need not exist.
 func (g *Guard) walk(name string, follow bool) (string, error) {
-	if g.paths.folders == nil {
-		g.paths = pathCache{map[string]bool{}, map[string]string{}}
-	}
+	g.paths.prepare()
 	real, rest := start(g.root, name)
 	for links := 0; len(rest) > 0; {
 		part, last := rest[0], len(rest) == 1
@@ -140,20 +180,4 @@ func start(folder, name string) (string, []string) {
 		folder, name = volume+string(filepath.Separator), name[len(volume):]
 	}
 	return folder, strings.Split(filepath.ToSlash(name), "/")
-}
-
-// firstSpelling makes two names one where the file system ignores their case.
-func (g *Guard) firstSpelling(name string) string {
-	key := strings.ToLower(name)
-	first, known := g.paths.spellings[key]
-	if !known {
-		g.paths.spellings[key] = name
-	} else if first != name {
-		one, err1 := g.tree.Root.Lstat(g.prefix + first)
-		other, err2 := g.tree.Root.Lstat(g.prefix + name)
-		if errors.Join(err1, err2) == nil && os.SameFile(one, other) && !disk.HardLinked(one) {
-			return first
-		}
-	}
-	return name
 }

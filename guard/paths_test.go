@@ -12,7 +12,7 @@ func TestResolve(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, `mkdir outside repo; cd repo; git init -q; mkdir src node_modules; touch src/a .env
 		ln -s src/a link; ln -s src folder; ln -s "$PWD/src" absolute; ln -s ../outside out; ln -s .git g; ln -s loop loop
-		ln -s node_modules packages; ln -s src venv; ln -s .env settings; ln -s src/a .env.local; ln -s src/new dangling
+		ln -s node_modules packages; ln -s src venv; ln -s .env settings; ln -s src/b .env.local; ln -s src/new dangling
 		printf '*.gen\n!keep.gen\n/private/\n!public.pem\n' >guarded-edit.ignore; ln -s guarded-edit.ignore rules`).at("repo")
 	g := s.open()
 	for name, want := range map[string]Target{
@@ -21,7 +21,7 @@ func TestResolve(t *testing.T) {
 		"link": {Path: "src/a"}, "folder/a": {Path: "src/a"}, "absolute/a": {Path: "src/a"}, "dangling": {Path: "src/new"},
 		"new/deep/é [id].tsx": {Path: "new/deep/é [id].tsx"}, "~backup": {Path: "~backup"}, ".github/x": {Path: ".github/x"},
 		"keep.gen": {Path: "keep.gen"}, "src/private/x": {Path: "src/private/x"}, ".env.example": {Path: ".env.example"},
-		".env": {".env", true}, "src/.ENV.prod": {"src/.ENV.prod", true}, "settings": {".env", true}, ".env.local": {"src/a", true},
+		".env": {".env", true}, "src/.ENV.prod": {"src/.ENV.prod", true}, "settings": {".env", true}, ".env.local": {"src/b", true},
 		"public.pem": {"public.pem", true},
 	} {
 		if got, err := g.Resolve(name, true); got != want || err != nil {

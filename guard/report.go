@@ -121,6 +121,7 @@ func (g *Guard) restoreCommands(m *manifest, gitHere string) ([]string, error) {
 		if _, err := g.catchUp(m); err != nil {
 			return nil, err
 		}
+		g.searchAllLinks()
 		g.markSecrets(m.Files)
 	}
 	// Until something has changed, the help is for any of the files.

@@ -21,11 +21,15 @@ func awkwardRepo(t testing.TB, policy Policy, post bool) (s site, before listing
 	s.sh("git init -q; git add -A; git commit -qm first; echo work >>edited/i.tsx")
 	before, targets := s.tree(), []string{"created", "deleted"}
 	for _, name := range awkwardNames {
-		targets = append(targets, "edited/"+name)
+		if checkName(name) == nil {
+			targets = append(targets, "edited/"+name)
+		}
 	}
 	s.pre(policy, targets...)
 	for _, name := range awkwardNames {
-		s.put("edited/"+name, "new")
+		if checkName(name) == nil { // other names are covered only through their folder
+			s.put("edited/"+name, "new")
+		}
 		s.put("created/"+name, "made "+name)
 	}
 	if s.sh("rm -r deleted"); post {

@@ -20,6 +20,7 @@ type oddRepository struct {
 	script string
 	root   string // of the guard
 	folder string // of the files, from the root
+	minor  int    // the oldest git that can make it is 2.minor
 }
 
 var oddRepositories = map[string]oddRepository{
@@ -33,10 +34,11 @@ var oddRepositories = map[string]oddRepository{
 	"in a submodule":     {root: "super/sub", script: withSubmodule},
 	"above a submodule":  {root: "super", folder: "sub/", script: withSubmodule},
 	"above a nested one": {folder: "sub/", script: "git init -q; git commit -q --allow-empty -m first; mkdir sub; cd sub\n" + usualRepo},
-	"SHA-256":            {script: "git init -q --object-format=sha256\n" + someFiles + commitAll},
-	"SHA-256, unborn":    {script: "git init -q --object-format=sha256\n" + someFiles},
+	"SHA-256":            {minor: 29, script: "git init -q --object-format=sha256\n" + someFiles + commitAll},
+	"SHA-256, unborn":    {minor: 29, script: "git init -q --object-format=sha256\n" + someFiles},
 	"split index":        {script: usualRepo + "git config core.splitIndex true; git update-index --split-index"},
-	"sparse index": {root: "in",
+	"reftable":           {minor: 45, script: "git init -q --ref-format=reftable --template=\n" + someFiles + commitAll},
+	"sparse index": {minor: 34, root: "in",
 		script: "git init -q; mkdir in out; echo x >out/x; cd in\n" + someFiles + commitAll + "cd ..; git sparse-checkout set --cone --sparse-index in"},
 	"autocrlf": {script: usualRepo + "git config core.autocrlf true; git config core.safecrlf warn; rm edit old/file; git checkout -q ."},
 	"clean filter": {
@@ -59,6 +61,7 @@ func TestOddRepositories(t *testing.T) {
 }
 
 func (odd oddRepository) roundTrip(t *testing.T, policy Policy) {
+	needsGit(t, odd.minor)
 	all := newSite(t, odd.script)
 	s := all.at(odd.root)
 	files := s.at(odd.folder)

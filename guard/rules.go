@@ -20,9 +20,7 @@ import (
 
 const ignoreFileName = "guarded-edit.ignore"
 
-const (
-	machinery = "node_modules/ .venv/ venv/ .virtualenv/ .virtualenvs/ .tox/ site-packages/ .replit"
-)
+const machinery = "node_modules/ .venv/ venv/ .virtualenv/ .virtualenvs/ .tox/ site-packages/ .replit"
 
 func patterns(lists ...string) func() ignore.Rules {
 	return sync.OnceValue(func() ignore.Rules {
@@ -30,7 +28,10 @@ func patterns(lists ...string) func() ignore.Rules {
 	})
 }
 
-var builtIn = patterns(secret.Credentials, machinery)
+var (
+	builtIn   = patterns(secret.Credentials, machinery)
+	installed = patterns(machinery)
+)
 
 type rules struct {
 	file     string   // the active exclusion file, or ""
@@ -91,6 +92,7 @@ func (r *rules) whyExcluded(path string, isDir bool) string {
 	return "the path is excluded by " + r.file + "; change that file if it may be edited"
 }
 
+// isSecret goes by the name alone. [Guard.holdsSecret] knows of links too.
 func isSecret(path string) bool { return secret.Path(path) }
 
 // isGitFolder knows the spellings that Windows and macOS take for ".git".

@@ -2,7 +2,6 @@ package guard
 
 import (
 	"context"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,8 +13,8 @@ import (
 // Pre opens a session for changes that something else is about to make to some
 // files and folders, which need not exist yet.
 func (g *Guard) Pre(ctx context.Context, reason string, paths []string, policy Policy) (Outcome, error) {
-	targets, err := g.targets(paths)
-	if err != nil {
+	// Taking the lock may make a repository, which a refusal must not leave behind.
+	if _, err := g.targets(paths); err != nil {
 		return Outcome{}, err
 	}
 	s, err := g.lock(ctx)
@@ -23,6 +22,10 @@ func (g *Guard) Pre(ctx context.Context, reason string, paths []string, policy P
 		return Outcome{}, err
 	}
 	defer s.close()
+	targets, err := g.targets(paths) // again, since the wait may have been long
+	if err != nil {
+		return Outcome{}, err
+	}
 	m := s.newSession(reason)
 	m.Status, m.Targets, s.state.Open = Opened, convert[git.Path](targets), append(s.state.Open, m.ID)
 	found, err := g.expand(targets, nil)
@@ -80,14 +83,14 @@ func (g *Guard) targets(paths []string) (targets []string, err error) {
 			isDir = true
 		}
 		for _, follow := range []bool{false, true} {
-			target, err := g.resolve(name, follow, isDir)
+			_, resolved, err := g.resolve(name, follow, isDir)
 			if err != nil {
 				if err := refusals.gather(err); err != nil {
 					return nil, err
 				}
 				break
 			}
-			targets = append(targets, path.Join(g.prefix, target.Path))
+			targets = append(targets, g.spelledOnDisk(resolved))
 		}
 	}
 	slices.Sort(targets)
@@ -105,6 +108,9 @@ func (g *Guard) inspectTracked(m *manifest, policy Policy, side func(entry) vers
 	ignored, err := g.inspect(policy, slices.Concat(m.protected(), m.filePaths()), present)
 	for i, e := range m.Files {
 		m.Files[i].Private = e.Private || ignored[string(e.Path)] || e.isBackupAmong(m.Files)
+	}
+	if policy.Commit {
+		g.searchAllLinks()
 	}
 	g.markSecrets(m.Files)
 	return err

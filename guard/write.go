@@ -45,9 +45,12 @@ func (g *Guard) pathsOf(edits []Edit) (all, changed []string) {
 	return all, changed
 }
 
-// Check makes the checks of Write that concern the repository, for files that
-// would change. It writes nothing.
+// Check makes the checks of Write that concern the paths and the repository, for
+// files that would change. It writes nothing.
 func (g *Guard) Check(policy Policy, paths []string) ([]Notice, error) {
+	if err := refuseEach(paths, g.admit); err != nil {
+		return nil, err
+	}
 	if len(paths) == 0 || g.found && !g.repo.Made() {
 		return nil, nil
 	} else if !g.found {
@@ -71,16 +74,24 @@ func (g *Guard) ignoredNotices(paths []string, ignored git.Scope) (notices []Not
 }
 
 // Write makes the edits, all or none, and records them as a session. If no file
-// is to change, it does nothing, and the outcome has no session.
+// is to change, it does nothing, and the outcome has no session. It refuses
+// every path that [Guard.Resolve] or [Guard.Read] would.
 func (g *Guard) Write(ctx context.Context, b Batch) (Outcome, error) {
 	if _, changed := g.pathsOf(b.Edits); changed == nil {
 		return Outcome{}, nil
+	}
+	// Taking the lock may make a repository, which a refused batch must not leave behind.
+	if !g.found {
+		if err := g.admitEdits(b.Edits); err != nil {
+			return Outcome{}, err
+		}
 	}
 	s, err := g.lock(ctx)
 	if err != nil {
 		return Outcome{}, err
 	}
 	defer s.close()
+	defer func() { g.paths = pathCache{} }() // the write outdates it
 	w := &writing{store: s, Batch: b}
 	stale, err := w.verify()
 	if len(stale) > 0 && b.Refit != nil {
@@ -108,11 +119,20 @@ type writing struct {
 	ignored        git.Scope
 }
 
-// verify reads the files again while git answers its questions.
+// verify applies the path rules, and reads the files again while git answers its
+// questions. What it returns as stale, fitting the edits again may mend.
 func (w *writing) verify() (stale Refusals, err error) {
 	g := w.g
 	if w.paths, w.changed = g.pathsOf(w.Edits); w.changed == nil {
 		return nil, nil
+	}
+	if w.Commit {
+		g.searchAllLinks()
+		g.noteNewLinks(w.Edits)
+	}
+	// A folder may have become a symlink since the paths were resolved.
+	if err := stale.gather(g.admitEdits(w.Edits)); err != nil || stale != nil {
+		return stale, err
 	}
 	var questions errgroup.Group
 	questions.Go(func() (err error) {

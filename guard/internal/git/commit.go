@@ -24,6 +24,7 @@ type Series struct {
 	author, committer string
 	base, tip         map[string]Entry // what the paths are in HEAD, and in the latest commit
 	blocked           Scope            // paths whose entry would push another out
+	intents           Scope            // paths marked by `git add -N`
 	seeded            bool
 	script            strings.Builder // for fast-import
 	subjects          []string
@@ -76,8 +77,10 @@ func (s *Series) dropIntents() (err error) {
 	if len(empty) > 0 && s.head.ID != "" {
 		inHead, err = s.Files(s.head.ID, empty)
 	}
+	s.intents = Scope{}
 	for _, p := range empty {
 		if !inHead[p] {
+			s.intents[p] = true
 			delete(s.base, p)
 		}
 	}
@@ -214,7 +217,12 @@ func (s *Series) Store() ([]Commit, *Update, error) {
 		return commits, nil, nil
 	}
 	marks := filepath.Join(s.scratch, "marks")
-	if err := s.do(call{args: []string{"fast-import", "--quiet", "--done", "--export-marks=" + marks}}, s.script.String()+"reset "+scratchRef+"\n\ndone\n"); err != nil {
+	importer := call{
+		args: []string{"fast-import", "--quiet", "--done", "--export-marks=" + marks},
+		// Otherwise a file that is renamed only in case keeps its old name.
+		config: []string{"core.ignoreCase=false"},
+	}
+	if err := s.do(importer, s.script.String()+"reset "+scratchRef+"\n\ndone\n"); err != nil {
 		return nil, nil, err
 	}
 	ids, err := os.ReadFile(marks)
@@ -232,7 +240,7 @@ func (s *Series) Store() ([]Commit, *Update, error) {
 	maps.Copy(all, s.tip)
 	for p := range all {
 		if s.base[p] != s.tip[p] {
-			u.Files = append(u.Files, FileUpdate{Path(p), s.base[p], s.tip[p]})
+			u.Files = append(u.Files, FileUpdate{Path(p), s.base[p], s.tip[p], s.intents[p]})
 		}
 	}
 	return commits, u, nil

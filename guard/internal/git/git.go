@@ -84,6 +84,34 @@ var redirections = []string{
 	"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS",
 }
 
+// noHooks turns off the hooks in a folder, the file system monitor, and the hooks
+// set in config for the two events that our commands cause.
+var noHooks = []string{
+	"core.hooksPath=" + os.DevNull,
+	"core.fsmonitor=",
+	"hook.reference-transaction.enabled=false",
+	"hook.post-index-change.enabled=false",
+}
+
+// The oldest git that works is 2.oldestMinor.
+const oldestMinor = 12
+
+// usageError is git's exit code for an option that it does not know.
+const usageError = 129
+
+// tooOld returns an error if git is older than the oldest that works.
+func tooOld() error {
+	out, _ := exec.Command("git", "version").Output() // without an answer, git's own complaint stands
+	var major, minor int
+	if n, _ := fmt.Sscanf(string(out), "git version %d.%d", &major, &minor); n < 2 {
+		return nil
+	}
+	if major > 2 || major == 2 && minor >= oldestMinor {
+		return nil
+	}
+	return fmt.Errorf("git %d.%d is too old; install git 2.%d or later", major, minor, oldestMinor)
+}
+
 // A call is one run of git.
 type call struct {
 	args   []string
@@ -131,8 +159,8 @@ func (r Repo) run(c call) (string, error) {
 	if err := r.Fault.Before("git " + c.args[0]); err != nil {
 		return "", err
 	}
-	args := []string{"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor="}
-	for _, setting := range c.config {
+	var args []string
+	for _, setting := range slices.Concat(noHooks, c.config) {
 		args = append(args, "-c", setting)
 	}
 	cmd := exec.Command("git", append(args, c.args...)...)
@@ -146,6 +174,11 @@ func (r Repo) run(c call) (string, error) {
 	detach(cmd, c.hold)
 	err := cmd.Run()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		if exit.ExitCode() == usageError {
+			if err := tooOld(); err != nil {
+				return "", err
+			}
+		}
 		message := strings.Join(strings.Fields(complaint.String()), " ")
 		if message == "" {
 			message = exit.String()

@@ -220,14 +220,30 @@ func (r Repo) Log(n int, paths []string) (log []Commit, err error) {
 	return log, err
 }
 
+// operations has the sign that each leaves in the git directory while it is under way.
+var operations = []struct {
+	name, sign string
+	isRef      bool // a repository with a reftable keeps the sign there, and not as a file
+}{
+	{"merge", "MERGE_HEAD", false},
+	{"rebase", "rebase-merge", false},
+	{"rebase", "rebase-apply", false},
+	{"cherry-pick", "CHERRY_PICK_HEAD", true},
+	{"revert", "REVERT_HEAD", true},
+	{"cherry-pick or revert", "sequencer/todo", false}, // between two commits of a series
+}
+
 // Busy names the merge or the like that is under way, or returns "".
-func (r Repo) Busy() string {
-	for _, sign := range [...][2]string{
-		{"MERGE_HEAD", "merge"}, {"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
-	} {
-		if r.has(sign[0]) {
-			return sign[1]
+func (r Repo) Busy() (string, error) {
+	for _, op := range operations {
+		if r.has(op.sign) {
+			return op.name, nil
+		}
+		if op.isRef && r.has("reftable") {
+			if commit, err := r.commitAt(op.sign); commit != "" || err != nil {
+				return op.name, err
+			}
 		}
 	}
-	return ""
+	return "", nil
 }

@@ -1,6 +1,9 @@
 package git
 
 import (
+	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -20,6 +23,8 @@ type FileUpdate struct {
 	Path Path  `json:"path"`
 	Old  Entry `json:"old"`
 	New  Entry `json:"new"`
+	// Intent says that the path was marked by `git add -N`, which Old cannot express.
+	Intent bool `json:"intent,omitempty"`
 }
 
 // A Path is a file's name in JSON. One that is not UTF-8, which JSON would
@@ -80,6 +85,20 @@ func (w *Work) setIndex(entries map[string]Entry, commit string) error {
 	return nil
 }
 
+// markIntents runs `git add -N` on those of paths that are still files.
+func (w *Work) markIntents(paths []string) error {
+	paths = slices.DeleteFunc(paths, func(p string) bool {
+		info, err := os.Lstat(filepath.Join(w.Top, p))
+		return err != nil || info.IsDir()
+	})
+	for some := range slices.Chunk(paths, maxPathspecs) {
+		if err := w.do(call{args: scoped(some, "add", "--intent-to-add", "--force")}, ""); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Retract takes back as much of u as was carried out. It reports false, and does
 // nothing, if the branch has moved elsewhere since.
 func (w *Work) Retract(u *Update) (bool, error) {
@@ -96,14 +115,22 @@ func (w *Work) Retract(u *Update) (bool, error) {
 		return false, err
 	}
 	entries := map[string]Entry{}
+	var intents []string
 	if head, _ := w.ask("symbolic-ref", "-q", "HEAD"); u.Ref == "HEAD" || strings.TrimSpace(head) == u.Ref {
 		for _, f := range u.Files {
-			if index[string(f.Path)] == f.New {
+			entry, listed := index[string(f.Path)]
+			if entry == f.New {
 				entries[string(f.Path)] = f.Old
+			}
+			if f.Intent && (entry == f.New || !listed) {
+				intents = append(intents, string(f.Path))
 			}
 		}
 	}
 	if err := w.setIndex(entries, u.New); err != nil {
+		return false, err
+	}
+	if err := w.markIntents(intents); err != nil {
 		return false, err
 	}
 	args := []string{"update-ref", "--no-deref", "-m", "guard: roll back " + u.Subject, u.Ref, u.Old, u.New}

@@ -19,6 +19,7 @@ type Work struct {
 	Repo
 	scratch string
 	hold    *os.File
+	config  []string // for each of the commands
 }
 
 // Begin starts some work, with a scratch folder of its own.
@@ -30,12 +31,26 @@ func (r Repo) Begin(scratch string) (*Work, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Work{r, scratch, hold}
-	if err := share(hold); err != nil {
+	w := &Work{Repo: r, scratch: scratch, hold: hold}
+	w.config = []string{"core.fsync=committed,reference,index", "core.safecrlf=false"}
+	if err := errors.Join(share(hold), w.disableNamedHooks()); err != nil {
 		w.End()
 		return nil, err
 	}
 	return w, nil
+}
+
+// disableNamedHooks turns off each hook that is set in config. The first gits
+// to have such hooks cannot turn off a whole event, as [noHooks] does.
+func (w *Work) disableNamedHooks() error {
+	out, err := w.ask("config", "-z", "--name-only", "--get-regexp", `^hook\.[^=]*\.event$`)
+	if saidNo(err) {
+		return nil
+	}
+	for _, key := range fields(out) {
+		w.config = append(w.config, strings.TrimSuffix(key, "event")+"enabled=false")
+	}
+	return err
 }
 
 // End removes the scratch folder. If that fails, Settle will.
@@ -59,7 +74,8 @@ func Settle(ctx context.Context, scratch string) error {
 // do runs a command that writes. Its input comes from a file, since a pipe would
 // break off in the middle if inlay died.
 func (w *Work) do(c call, input string) error {
-	c.hold, c.config = w.hold, append(c.config, "core.fsync=committed,reference,index", "core.safecrlf=false")
+	c.hold = w.hold
+	c.config = append(c.config, w.config...)
 	if input != "" {
 		f, err := os.CreateTemp(w.scratch, "input")
 		if err != nil {
