@@ -72,6 +72,18 @@ var mixed = []string{"edit", "edited\n", "old/file", gone, "new/file", "new\n"}
 
 type operation func(site, *Guard) error
 
+// A scenario is an operation, and what has to happen before it.
+type scenario struct {
+	prepare func(site)
+	do      operation
+}
+
+func undoing(force bool) operation {
+	return func(s site, g *Guard) error { return errorOf(g.Undo(s.Context(), "", force)) }
+}
+
+func redoing(s site, g *Guard) error { return errorOf(g.Redo(s.Context(), "", false)) }
+
 func writeMixed(policy Policy) operation {
 	return func(s site, g *Guard) error {
 		b := s.batch(policy, mixed...)
@@ -82,17 +94,12 @@ func writeMixed(policy Policy) operation {
 
 func TestFaultAtEveryStep(t *testing.T) {
 	t.Parallel()
-	undo := func(s site, g *Guard) error { return errorOf(g.Undo(s.Context(), "", true)) }
-	redo := func(s site, g *Guard) error { return errorOf(g.Redo(s.Context(), "", false)) }
-	for name, c := range map[string]struct {
-		prepare func(site)
-		do      operation
-	}{
+	for name, c := range map[string]scenario{
 		"write":       {func(s site) { s.write(plain, "earlier", "x") }, writeMixed(plain)},
 		"commit":      {func(site) {}, writeMixed(committed)},
-		"undo commit": {func(s site) { s.write(committed, mixed...) }, undo},
-		"forced undo": {func(s site) { s.write(plain, mixed...); s.put("edit", "mine") }, undo},
-		"redo":        {func(s site) { s.write(plain, mixed...); s.undo("") }, redo},
+		"undo commit": {func(s site) { s.write(committed, mixed...) }, undoing(true)},
+		"forced undo": {func(s site) { s.write(plain, mixed...); s.put("edit", "mine") }, undoing(true)},
+		"redo":        {func(s site) { s.write(plain, mixed...); s.undo("") }, redoing},
 		"no repository": {func(s site) { s.sh("rm -rf .git") }, func(s site, g *Guard) error {
 			return errorOf(g.Write(s.Context(), s.batch(committed, "edit", "edited\n")))
 		}},

@@ -208,17 +208,12 @@ func (s site) wantKept(id, old string) {
 
 func TestRecoveryKeepsWhatItLeavesAlone(t *testing.T) {
 	t.Parallel()
-	undo := func(s site, g *Guard) error { return errorOf(g.Undo(s.Context(), "", true)) }
-	redo := func(s site, g *Guard) error { return errorOf(g.Redo(s.Context(), "", false)) }
-	for name, c := range map[string]struct {
-		prepare func(site)
-		do      operation
-	}{
+	for name, c := range map[string]scenario{
 		"first write": {func(site) {}, writeMixed(plain)},
 		"commit":      {func(s site) { s.write(plain, "earlier", "x") }, writeMixed(committed)},
-		"undo":        {func(s site) { s.write(plain, mixed...) }, undo},
-		"forced undo": {func(s site) { s.write(plain, mixed...); s.put("edit", "only copy") }, undo},
-		"redo":        {func(s site) { s.write(plain, mixed...); s.undo("") }, redo},
+		"undo":        {func(s site) { s.write(plain, mixed...) }, undoing(true)},
+		"forced undo": {func(s site) { s.write(plain, mixed...); s.put("edit", "only copy") }, undoing(true)},
+		"redo":        {func(s site) { s.write(plain, mixed...); s.undo("") }, redoing},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -302,4 +297,15 @@ func TestDeleteBelowAFolderThatCannotBeWritten(t *testing.T) {
 	s.equal(s.sh("find locked"), "locked\nlocked/open")
 	s.undo("")
 	s.wantTree(want)
+}
+
+// The journal in store-v1 has deleted the file "kept".
+func TestRecoveryKeepsFromAnOldJournal(t *testing.T) {
+	t.Parallel()
+	s := unpacked(t, "store-v1.txtar")
+	s.put("kept", "mine")
+	_, edits, err := s.open().Show(t.Context(), s.keptIn(s.recover()))
+	s.ok(err)
+	s.equal(edits[0].Before.Text, "kept\n")
+	s.equal(s.text("kept"), "mine")
 }

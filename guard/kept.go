@@ -3,20 +3,13 @@ package guard
 import (
 	"errors"
 	"fmt"
-	"strconv"
+	"path"
 	"strings"
 	"time"
 
 	"github.com/inlay/inlay/guard/internal/disk"
 	"github.com/inlay/inlay/guard/internal/pack"
 )
-
-// splitID returns the tag and the number of a session's id.
-func splitID(id string) (tag string, number int) {
-	tag, digits, _ := strings.Cut(id, "-")
-	number, _ = strconv.Atoi(digits)
-	return tag, number
-}
 
 // spareID returns the id under which a rollback keeps what it leaves alone. The
 // records must have been restored.
@@ -28,8 +21,8 @@ func (s *store) spareID(j *journal) string {
 	var before state
 	_ = s.load(stateName, &before) // without one, the transaction was the first
 	for _, r := range j.Records {
-		if id, ok := strings.CutPrefix(r.Name, "sessions/"); ok {
-			before.Tag, _ = splitID(id)
+		if named, ok := parseID(strings.TrimSuffix(path.Base(r.Name), ".json")); ok && before.Tag == "" {
+			before.Tag = named.Tag
 		}
 	}
 	return before.id(before.Last + 2)
@@ -50,7 +43,9 @@ func (s *store) keepLeft(j *journal, left *landing) (string, error) {
 	if s.load(stateName, &now) != nil {
 		return id, nil //nolint:nilerr // the state is rebuilt from the sessions
 	}
-	_, now.Last = splitID(id)
+	if kept, _ := parseID(id); kept.Tag == now.Tag {
+		now.Last = max(now.Last, kept.Last)
+	}
 	return id, s.Write(stateName, encode(now))
 }
 

@@ -83,7 +83,8 @@ func (m *move) failed(err error) error {
 	if err == nil {
 		return nil
 	}
-	if cause, ok := errors.AsType[*fs.PathError](err); ok && error(cause) == err { //nolint:errorlint // only an unwrapped one names the temporary file
+	//nolint:errorlint // only an unwrapped one names the staged file
+	if cause, ok := errors.AsType[*fs.PathError](err); ok && error(cause) == err {
 		err = cause.Err
 	}
 	return fmt.Errorf("%s cannot be written: %w", m.Path, err)
@@ -101,10 +102,12 @@ func (l *landing) swap(g *Guard) error {
 			}
 			if !m.From.exists() && m.sight.Info != nil {
 				if !tree.Still(string(m.Path), disk.Sight{}) {
-					return refuse(Stale, g.shown(string(m.Path)), "this has to be a file, but something else is there now; move that away")
+					return refuse(Stale, g.shown(string(m.Path)),
+						"this has to be a file, but something else is there now; move that away")
 				}
 			} else if !tree.Still(string(m.Path), m.sight) {
-				return refuse(Stale, g.shown(string(m.Path)), "something else changed this path just as inlay was about to; run the command again")
+				return refuse(Stale, g.shown(string(m.Path)),
+					"something else changed this path just as inlay was about to; run the command again")
 			}
 			if present {
 				return m.failed(tree.Place(m.staged, string(m.Path)))
@@ -133,7 +136,8 @@ func (l *landing) swap(g *Guard) error {
 			return err
 		}
 		if info, err := tree.Root.Lstat(string(f.Path)); err != nil || !info.IsDir() {
-			return refuse(Stale, g.shown(string(f.Path)), "this has to be a folder, but something else is there now; move that away")
+			return refuse(Stale, g.shown(string(f.Path)),
+				"this has to be a folder, but something else is there now; move that away")
 		}
 	}
 	if err := files(true); err != nil {

@@ -165,5 +165,6 @@ func (r *retreat) clears(name string) bool {
 		return disk.Absent(err)
 	}
 	entries, err := r.tree.List(name)
-	return err == nil && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !r.clears(path.Join(name, e.Name())) })
+	stays := func(e fs.DirEntry) bool { return !r.clears(path.Join(name, e.Name())) }
+	return err == nil && !slices.ContainsFunc(entries, stays)
 }

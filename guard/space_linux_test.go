@@ -77,17 +77,12 @@ func TestFullDisk(t *testing.T) {
 	if !withOwnMounts(t) {
 		return
 	}
-	undo := func(s site, g *Guard) error { return errorOf(g.Undo(s.Context(), "", false)) }
-	redo := func(s site, g *Guard) error { return errorOf(g.Redo(s.Context(), "", false)) }
-	for name, c := range map[string]struct {
-		prepare func(site)
-		do      operation
-	}{
+	for name, c := range map[string]scenario{
 		"write":       {func(s site) { s.write(plain, "earlier", "x") }, writeMixed(plain)},
 		"commit":      {func(s site) { s.write(plain, "earlier", "x") }, writeMixed(committed)},
-		"undo":        {func(s site) { s.write(plain, mixed...) }, undo},
-		"undo commit": {func(s site) { s.write(committed, mixed...) }, undo},
-		"redo":        {func(s site) { s.write(plain, mixed...); s.undo("") }, redo},
+		"undo":        {func(s site) { s.write(plain, mixed...) }, undoing(false)},
+		"undo commit": {func(s site) { s.write(committed, mixed...) }, undoing(false)},
+		"redo":        {func(s site) { s.write(plain, mixed...); s.undo("") }, redoing},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -177,7 +172,7 @@ func TestNewFileInheritsFromItsFolder(t *testing.T) {
 		value := make([]byte, 100)
 		n, err := syscall.Getxattr(s.path(name), "system.posix_acl_access", value)
 		s.ok(err)
-		return fmt.Sprint(s.run("stat", "-c", "%a %g", name), value[:n])
+		return fmt.Sprintf("%s %x", s.run("stat", "-c", "%a %g", name), value[:n])
 	}
 	s.write(plain, "shared/new", "x", "shared/sub/new", "x")
 	s.equal(access("shared/new"), access("shared/by-hand"))
