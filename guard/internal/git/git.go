@@ -94,7 +94,7 @@ var noHooks = []string{
 }
 
 // The oldest git that works is 2.oldestMinor.
-const oldestMinor = 12
+const oldestMinor = 24
 
 // usageError is git's exit code for an option that it does not know.
 const usageError = 129
