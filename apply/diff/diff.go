@@ -16,6 +16,10 @@ import (
 const (
 	agreement = 200     // bytes that must be equal for the texts to be in step again
 	maxExact  = 1 << 18 // lines times lines of a gap that is compared exactly
+	// Of a gap, so many lines are remembered, and after them one in each stretch of
+	// sampleBytes. The texts are then found to agree a few lines late.
+	maxSeen     = 1 << 16
+	sampleBytes = 1 << 10
 )
 
 // An Edit replaces the whole lines a[AStart:AEnd] with b[BStart:BEnd].
@@ -23,17 +27,24 @@ type Edit struct{ AStart, AEnd, BStart, BEnd int }
 
 // Lines returns the edits that turn a into b, in order.
 func Lines(a, b string) []Edit {
-	d := differ{a: a, b: b}
+	var edits []Edit
+	compare(a, b, func(e Edit) { edits = append(edits, e) })
+	return edits
+}
+
+// compare calls emit with each edit that turns a into b, in order.
+func compare(a, b string, emit func(Edit)) {
+	d := differ{a: a, b: b, emit: emit}
 	d.walk(Edit{0, len(a), 0, len(b)}, agreement)
-	return d.edits
+	d.flush()
 }
 
 // Count returns how many lines were added and removed between a and b.
 func Count(a, b string) (added, removed int) {
-	for _, e := range Lines(a, b) {
+	compare(a, b, func(e Edit) {
 		added += lineCount(b[e.BStart:e.BEnd])
 		removed += lineCount(a[e.AStart:e.AEnd])
-	}
+	})
 	return added, removed
 }
 
@@ -61,17 +72,25 @@ func lineCount(text string) int {
 }
 
 type differ struct {
-	a, b  string
-	edits []Edit
+	a, b string
+	emit func(Edit)
+	last Edit // held back, since the next may adjoin it
 	// The lines passed on each side since the texts fell out of step.
 	seenA, seenB map[string]int
 }
 
 func (d *differ) add(e Edit) {
-	if last := len(d.edits) - 1; last >= 0 && d.edits[last].AEnd == e.AStart && d.edits[last].BEnd == e.BStart {
-		d.edits[last].AEnd, d.edits[last].BEnd = e.AEnd, e.BEnd
-	} else if e.AStart < e.AEnd || e.BStart < e.BEnd {
-		d.edits = append(d.edits, e)
+	if d.last.AEnd == e.AStart && d.last.BEnd == e.BStart {
+		d.last.AEnd, d.last.BEnd = e.AEnd, e.BEnd
+		return
+	}
+	d.flush()
+	d.last = e
+}
+
+func (d *differ) flush() {
+	if e := d.last; e.AStart < e.AEnd || e.BStart < e.BEnd {
+		d.emit(e)
 	}
 }
 
@@ -139,8 +158,10 @@ func (d *differ) resync(a, b string, need int) (i, j int) {
 		if found, ok := other[key]; ok {
 			return found, at
 		}
-		if _, ok := own[key]; !ok {
-			own[key] = at
+		if len(own) < maxSeen || at/sampleBytes != next/sampleBytes {
+			if _, ok := own[key]; !ok {
+				own[key] = at
+			}
 		}
 		return -1, next
 	}

@@ -187,3 +187,19 @@ func BenchmarkOrdinary(b *testing.B) {
 		work(b, files, changes)
 	}
 }
+
+// BenchmarkMinifiedLine makes tolerant edits all over one line, which grows with their number.
+func BenchmarkMinifiedLine(b *testing.B) {
+	for _, count := range []int{1000, 10_000} {
+		files := tree{"f": numbered("say('%07d');"+strings.Repeat("x=é+1;", 20), 0, count)}
+		var edits []change.Change
+		for n := range count {
+			edits = append(edits, replace(fmt.Sprintf("say(‘%07d’)", n), fmt.Sprintf("tell(%d)", n)))
+		}
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			for b.Loop() {
+				work(b, files, edits)
+			}
+		})
+	}
+}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/inlay/inlay/apply/diff"
 	"github.com/inlay/inlay/apply/plan/internal/rope"
 )
 
@@ -12,14 +11,14 @@ import (
 // match each other. The real endings are kept beside it.
 type document struct {
 	*rope.Rope
-	exact bool   // the text is the bytes, and endings get no handling
-	crlf  bool   // the ending of every line, or of most
-	mixed []bool // if the endings differ, whether each is CRLF
+	exact bool       // the text is the bytes, and endings get no handling
+	crlf  bool       // the ending of every line, or of most
+	mixed *rope.Rope // if the endings differ, a byte for each
 	dirty bool
 
 	numbers  numbering  // of the lines as this turn found them
 	skeleton *rope.Rope // for tolerant matching; nil until needed
-	marks    markCounts // of the text that the skeleton was made from
+	marks    markCounts // of the text that the first skeleton was made from
 }
 
 func newDocument(text string, exact bool) *document {
@@ -31,11 +30,9 @@ func newDocument(text string, exact bool) *document {
 	}
 	d.Rope = rope.New(toLF(text))
 	crlfs := len(text) - d.Len()
-	if d.crlf = 2*crlfs > d.Newlines(); crlfs > 0 && crlfs < d.Newlines() {
-		for line := range strings.Lines(text) {
-			d.mixed = append(d.mixed, strings.HasSuffix(line, "\r\n"))
-		}
-		d.mixed = d.mixed[:d.Newlines()]
+	d.crlf = 2*crlfs > d.Newlines()
+	if crlfs > 0 && crlfs < d.Newlines() {
+		d.mixed = endingsOf(text)
 	}
 	return d
 }
@@ -58,28 +55,6 @@ func (d *document) fold(text string) string {
 	return toLF(text)
 }
 
-func (d *document) render() string {
-	text := d.String()
-	if d.mixed == nil {
-		if d.crlf {
-			return strings.ReplaceAll(text, "\n", "\r\n")
-		}
-		return text
-	}
-	var out strings.Builder
-	out.Grow(len(text) + len(d.mixed))
-	for _, crlf := range d.mixed {
-		end := strings.IndexByte(text, '\n')
-		if out.WriteString(text[:end]); crlf {
-			out.WriteByte('\r')
-		}
-		out.WriteByte('\n')
-		text = text[end+1:]
-	}
-	out.WriteString(text)
-	return out.String()
-}
-
 func (d *document) startsLine(at int) bool { return at == 0 || d.NewlineAt(at-1) }
 
 func (d *document) endsLine(at int) bool { return at == d.Len() || d.NewlineAt(at) }
@@ -99,34 +74,60 @@ func (d *document) lineEnd(line int) int {
 	return d.LineStart(line+1) - 1
 }
 
-// splice replaces old, which stands at an offset on a line, with text.
-func (d *document) splice(line, from int, old, text string) {
-	d.dirty = true
-	if d.mixed != nil {
-		d.spliceEndings(line, old, text)
+// skip returns the first offset from at on whose byte is not in a class, or the end.
+func (d *document) skip(at int, class func(byte) bool) int {
+	for at < d.Len() {
+		for _, b := range []byte(d.Slice(at, at+skipStride)) {
+			if !class(b) {
+				return at
+			}
+			at++
+		}
 	}
-	d.Splice(from, from+len(old), text)
-	if s := d.skeleton; s != nil {
-		lines := d.Slice(d.LineStart(line), d.lineEnd(line+strings.Count(text, "\n")))
-		s.Splice(s.LineStart(line+1), s.LineStart(line+2+strings.Count(old, "\n")), skeletonOf(lines))
-	}
+	return at
 }
 
-// spliceEndings lets each line that stays keep its ending, and gives a new line
-// that of the line it replaces or follows.
-func (d *document) spliceEndings(line int, old, text string) {
-	removed, added := strings.Count(old, "\n"), strings.Count(text, "\n")
-	endings, next := make([]bool, added), 0
-	for i, kept := range diff.Kept(old, text)[:added] {
-		if kept >= 0 {
-			next = kept
+// skipBack returns the start of the bytes of a class that end at an offset.
+func (d *document) skipBack(at int, class func(byte) bool) int {
+	for at > 0 {
+		for _, b := range slices.Backward([]byte(d.Slice(at-skipStride, at))) {
+			if !class(b) {
+				return at
+			}
+			at--
 		}
-		if source := min(line+min(next, max(removed-1, 0)), len(d.mixed)-1); source >= 0 {
-			endings[i] = d.mixed[source]
-		}
-		next++
 	}
-	d.mixed = slices.Replace(d.mixed, line, line+removed, endings...)
+	return at
+}
+
+// skipStride is how many bytes skip and skipBack fetch at once.
+const skipStride = 32
+
+// indentBefore returns the start of an offset's line, if only white space lies between them.
+func (d *document) indentBefore(at int) (lineStart int, ok bool) {
+	lineStart = d.skipBack(at, isBlank)
+	return lineStart, d.startsLine(lineStart)
+}
+
+// splice replaces old, which stands at an offset on a line, with text.
+func (d *document) splice(line, from int, old, text string) {
+	if d.mixed != nil {
+		endings := d.appendEndings(nil, line, endingSources(old, text))
+		d.mixed.Splice(line, line+strings.Count(old, "\n"), string(endings))
+	}
+	d.spliceText(from, from+len(old), text)
+}
+
+// spliceText is splice for a caller that has seen to the line endings.
+func (d *document) spliceText(from, to int, text string) {
+	d.dirty = true
+	if len(text) > d.Len()/2 || to-from > d.Len()/2 {
+		d.skeleton = nil // making it again costs no more, and may never be needed
+	}
+	if d.skeleton != nil {
+		d.spliceSkeleton(from, to, text)
+	}
+	d.Splice(from, to, text)
 }
 
 // replace puts text between two offsets.
@@ -134,21 +135,6 @@ func (d *document) replace(from, to int, text string) {
 	old, line := d.Slice(from, to), d.LineOf(from)
 	d.numbers.record(shiftOf(line, old, text, d.startsLine(from)))
 	d.splice(line, from, old, text)
-}
-
-// replaceAll replaces each old between two offsets, in one splice.
-func (d *document) replaceAll(from, to int, old, text string) {
-	region, first := d.Slice(from, to), d.LineOf(from)
-	line, atStart := first, d.startsLine(from)
-	for rest := region; rest != ""; {
-		var between string
-		between, rest, _ = strings.Cut(rest, old)
-		atStart = endsAtLineStart(between, atStart)
-		s := shiftOf(line+strings.Count(between, "\n"), old, text, atStart)
-		d.numbers.record(s)
-		line, atStart = s.line+s.added, endsAtLineStart(text, atStart)
-	}
-	d.splice(first, from, region, strings.ReplaceAll(region, old, text))
 }
 
 func shiftOf(line int, old, text string, atStart bool) shift {

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/inlay/inlay/parse/change"
@@ -47,19 +46,17 @@ func (p *Planner) edit(f *file, c *change.Change) {
 	default:
 		p.insert(d, c, d.fold(content))
 	}
-	if f.doc.Len() > p.MaxFile {
-		p.refuseTooLarge()
+	// What can multiply a change's text was measured before it was built. Any other
+	// result is no larger than the file and the change, which are in memory already.
+	if !p.admit(f, f.size()) {
 		f.doc = newDocument("", d.exact)
 	}
+	p.charge(f, f.size())
 	if len(p.verdict.Problems) == 0 {
 		f.Exists, f.edited, f.doc.dirty = true, true, f.doc.dirty || !existed
 	} else if !existed {
 		f.doc = nil
 	}
-}
-
-func (p *Planner) refuseTooLarge() {
-	p.refuse(change.TooLarge, "the file would grow beyond %d bytes; raise --max-block if that is meant", p.MaxFile)
 }
 
 // decode makes f's text ready for c, or reports why it cannot be.
@@ -198,43 +195,4 @@ func (f *file) halves(old, text string) (string, string) {
 		old, text = strings.TrimPrefix(old, utf8BOM), strings.TrimPrefix(text, utf8BOM)
 	}
 	return f.doc.fold(old), f.doc.fold(text)
-}
-
-// replaceEvery reports false if the text does not occur exactly.
-func (p *Planner) replaceEvery(f *file, c *change.Change, q query) bool {
-	d := f.doc
-	var starts []int
-	for from := 0; ; { // not overlapping
-		q.from = from
-		found := d.exactly(q, 4096)
-		for _, m := range found {
-			if m.start >= from {
-				starts, from = append(starts, m.start), m.start+len(q.old)
-			}
-		}
-		if len(found) < 4096 {
-			break
-		}
-	}
-	switch {
-	case len(starts) == 0:
-		return false
-	case d.Len()+len(starts)*(len(q.new)-len(q.old)) > p.MaxFile:
-		p.refuseTooLarge()
-		return true
-	case len(starts) > 16 && d.mixed == nil && q.span == change.Substring:
-		from, to := starts[0], starts[len(starts)-1]+len(q.old)
-		p.checkPlaceholder(f, c, q.old, q.new)
-		d.replaceAll(from, to, q.old, q.new)
-	default:
-		p.checkPlaceholder(f, c, q.old, q.new)
-		for _, start := range slices.Backward(starts) {
-			m := d.matchAt(q, start)
-			d.replace(m.start, m.end, m.text)
-		}
-	}
-	if len(starts) > 1 {
-		p.note(change.Info, "replaced %d occurrences", len(starts))
-	}
-	return true
 }

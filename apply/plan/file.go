@@ -29,6 +29,7 @@ type contents struct {
 	codec  codec
 	origin *file // where the text stood in the tree, if it did
 	stale  bool  // the text is not the one that the model saw
+	growth int64 // the bytes that it counts against MaxTotal
 }
 
 func (f *file) enterTurn(turn int) {
@@ -64,7 +65,11 @@ func (p *Planner) fit(f *file, c *change.Change, e change.Event) {
 		}
 	}
 	if len(p.verdict.Problems) == 0 && f.Exists {
-		f.Mode, f.backup = withMode(f.Mode, c.Mode), f.backup || c.Backup
+		f.Mode = withMode(f.Mode, c.Mode)
+		if c.Backup && !f.backup && f.Secret && f.before.Exists {
+			p.note(change.Info, "no .bak copy is made of a secret file, since git could take it; undo brings the old text back")
+		}
+		f.backup = f.backup || c.Backup
 	}
 }
 
@@ -110,6 +115,7 @@ func (p *Planner) delete(f *file, c *change.Change) {
 		p.refuseStale("deleting it would discard that change")
 		return
 	}
+	p.charge(f, 0)
 	p.vacate(f)
 }
 
@@ -126,9 +132,14 @@ func (p *Planner) rename(f *file, c *change.Change, e change.Event) {
 	case to.Exists:
 		to.moved = true
 		p.refuse(change.Exists, "the file cannot move to %s, which is there already; delete that first, or choose another name", to.Path)
+	case f.Secret && !to.Secret:
+		p.refuse(change.UnsafePath, "this is a secret file, and under the name %s it could be quoted or committed; "+
+			"move it by hand if that is meant", to.Path)
 	case p.claim(to):
 		to.enterTurn(e.Turn)
-		if to.contents, to.moved, to.edited, to.Secret = f.contents, true, false, to.Secret || f.Secret; to.pos.Line == 0 {
+		to.contents = f.contents
+		to.moved, to.edited = true, false
+		if to.pos.Line == 0 {
 			to.pos = e.Pos
 		}
 		p.vacate(f)

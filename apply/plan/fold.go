@@ -8,10 +8,17 @@ import (
 	"unicode/utf8"
 )
 
-const blanks = " \t"
+func isBlank(b byte) bool { return b == ' ' || b == '\t' }
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return line
+}
+
+func lastLine(text string) string { return text[strings.LastIndexByte(text, '\n')+1:] }
 
 func trimEnd(line string) string {
-	for line != "" && (line[len(line)-1] == ' ' || line[len(line)-1] == '\t') {
+	for line != "" && isBlank(line[len(line)-1]) {
 		line = line[:len(line)-1]
 	}
 	return line
@@ -19,7 +26,7 @@ func trimEnd(line string) string {
 
 func indentOf(line string) string {
 	n := 0
-	for n < len(line) && (line[n] == ' ' || line[n] == '\t') {
+	for n < len(line) && isBlank(line[n]) {
 		n++
 	}
 	return line[:n]
@@ -42,10 +49,15 @@ func plainMark(r rune) byte {
 	return 0
 }
 
+// mayHaveMarks reports whether text has a byte that a typographic mark starts with.
+func mayHaveMarks(text string) bool {
+	return strings.IndexByte(text, 0xE2) >= 0 || strings.IndexByte(text, 0xC2) >= 0 || strings.IndexByte(text, 0xE3) >= 0
+}
+
 // replaceMarks makes plain the marks of text that fold chooses. Other bytes stay,
 // even if they are not UTF-8.
 func replaceMarks(text string, fold func(rune) bool) string {
-	if strings.IndexByte(text, 0xE2) < 0 && strings.IndexByte(text, 0xC2) < 0 && strings.IndexByte(text, 0xE3) < 0 {
+	if !mayHaveMarks(text) {
 		return text
 	}
 	var out strings.Builder
@@ -90,32 +102,6 @@ func marksInvented(quote, real string, own markCounts) func(string) (string, boo
 		})
 		return line, certain
 	}
-}
-
-// skeletonOf returns each line of text with its marks folded, without white space
-// at either end, and followed by a newline.
-func skeletonOf(text string) string {
-	var out strings.Builder
-	out.Grow(len(text) + 1)
-	for line := range strings.SplitSeq(foldMarks(text), "\n") {
-		out.WriteString(trimEnd(unindented(line)))
-		out.WriteByte('\n')
-	}
-	return out.String()
-}
-
-// offsetIn returns the offset in line of a column of its skeleton.
-func offsetIn(line string, column int) int {
-	column += len(indentOf(foldMarks(line)))
-	at := 0
-	for ; column > 0 && at < len(line); column-- {
-		if r, size := utf8.DecodeRuneInString(line[at:]); plainMark(r) != 0 {
-			at += size
-		} else {
-			at++
-		}
-	}
-	return at
 }
 
 // Only what an XML escaper writes: to HTML, "&copy=1" in a URL is an entity too.

@@ -164,3 +164,8 @@ func with(c change.Change, set func(*change.Change)) change.Change {
 	set(&c)
 	return c
 }
+
+// literally is the rule that a replacement applies just as it is written.
+func literally(file, old, text string) rule {
+	return rule{text, file, do{replace(old, text)}, strings.Replace(file, old, text, 1), ""}
+}

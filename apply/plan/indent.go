@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -41,14 +42,17 @@ func columns(indent string, width int) int {
 
 // fitIndent reports whether old is indented like file, but for an even shift or
 // tabs for spaces.
-func fitIndent(old, file []string, r reading) (indentMap, bool) {
+func fitIndent(old, file string, r reading) (indentMap, bool) {
 	m := indentMap{reading: r}
-	for i := range old {
-		line := foldMarks(old[i])
-		if pair := (indentPair{indentOf(line), indentOf(foldMarks(file[i]))}); pair.model != line && (i > 0 || r == wholeFirst) && !slices.Contains(m.pairs, pair) {
-			if m.pairs = append(m.pairs, pair); len(m.pairs) > 256 {
-				return m, false
-			}
+	for i, lines := range sideBySide(old, file) {
+		line := foldMarks(lines.model)
+		pair := indentPair{indentOf(line), indentOf(foldMarks(lines.file))}
+		if pair.model == line || i == 0 && r != wholeFirst || slices.Contains(m.pairs, pair) {
+			continue
+		}
+		m.pairs = append(m.pairs, pair)
+		if len(m.pairs) > 256 {
+			return m, false
 		}
 	}
 	all := func(ok func(indentPair) bool) bool {
@@ -78,37 +82,42 @@ func fitIndent(old, file []string, r reading) (indentMap, bool) {
 	return m, len(m.conversions) > 0
 }
 
-// apply re-indents the given lines, and reports false if there is no one right way.
-func (m indentMap) apply(lines []string, which []int) bool {
-	if len(which) > 0 && m.conversions != nil && slices.ContainsFunc(m.pairs, func(p indentPair) bool { return strings.Contains(p.file, " \t") }) {
-		return false // with a space before a tab, columns do not tell the order
+// ordered reports whether columns tell the order of tabs and spaces in a converted
+// indentation. They do not if the file has a space before a tab.
+func (m indentMap) ordered() bool {
+	spaceFirst := func(p indentPair) bool { return strings.Contains(p.file, " \t") }
+	return m.conversions == nil || !slices.ContainsFunc(m.pairs, spaceFirst)
+}
+
+// blank returns what becomes of a new line that has only white space.
+func (m indentMap) blank(line string) string {
+	if m.conversions != nil {
+		return ""
 	}
-	var unknown []int // lines at a depth that no old line has
-	for _, i := range which {
-		indent := indentOf(lines[i])
+	return strings.TrimPrefix(line, m.drop)
+}
+
+// fit returns the file's indentation for each of the model's that is a key of
+// depths, and reports false if there is no one right way.
+func (m indentMap) fit(depths map[string]int) (map[string]string, bool) {
+	fitted := map[string]string{}
+	var unknown []string // depths that no old line has
+	for _, indent := range slices.Sorted(maps.Keys(depths)) {
 		known := slices.IndexFunc(m.pairs, func(p indentPair) bool { return p.model == indent })
 		switch {
-		case indent == lines[i] && m.conversions == nil:
-			lines[i] = strings.TrimPrefix(indent, m.drop)
-		case indent == lines[i]:
-			lines[i] = ""
-		case known >= 0 && !m.settles(indent):
-			return false
-		case known >= 0:
-			lines[i] = m.pairs[known].file + lines[i][len(indent):]
+		case known < 0:
+			unknown = append(unknown, indent)
+		case !m.settles(indent):
+			return nil, false
 		default:
-			unknown = append(unknown, i)
+			fitted[indent] = m.pairs[known].file
 		}
 	}
-	indents := make([]string, len(unknown))
-	for n, i := range unknown {
-		indents[n] = indentOf(lines[i])
+	converted, ok := m.convert(unknown)
+	for i, indent := range converted {
+		fitted[unknown[i]] = indent
 	}
-	fitted, ok := m.convert(indents)
-	for n, indent := range fitted {
-		lines[unknown[n]] = indent + lines[unknown[n]][len(indents[n]):]
-	}
-	return ok
+	return fitted, ok
 }
 
 // settles reports whether the old lines show what a depth of the model's is in the
@@ -217,7 +226,7 @@ func mostlyTabs(indents []string) bool {
 func indentsOf(text string) (indents []string) {
 	_, text, _ = strings.Cut(text, "\n")
 	for line := range strings.SplitSeq(text, "\n") {
-		if indent := indentOf(line); indent != "" && indent != line {
+		if indent := indentOf(line); indent != "" && indent != line && len(indents) < maxCompared {
 			indents = append(indents, indent)
 		}
 	}

@@ -1,8 +1,7 @@
 package plan
 
 import (
-	"cmp"
-	"slices"
+	"iter"
 	"strings"
 
 	"github.com/inlay/inlay/parse/change"
@@ -20,8 +19,9 @@ type query struct {
 	hint     int  // a line, counted from 1, where a match wins
 	atEnd    bool // only a match that ends the file counts
 	// final says that new states whether the file ends in a newline.
-	final bool
-	what  string // how messages name old
+	final  bool
+	what   string // how messages name old
+	maxNew int    // the bytes that adjusting new may bring it to
 }
 
 // A match is a place, and the text that goes there.
@@ -29,8 +29,17 @@ type match struct {
 	start, end int
 	text       string
 	tier       tier
-	unfit      bool // the place is right, but the new text cannot be adjusted to it
+	flaw       flaw
 }
+
+// A flaw is why a match has no new text, though its place is right.
+type flaw int
+
+const (
+	sound     flaw = iota
+	unfit          // the new text cannot be adjusted to the place for certain
+	oversized      // adjusted, it would be larger than a file may be
+)
 
 // locate finds the one place of q, or reports why there is none.
 func (p *Planner) locate(f *file, c *change.Change, q query) (match, bool) {
@@ -42,6 +51,7 @@ func (p *Planner) locate(f *file, c *change.Change, q query) (match, bool) {
 	if byPosition {
 		q.place, q.hint = change.Unique, 0
 	}
+	q.maxNew = p.MaxFile
 	found := f.doc.search(q)
 	if len(found) > 1 && q.place == change.First && (c.Recorded || found[0].tier == exact) {
 		found = found[:1]
@@ -53,7 +63,10 @@ func (p *Planner) locate(f *file, c *change.Change, q query) (match, bool) {
 		p.refuseStale(q.what + ", which fits in several places, cannot be placed by its position")
 	case len(found) > 1:
 		p.explainAmbiguity(f, q, found)
-	case found[0].unfit:
+	case !p.trust(f, c, q, found[0]):
+	case found[0].flaw == oversized:
+		p.refuseTooLarge()
+	case found[0].flaw == unfit:
 		p.refuse(change.NoMatch, "%s matches at line %d with %s, but the new text cannot be adjusted likewise for certain; give both halves with the file's own white space and marks",
 			q.what, f.doc.LineOf(found[0].start)+1, found[0].tier)
 	case found[0].tier == entities && !p.encodable(f, &change.Change{New: decodeEntities(q.new)}):
@@ -81,11 +94,7 @@ func (d *document) search(q query) []match {
 	}
 	found := d.exactly(q, limit)
 	if len(found) == 1 && d.lostIndent(q, found[0]) {
-		whole := q
-		whole.span, whole.from = change.Lines, d.LineStart(d.LineOf(found[0].start))
-		if shifted := d.tolerantly(whole); len(shifted) > 0 {
-			return shifted[:1]
-		}
+		return []match{d.reindented(q, found[0])}
 	}
 	if len(found) > 0 || d.exact && strings.Contains(q.old, "\r") {
 		return found
@@ -102,40 +111,65 @@ func (d *document) search(q query) []match {
 
 // exactly returns up to limit places where q.old stands as it is.
 func (d *document) exactly(q query, limit int) (found []match) {
+	for start := range d.occurrences(q) {
+		found = append(found, d.matchAt(q, start))
+		if len(found) == limit {
+			break
+		}
+	}
+	return found
+}
+
+// occurrences yields the offsets where q.old stands as it is, overlapping ones included.
+func (d *document) occurrences(q query) iter.Seq[int] {
 	body := q.old
 	if q.span != change.Substring {
 		body = strings.TrimSuffix(body, "\n")
-	}
-	add := func(start int) bool {
-		if start >= q.from && (!q.atEnd || start+len(body)+1 >= d.Len()) {
-			found = append(found, d.matchAt(q, start))
-		}
-		return len(found) < limit
-	}
-	if q.span != change.Lines {
-		for at := range d.Find(body, q.from) {
-			if !add(at) {
-				break
-			}
-		}
-		return found
-	}
-	if d.linesAt(0, q.old) && !add(0) {
-		return found
 	}
 	from := q.from
 	if q.atEnd {
 		from = max(from, d.Len()-len(body)-1)
 	}
-	for at := range d.Find("\n"+body+"\n", max(0, from-1)) {
-		if !add(at + 1) {
-			return found
+	switch q.span {
+	case change.Lines:
+		return d.wholeLines(body, from)
+	case change.Block:
+		return d.blocks(body, from)
+	}
+	return d.Find(body, from)
+}
+
+// wholeLines yields where body, which lacks its last newline, stands as whole lines.
+func (d *document) wholeLines(body string, from int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		framed := "\n" + body + "\n"
+		if from == 0 && d.linesAt(0, framed[1:]) && !yield(0) {
+			return
+		}
+		for at := range d.Find(framed, max(0, from-1)) {
+			if !yield(at + 1) {
+				return
+			}
+		}
+		last := d.Len() - len(body)
+		if last > 0 && last >= from && !d.startsLine(d.Len()) && d.linesAt(last, framed[1:]) {
+			yield(last)
 		}
 	}
-	if last := d.Len() - len(body); last > 0 && !d.startsLine(d.Len()) && d.linesAt(last, q.old) {
-		add(last)
+}
+
+// blocks is wholeLines, but the first line of body may lack indentation.
+func (d *document) blocks(body string, from int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for at := range d.Find(body, from) {
+			if !d.endsLine(at + len(body)) {
+				continue
+			}
+			if _, ok := d.indentBefore(at); ok && !yield(at) {
+				return
+			}
+		}
 	}
-	return found
 }
 
 // linesAt reports whether the whole lines old stand at an offset. The end of the
@@ -153,11 +187,12 @@ func (d *document) matchAt(q query, start int) match {
 	return d.onLines(q, match{start: start, end: start + len(strings.TrimSuffix(q.old, "\n")), text: q.new})
 }
 
-// onLines finishes a match that ends before the last newline of q.old.
+// onLines finishes a match of whole lines that ends before the last newline of q.old.
 func (d *document) onLines(q query, m match) match {
+	if !d.startsLine(m.start) {
+		m = d.fromLineStart(q, m)
+	}
 	switch {
-	case !d.startsLine(m.start) || !d.endsLine(m.end):
-		m.text = strings.TrimSuffix(strings.TrimSuffix(m.text, "\n"), "\r")
 	case m.end < d.Len():
 		m.end++
 	case q.final || d.exact:
@@ -169,31 +204,61 @@ func (d *document) onLines(q query, m match) match {
 	return m
 }
 
+// fromLineStart deals with the indentation that the first line of a block lacks. It
+// stays for the first new line, if that lacks it too.
+func (d *document) fromLineStart(q query, m match) match {
+	lineStart, _ := d.indentBefore(m.start)
+	first := firstLine(m.text)
+	_, others, _ := strings.Cut(q.old, "\n")
+	switch {
+	case unindented(first) == "":
+		m.start = lineStart
+	case others == "" || indentOf(first) == indentOf(q.old):
+	case strings.Contains("\n"+others, "\n"+first+"\n"): // the first old line goes, and this one stays
+		m.start = lineStart
+	default:
+		m.tier, m.flaw = max(m.tier, indentation), unfit
+	}
+	return m
+}
+
 // lostIndent reports whether a block of one line matched only because it lost
 // its indentation. The new lines have then lost theirs too.
 func (d *document) lostIndent(q query, m match) bool {
-	if q.span != change.Block || strings.Contains(strings.TrimSpace(q.old), "\n") || strings.Count(q.new, "\n") == 1 || d.startsLine(m.start) {
+	if q.span != change.Block || strings.Contains(strings.TrimSpace(q.old), "\n") || strings.Count(q.new, "\n") == 1 {
 		return false
 	}
-	return d.endsLine(m.end) && strings.TrimSpace(d.Slice(d.LineStart(d.LineOf(m.start)), m.start)) == ""
+	return q.new != "" && !strings.HasPrefix(d.Slice(d.skipBack(m.start, isBlank), m.end)+"\n", q.old)
+}
+
+// reindented returns a match that has lost its indentation with the new lines adjusted.
+func (d *document) reindented(q query, m match) match {
+	lineStart, _ := d.indentBefore(m.start)
+	q.span, q.from = change.Lines, lineStart
+	shifted := d.tolerantly(q)
+	if len(shifted) == 0 || shifted[0].start > m.start {
+		m.tier, m.flaw = indentation, unfit
+		return m
+	}
+	// A second line that has just the file's indentation, for no reason that the
+	// first shows, may not have lost any.
+	first, rest, _ := strings.Cut(q.new, "\n")
+	margin := d.Slice(lineStart, d.skip(lineStart, isBlank))
+	if indentOf(rest) == margin && indentOf(first) == indentOf(q.old) && !opensBlock(first) {
+		shifted[0].flaw = unfit
+	}
+	return shifted[0]
 }
 
 func (d *document) searchDecoded(q query) []match {
 	found := d.exactly(q, maxPlaces)
-	if len(found) == 0 || len(found) == 1 && d.lostIndent(q, found[0]) {
+	if len(found) == 0 {
 		found = d.tolerantly(q)
+	} else if len(found) == 1 && d.lostIndent(q, found[0]) {
+		found[0] = d.reindented(q, found[0])
 	}
 	for i := range found {
 		found[i].tier = entities
 	}
 	return found
-}
-
-// best keeps the matches of the lowest tier.
-func best(found []match) []match {
-	if len(found) == 0 {
-		return nil
-	}
-	lowest := slices.MinFunc(found, func(a, b match) int { return cmp.Compare(a.tier, b.tier) }).tier
-	return slices.DeleteFunc(found, func(m match) bool { return m.tier != lowest })
 }

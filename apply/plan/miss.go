@@ -51,6 +51,9 @@ const (
 )
 
 func showNearest(out *strings.Builder, d *document, q query) {
+	if strings.Count(q.old, "\n") > maxCompared {
+		return
+	}
 	want := strings.Split(strings.Trim(q.old, "\n"), "\n")
 	anchor, ok := nearest(d.skeletonRope().String()[1:], want)
 	if !ok {
@@ -60,7 +63,7 @@ func showNearest(out *strings.Builder, d *document, q query) {
 	have := strings.Split(d.Slice(d.LineStart(first), d.lineEnd(min(anchor.file+len(want)+maxSkipped, d.lineCount()-1))), "\n")
 	anchor.file -= first
 	skeletons := func(lines []string) []string {
-		return strings.Split(skeletonOf(strings.Join(lines, "\n")), "\n")[:len(lines)]
+		return strings.Split(skeletonOf(strings.Join(lines, "\n"))[1:], "\n")[:len(lines)]
 	}
 	haveBare, wantBare := skeletons(have), skeletons(want)
 	rows := lineUp(haveBare, wantBare, anchor, -1)
@@ -71,7 +74,7 @@ func showNearest(out *strings.Builder, d *document, q query) {
 		switch {
 		case r.file == absent || r.reply == absent:
 			return true
-		case q.span != change.Lines && (r.reply == 0 || r.reply == len(want)-1): // it may be part of a line
+		case q.span == change.Substring && (r.reply == 0 || r.reply == len(want)-1): // it may be part of a line
 			return !strings.Contains(have[r.file], want[r.reply])
 		}
 		return have[r.file] != want[r.reply]
@@ -132,7 +135,7 @@ func nearest(skeleton string, want []string) (anchor row, ok bool) {
 	const votesPerLine = 4
 	indexes, longest, longestAt := map[string][]int{}, "", 0
 	for i, line := range want {
-		line = skeletonOf(line)
+		line = skeletonOf(line)[1:]
 		if len(line) > 1 && len(indexes[line]) < votesPerLine {
 			indexes[line] = append(indexes[line], i)
 		}
@@ -142,10 +145,12 @@ func nearest(skeleton string, want []string) (anchor row, ok bool) {
 	}
 	// Votes for starts close by count too: an invented or missing line shifts all after it.
 	const reach = 3
-	votes := make([]int32, strings.Count(skeleton, "\n")+len(want)+2*reach+1)
-	best, n := int32(0), 0
+	// A line votes only within a window of starts, so votes slides along: it begins at line base.
+	window := len(want) + 2*reach + 1
+	votes := make([]int32, 2*window)
+	best, n, base := int32(0), 0, 0
 	vote := func(i, weight int) {
-		near := votes[n-i+len(want):][:2*reach+1]
+		near := votes[n-base-i+len(want):][:2*reach+1]
 		near[reach] += int32(min(weight, 200))
 		score := near[reach] / 8
 		for _, v := range near {
@@ -165,6 +170,11 @@ func nearest(skeleton string, want []string) (anchor row, ok bool) {
 			}
 		}
 		n++
+		if n-base == window {
+			copy(votes, votes[window:])
+			clear(votes[window:])
+			base = n
+		}
 	}
 	return anchor, best > 0
 }

@@ -101,25 +101,35 @@ func (r *run) move(lines int) {
 // split parts the points before at from the others. With now, at is a place in
 // the text as it is now.
 func (r *run) split(at int, now bool) (before, after *run) {
+	before, cut, after := r.cut(at, now)
+	// A new run joins from the top, where its priority can keep the treap balanced.
+	return before, join(cut, after)
+}
+
+// cut is split, but if at lies inside a run, its second part is returned by itself.
+func (r *run) cut(at int, now bool) (before, part, after *run) {
 	if r == nil {
-		return nil, nil
+		return nil, nil, nil
 	}
 	if now {
 		at -= 2 * r.moved
 	}
 	switch {
 	case at <= r.first:
-		before, r.left = r.left.split(at, now)
+		before, part, r.left = r.left.cut(at, now)
 		before.move(r.moved)
-		return before, r
+		part.move(r.moved)
+		return before, part, r
 	case at > r.last:
-		r.right, after = r.right.split(at, now)
+		r.right, part, after = r.right.cut(at, now)
 	default:
-		after = join(&run{first: at, last: r.last, priority: rand.Uint32()}, r.right)
+		part = &run{first: at, last: r.last, priority: rand.Uint32()}
+		after = r.right
 		r.last, r.right = at-1, nil
 	}
+	part.move(r.moved)
 	after.move(r.moved)
-	return r, after
+	return r, part, after
 }
 
 func join(a, b *run) *run {

@@ -47,7 +47,8 @@ type Planner struct {
 	order     []*file
 	folders   map[string]bool // that the planned files need
 	budget    int
-	movedLink bool // a symlink has been deleted or renamed
+	growth    int64 // of all files together
+	movedLink bool  // a symlink has been deleted or renamed
 
 	seed     maphash.Seed
 	previous sighting // the change before, if it stood alone
@@ -69,6 +70,7 @@ type Verdict struct {
 // New returns a Planner for tree.
 func New(tree Tree, opts Options) *Planner {
 	opts.MaxFile = cmp.Or(opts.MaxFile, 64<<20)
+	opts.MaxTotal = cmp.Or(opts.MaxTotal, 1<<30)
 	return &Planner{Options: opts, tree: tree, targets: map[spelling]Target{}, files: map[string]*file{}, folders: map[string]bool{}, budget: hintBudget, seed: maphash.MakeSeed()}
 }
 

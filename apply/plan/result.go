@@ -101,7 +101,7 @@ func modeOf(f File) change.Mode {
 }
 
 func (p *Planner) backup(f *file, step Step) (Step, bool) {
-	if !f.backup || step.Action != Modified {
+	if !f.backup || f.Secret || step.Action != Modified {
 		return Step{}, false
 	}
 	copied := p.open(f.Path+".bak", false)
@@ -114,7 +114,7 @@ func (p *Planner) backup(f *file, step Step) (Step, bool) {
 		p.refuse(change.NotText, "the backup cannot go to %s, which is not a plain file; move that away", copied.Path)
 	}
 	backup := (&file{Target: copied.Target, before: copied.before, contents: contents{File: f.before, codec: f.codec, origin: f}, pos: f.pos}).step()
-	backup.Backup, backup.Secret = true, f.Secret
+	backup.Backup = true
 	return backup, true
 }
 

@@ -21,7 +21,7 @@ func TestPlacement(t *testing.T) {
 		{"empty block", "", do{block("\n", "b\n")}, "", "malformed"},
 		{"whole lines only", "ab\nb\nba\n", do{onLines("b\n", "x\n")}, "ab\nx\nba\n", ""},
 		{"a block takes its newline", "a\nb\nc\n", do{block("b\n", "")}, "a\nc\n", ""},
-		{"a block in a line", "f(a)\n", do{block("a\n", "b\n")}, "f(b)\n", ""},
+		{"a block in a line", "f(a)\n", do{block("a\n", "b\n")}, "", "no_match"},
 		{"a hint decides", "a\na\n", do{with(onLines("a\n", "b\n"), func(c *change.Change) { c.Start = 2 })}, "a\nb\n", ""},
 		{"a wrong hint is no harm", "a\nc\n", do{with(onLines("a\n", "b\n"), func(c *change.Change) { c.Start = 9 })}, "b\nc\n", ""},
 		{"first after the last", "a b a\n", do{with(replace("b", "x"), first), with(replace("a", "y"), first)}, "a x y\n", ""},

@@ -1,10 +1,9 @@
 package plan
 
 import (
+	"iter"
 	"strings"
 
-	"github.com/inlay/inlay/apply/diff"
-	"github.com/inlay/inlay/apply/plan/internal/rope"
 	"github.com/inlay/inlay/parse/change"
 )
 
@@ -20,7 +19,13 @@ const (
 )
 
 func (t tier) String() string {
-	return [...]string{"nothing forgiven", "trailing white space ignored", "its indentation adjusted", "typographic marks folded", "entities decoded"}[t]
+	return [...]string{
+		"nothing forgiven",
+		"trailing white space ignored",
+		"its indentation adjusted",
+		"typographic marks folded",
+		"entities decoded",
+	}[t]
 }
 
 const (
@@ -28,33 +33,38 @@ const (
 	longLine    = 256    // bytes that count as one more line
 )
 
-// A pattern is a search text as lines. Its first line may be the end of a line
-// of the file, and its last the start of one, unless head and tail say not.
+// A pattern is a search text as lines, without a last newline. Its first line may
+// be the end of a line of the file, and its last the start of one, unless head
+// and tail say not.
 type pattern struct {
-	old, new   []string
+	old, new   string
+	lines      int // of old
 	head, tail bool
 	// The newlines around a substring that go with the match, as new lacks them.
 	eatBefore, eatAfter bool
 }
 
-func newPattern(q query) (p pattern) {
-	old, text := q.old, q.new
+func newPattern(q query) pattern {
+	p := pattern{old: q.old, new: q.new}
 	if q.span != change.Substring {
-		old, text = strings.TrimSuffix(old, "\n"), strings.TrimSuffix(text, "\n")
-		p.head, p.tail = q.span == change.Lines, q.span == change.Lines
+		p.old, p.new = strings.TrimSuffix(p.old, "\n"), strings.TrimSuffix(p.new, "\n")
+		p.head = q.span == change.Lines
+		p.tail = true
 	} else {
 		var both bool
-		if old, p.head = cutBlankStart(old); p.head {
-			text, both = cutBlankStart(text)
+		p.old, p.head = cutBlankStart(p.old)
+		if p.head {
+			p.new, both = cutBlankStart(p.new)
 			p.eatBefore = !both
 		}
-		if old, p.tail = cutBlankEnd(old); p.tail {
-			text, both = cutBlankEnd(text)
+		p.old, p.tail = cutBlankEnd(p.old)
+		if p.tail {
+			p.new, both = cutBlankEnd(p.new)
 			p.eatAfter = !both
 		}
 	}
-	p.old, p.new = strings.Split(old, "\n"), strings.Split(text, "\n")
-	first, last := foldMarks(p.old[0]), foldMarks(p.old[len(p.old)-1])
+	p.lines = strings.Count(p.old, "\n") + 1
+	first, last := foldMarks(firstLine(p.old)), foldMarks(lastLine(p.old))
 	// White space is forgiven only at the ends of lines, so it must stand at one.
 	p.head = p.head || first == "" || indentOf(first) != ""
 	p.tail = p.tail || last == "" || trimEnd(last) != last
@@ -75,98 +85,143 @@ func cutBlankEnd(text string) (string, bool) {
 	return text, false
 }
 
+// A linePair is a line of a search text, and the line of the file that it lies on.
+type linePair struct{ model, file string }
+
+// sideBySide yields the lines of two texts that have equally many, with their
+// index. A slice of them would take many times the memory of a text of short lines.
+func sideBySide(model, file string) iter.Seq2[int, linePair] {
+	return func(yield func(int, linePair) bool) {
+		for i, more := 0, true; more; i++ {
+			var pair linePair
+			pair.model, model, more = strings.Cut(model, "\n")
+			pair.file, file, _ = strings.Cut(file, "\n")
+			if !yield(i, pair) {
+				return
+			}
+		}
+	}
+}
+
+// A candidate is a part of the document that has the skeleton of a pattern.
+type candidate struct {
+	start, end int
+	midLine    bool // words come before it on its line
+	tier       tier
+	indents    indentMap
+}
+
 // tolerantly returns the places of q in the first tolerant tier that has any.
-// Whatever a tier could match has the same skeleton, so that finds the candidates.
-func (d *document) tolerantly(q query) (found []match) {
+// Only the first has its new text adjusted, since no other is ever used.
+func (d *document) tolerantly(q query) []match {
 	p := newPattern(q)
-	needle := strings.TrimSuffix(skeletonOf(strings.Join(p.old, "\n")), "\n")
-	if strings.Trim(needle, "\n") == "" {
+	candidates := d.candidates(q, p)
+	var found []match
+	for i, c := range candidates {
+		m := match{start: c.start, end: c.end, text: p.new, tier: c.tier}
+		if i == 0 {
+			c.indents.nearby = d.Slice(c.start-nearby, c.end+nearby)
+			m.text, m.flaw = rewrite(p, d.Slice(c.start, c.end), c.indents, d.marks, q.maxNew)
+		}
+		found = append(found, d.close(q, p, m))
+	}
+	return found
+}
+
+// candidates returns where p fits, in the first tier that has any place for it.
+// Whatever a tier could match has the same skeleton, so that finds them all.
+func (d *document) candidates(q query, p pattern) (found []candidate) {
+	needle := skeletonOf(p.old)
+	words := needle[1 : len(needle)-1]
+	if strings.Trim(words, "\n") == "" {
 		return nil
 	}
-	size, lead := len(needle), 0
-	if p.head {
-		needle, lead = "\n"+needle, 1
+	lead := 1
+	if !p.head && q.span == change.Substring {
+		needle, lead = needle[1:], 0
 	}
-	if p.tail {
-		needle += "\n"
+	if !p.tail {
+		needle = needle[:len(needle)-1]
 	}
 	s, compared := d.skeletonRope(), 0
 	for at := range s.Find(needle, s.LineStart(d.LineOf(q.from)+1)-1) {
-		if compared += max(len(p.old), 16); compared > maxCompared+2*len(p.old) {
-			if found = best(found); len(found) < 2 {
+		compared += max(p.lines, 16)
+		if compared > maxCompared+2*p.lines {
+			if len(found) < 2 {
 				return nil // too repetitive to be sure
 			}
 			break
 		}
-		at += lead
-		line := s.LineOf(at)
-		c := candidate{pattern: p, line: line - 1, column: at - s.LineStart(line)}
-		if end := at + size; !s.NewlineAt(end) {
-			c.cutAt = end - s.LineStart(line+len(p.old)-1)
+		c, read := d.candidateAt(p, at+lead, words)
+		compared += read / longLine
+		if !d.fit(q, p, &c) {
+			continue
 		}
-		compared += (s.LineStart(line+len(p.old)) - s.LineStart(line)) / longLine
-		if m, ok := d.try(q, c); ok && m.start >= q.from && (!q.atEnd || m.end == d.Len()) {
-			found = append(found, m)
+		m := d.close(q, p, match{start: c.start, end: c.end, text: p.new})
+		switch {
+		case m.start < q.from || q.atEnd && m.end != d.Len():
+		case len(found) == 0 || c.tier < found[0].tier:
+			found = append(found[:0], c)
+		case c.tier == found[0].tier && len(found) < maxPlaces:
+			found = append(found, c)
 		}
 	}
-	found = best(found)
-	return found[:min(len(found), maxPlaces)]
+	return found
 }
 
-// skeletonRope returns a newline, and then the skeleton of each line.
-func (d *document) skeletonRope() *rope.Rope {
-	if d.skeleton == nil {
-		d.skeleton, d.marks = rope.New(skeletonOf("\n"+d.String())), marksIn(d.String())
+// candidateAt returns the text whose skeleton, words, stands at an offset of the
+// document's skeleton, and how many bytes beside its words it had to read.
+func (d *document) candidateAt(p pattern, at int, words string) (c candidate, read int) {
+	s := d.skeleton
+	line := s.LineOf(at) - 1
+	lineStart := d.LineStart(line)
+	firstWord := d.firstWord(lineStart)
+	c.start = lineStart
+	from := firstWord // where the last line's words start
+	if !s.NewlineAt(at - 1) {
+		column := s.Chars(s.LineStart(line+1), at)
+		c.start, c.midLine = d.Advance(firstWord, column), true
+		from = c.start
 	}
-	return d.skeleton
-}
-
-// A candidate is a place where the skeletons agree.
-type candidate struct {
-	pattern
-	line   int // of the file, counted from 0
-	column int // where it starts in the skeleton of that line
-	cutAt  int // where it ends in the skeleton of its last line; 0 at the line's end
-}
-
-func (d *document) try(q query, c candidate) (match, bool) {
-	m := match{start: d.LineStart(c.line), end: d.lineEnd(c.line + len(c.old) - 1)}
-	file := strings.Split(d.Slice(m.start, m.end), "\n")
-	last := len(file) - 1
-	keep := len(file[last])
-	if c.cutAt > 0 {
-		keep = offsetIn(file[last], c.cutAt)
-	} else if !c.tail && q.span == change.Substring && !lostTrailingSpace(c.old[:last], file) {
-		keep = offsetIn(file[last], len(skeletonOf(file[last]))-1)
+	last := line + p.lines - 1
+	if last > line {
+		from = d.firstWord(d.LineStart(last))
 	}
-	m.end, file[last] = m.end-len(file[last])+keep, file[last][:keep]
+	c.end = d.pastFolded(from, len(lastLine(words)))
+	if s.NewlineAt(at+len(words)) && (p.tail || lostTrailingSpace(p, d.Slice(c.start, c.end))) {
+		c.end = d.lineEnd(last)
+	}
+	return c, firstWord - lineStart + c.end - c.start - len(words)
+}
 
+// fit reports whether c is indented as p allows, and notes how, and in which tier.
+func (d *document) fit(q query, p pattern, c *candidate) bool {
 	// A first line without indentation may have lost it with the other lines, or
 	// may have been quoted from its first word on.
 	readings := []reading{wholeFirst}
 	switch {
-	case c.column > 0:
+	case c.midLine:
 		readings = []reading{midLine}
-	case !c.head && q.span == change.Substring:
+	case !p.head && q.span == change.Substring:
 		readings = []reading{firstWord, wholeFirst, firstWordConverted}
-	case !c.head:
+	case !p.head:
 		readings = []reading{wholeFirst, firstWord}
 	}
+	file := d.Slice(c.start, c.end)
 	for _, r := range readings {
-		indents, ok := fitIndent(c.old, file, r)
+		indents, ok := fitIndent(p.old, file, r)
 		if !ok {
 			continue
 		}
 		if r != wholeFirst {
-			skip := offsetIn(file[0], c.column)
-			m.start, file[0] = m.start+skip, file[0][skip:]
+			skip := d.firstWord(c.start) - c.start
+			c.start += skip
+			file = file[skip:]
 		}
-		m.tier = tierOf(c.old, file)
-		indents.nearby = d.Slice(m.start-nearby, m.end+nearby)
-		m.text, m.unfit = rewrite(c.pattern, file, indents, d.marks)
-		return d.close(q, c.pattern, m), true
+		c.tier, c.indents = tierOf(p.old, file), indents
+		return true
 	}
-	return match{}, false
+	return false
 }
 
 // close gives a tolerant match the newlines that its pattern set aside.
@@ -186,12 +241,13 @@ func (d *document) close(q query, p pattern, m match) match {
 	return m
 }
 
-func tierOf(old, file []string) tier {
+func tierOf(old, file string) tier {
 	t := trailingSpace
-	for i := range old {
+	for _, pair := range sideBySide(old, file) {
+		quoted, real := trimEnd(pair.model), trimEnd(pair.file)
 		switch {
-		case trimEnd(old[i]) == trimEnd(file[i]):
-		case strings.Trim(old[i], blanks) == strings.Trim(file[i], blanks):
+		case quoted == real:
+		case unindented(quoted) == unindented(real):
 			t = indentation
 		default:
 			return typography
@@ -200,61 +256,13 @@ func tierOf(old, file []string) tier {
 	return t
 }
 
-// rewrite returns the new text in the file's terms. A line that the change keeps
-// stays as the file has it, and one that it moves keeps its words; from the
-// others, the drift seen in the old text is taken out.
-func rewrite(p pattern, file []string, indents indentMap, own markCounts) (text string, unfit bool) {
-	oldText := strings.Join(p.old, "\n")
-	unmark := marksInvented(oldText, strings.Join(file, "\n"), own)
-	junk := trailingJunk(p.old, file)
-	drifted := map[string]string{}
-	for i, line := range p.old {
-		if quoted, real := unindented(line), unindented(file[i]); quoted != real && quoted != "" {
-			drifted[quoted] = real
-		}
-	}
-	lines := make([]string, len(p.new))
-	var fresh []int
-	for i, kept := range diff.Kept(oldText+"\n", strings.Join(p.new, "\n")+"\n") {
-		if kept >= 0 && (kept == 0 && i == 0 || kept > 0 && i > 0 || indents.reading == wholeFirst) {
-			lines[i] = file[kept]
-			continue
-		}
-		if real, ok := drifted[unindented(p.new[i])]; ok {
-			lines[i] = indentOf(p.new[i]) + real
-		} else if lines[i], ok = unmark(strings.TrimSuffix(p.new[i], junk)); !ok {
-			return "", true
-		}
-		if i > 0 || indents.reading == wholeFirst {
-			fresh = append(fresh, i)
-		}
-	}
-	unfit = !indents.apply(lines, fresh)
-	return strings.Join(lines, "\n"), unfit
-}
-
-// lostTrailingSpace reports whether the model left out white space that ends a line.
-// What follows its last word is then part of the line that it meant, too.
-func lostTrailingSpace(old, file []string) bool {
-	for i, line := range old {
-		if trimEnd(line) == line && trimEnd(file[i]) != file[i] {
+// lostTrailingSpace reports whether the model left out white space that ends a line
+// before its last. What follows its last word is then part of the line that it meant, too.
+func lostTrailingSpace(p pattern, file string) bool {
+	for i, pair := range sideBySide(p.old, file) {
+		if i < p.lines-1 && trimEnd(pair.model) == pair.model && trimEnd(pair.file) != pair.file {
 			return true
 		}
 	}
 	return false
-}
-
-// trailingJunk returns the white space that the model put after every line, if it did.
-func trailingJunk(old, file []string) (junk string) {
-	for i, line := range old {
-		if trimEnd(line) == "" || i == len(old)-1 && i > 0 && trimEnd(line) == line {
-			continue
-		}
-		extra, ok := strings.CutPrefix(line[len(trimEnd(line)):], file[i][len(trimEnd(file[i])):])
-		if !ok || extra == "" || junk != "" && extra != junk {
-			return ""
-		}
-		junk = extra
-	}
-	return junk
 }

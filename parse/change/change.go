@@ -38,9 +38,9 @@ type Span string
 
 // The spans.
 const (
-	Substring Span = ""      // anywhere, as it is
+	Substring Span = ""      // anywhere; one that must be unique may not split a word
 	Lines     Span = "lines" // whole lines only
-	Block     Span = "block" // anywhere; where it covers whole lines, their last newline goes with it
+	Block     Span = "block" // whole lines, but the first may lack its indentation
 )
 
 // Mode is a file mode as git knows it.

@@ -23,10 +23,15 @@ type sheet struct {
 	free uint64 // the next column
 }
 
+// wordAt returns the eight bytes at an offset as one number.
+func wordAt(text string, i int) uint64 {
+	t := text[i : i+8]
+	return uint64(t[0]) | uint64(t[1])<<8 | uint64(t[2])<<16 | uint64(t[3])<<24 |
+		uint64(t[4])<<32 | uint64(t[5])<<40 | uint64(t[6])<<48 | uint64(t[7])<<56
+}
+
 func gramAt(text string, i int) uint32 {
-	t := text[i : i+gramSize]
-	gram := uint64(t[0]) | uint64(t[1])<<8 | uint64(t[2])<<16 | uint64(t[3])<<24 | uint64(t[4])<<32 | uint64(t[5])<<40 | uint64(t[6])<<48 | uint64(t[7])<<56
-	return uint32(gram * 0x9E3779B97F4A7C15 >> (64 - filterBits))
+	return uint32(wordAt(text, i) * 0x9E3779B97F4A7C15 >> (64 - filterBits))
 }
 
 // learn adds the text between two offsets to f.

@@ -27,6 +27,7 @@ type chunk struct {
 	// made in place, so no part of such a text may leave the package uncopied.
 	own    []byte
 	filter filter
+	chars  int // in text; 0 until counted
 }
 
 // New returns a Rope of text.
@@ -61,7 +62,14 @@ func (r *Rope) String() string {
 	if len(r.chunks) == 1 {
 		r.chunks[0].own = nil // giving up the buffer saves a copy
 	}
+	if r.whole != "" {
+		return r.whole
+	}
 	r.whole = r.Slice(0, r.size)
+	for i := range r.chunks { // so that the text is held only once
+		c := &r.chunks[i]
+		c.text, c.own = r.whole[c.start:c.start+len(c.text)], nil
+	}
 	return r.whole
 }
 
@@ -146,7 +154,11 @@ func (r *Rope) Splice(from, to int, text string) {
 		c.splice(from-c.start, to-c.start, text)
 	} else {
 		// The old chunks are dropped, so the new ones may share their bytes.
-		parts, _ := split(c.text[:from-c.start]+text+r.chunks[last].text[to-r.chunks[last].start:], c.start, c.line)
+		joined := c.text[:from-c.start] + text + r.chunks[last].text[to-r.chunks[last].start:]
+		if len(joined) == r.size {
+			r.whole = joined
+		}
+		parts, _ := split(joined, c.start, c.line)
 		r.chunks, next = slices.Replace(r.chunks, first, last+1, parts...), first+len(parts)
 	}
 	for i := next; i < len(r.chunks); i++ {
@@ -162,6 +174,7 @@ func (c *chunk) splice(from, to int, text string) {
 		c.own = append(make([]byte, 0, size+size/16+256), c.text[:from]...)
 	}
 	c.own = c.own[:size]
+	c.chars = 0
 	copy(c.own[from+len(text):], tail)
 	copy(c.own[from:], text)
 	c.text = unsafe.String(unsafe.SliceData(c.own), size)

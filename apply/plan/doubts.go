@@ -1,0 +1,71 @@
+package plan
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/inlay/inlay/parse/change"
+)
+
+// trust reports whether the only match of q is the place that the model meant, as
+// far as the file shows, or else why not.
+func (p *Planner) trust(f *file, c *change.Change, q query, m match) bool {
+	d := f.doc
+	// A tool has made a recorded edit just so, and "every occurrence" is meant to the letter.
+	literal := c.Recorded || c.Place != change.Unique && m.tier == exact
+	inline := q.span == change.Substring && !literal
+	if inline && !isBareWord(q.old) && d.splitsWord(m) {
+		p.refuse(change.NoMatch, "%s is in the file only as part of a longer word, at line %d; "+
+			"copy it from the file exactly, in whole words", q.what, d.LineOf(m.start)+1)
+		return false
+	}
+	if made, ok := d.alreadyMade(q, m); ok {
+		p.refuse(change.NoMatch, "%s is not in the file; the new text is already there, at line %d, so this edit "+
+			"may have been made before; if line %d is meant, copy it from the file exactly",
+			q.what, d.LineOf(made.start)+1, d.LineOf(m.start)+1)
+		return false
+	}
+	if inline && d.dedented(q, m) {
+		p.refuse(change.NoMatch, "%s matches at line %d without that line's indentation, and the further lines of "+
+			"the new text seem to lack theirs too; give both halves with the file's own indentation",
+			q.what, d.LineOf(m.start)+1)
+		return false
+	}
+	return true
+}
+
+func isWordByte(b byte) bool {
+	return b == '_' || b >= '0' && b <= '9' || b >= 'a' && b <= 'z' || b >= 'A' && b <= 'Z'
+}
+
+func isBareWord(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r != '_' && !unicode.In(r, unicode.L, unicode.N) })
+}
+
+func (d *document) splitsWord(m match) bool { return d.insideWord(m.start) || d.insideWord(m.end) }
+
+// insideWord reports whether an offset lies between two characters of an ASCII word.
+// The letter of an escape, as in "one\ntwo", is no part of the word after it.
+func (d *document) insideWord(at int) bool {
+	around := d.Slice(at-1, at+1)
+	if len(around) < 2 || !isWordByte(around[0]) || !isWordByte(around[1]) {
+		return false
+	}
+	before := d.Slice(at-2, at)
+	return before != `\n` && before != `\r` && before != `\t`
+}
+
+// alreadyMade returns a place where the new text fits better than the search text
+// does at m. The edit may then have been made there, and m be another copy of the block.
+func (d *document) alreadyMade(q query, m match) (match, bool) {
+	if m.tier == exact || strings.TrimSpace(q.new) == "" || strings.Contains(q.old, q.new) {
+		return match{}, false
+	}
+	for _, made := range d.search(query{old: q.new, span: q.span}) {
+		elsewhere := made.end <= m.start || made.start >= m.end
+		if made.tier < m.tier && (made.tier == exact || elsewhere) && !d.splitsWord(made) {
+			return made, true
+		}
+	}
+	return match{}, false
+}

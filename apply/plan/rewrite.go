@@ -1,0 +1,161 @@
+package plan
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/inlay/inlay/apply/diff"
+)
+
+const (
+	// maxDrifted is how many misquoted lines are remembered, in case the change moves
+	// them. A further one that moves is adjusted like a new line.
+	maxDrifted = 1 << 16
+	// maxDepths is how many different indentations the new lines may have.
+	maxDepths = 1024
+)
+
+// A rewriter brings the new text of a tolerant match into the file's terms.
+type rewriter struct {
+	pattern
+	file       string // the text that old matched
+	wholeFirst bool   // the first lines have their indentation, like the others
+	edits      []diff.Edit
+	drifted    map[string]string // the file's words, by those that the model quoted for them
+	junk       string
+	unmark     func(string) (string, bool)
+}
+
+// A newLine is a line of the new text, with its words in the file's terms.
+type newLine struct {
+	text     string
+	reindent bool // its indentation is still the model's
+	unsure   bool // it has a mark that may or may not be meant
+}
+
+// rewrite returns the new text in the file's terms. A line that the change keeps
+// stays as the file has it, and one that it moves keeps its words; from the
+// others, the drift seen in the old text is taken out. Since that can make every
+// line far longer, the text is measured against limit before it is built.
+func rewrite(p pattern, file string, indents indentMap, own markCounts, limit int) (string, flaw) {
+	r := rewriter{
+		pattern:    p,
+		file:       file,
+		wholeFirst: indents.reading == wholeFirst,
+		edits:      diff.Lines(p.old+"\n", p.new+"\n"),
+		drifted:    driftedLines(p.old, file),
+		junk:       trailingJunk(p, file),
+		unmark:     marksInvented(p.old, file, own),
+	}
+	size := 0
+	depths := map[string]int{} // how many lines have each indentation
+	for line := range r.newLines() {
+		if line.unsure || len(depths) > maxDepths || line.reindent && !indents.ordered() {
+			return "", unfit
+		}
+		size += len(line.text) + 1
+		if indent := indentOf(line.text); line.reindent && indent != line.text {
+			depths[indent]++
+		}
+	}
+	if len(indents.pairs) > 0 && len(depths)*len(indents.pairs[0].file) > limit {
+		return "", oversized
+	}
+	fitted, ok := indents.fit(depths)
+	if !ok {
+		return "", unfit
+	}
+	for indent, count := range depths {
+		size += count * (len(fitted[indent]) - len(indent))
+	}
+	if size-1 > limit {
+		return "", oversized
+	}
+	var out strings.Builder
+	out.Grow(size)
+	for line := range r.newLines() {
+		switch indent := indentOf(line.text); {
+		case !line.reindent:
+			out.WriteString(line.text)
+		case indent == line.text:
+			out.WriteString(indents.blank(indent))
+		default:
+			out.WriteString(fitted[indent])
+			out.WriteString(line.text[len(indent):])
+		}
+		out.WriteByte('\n')
+	}
+	return strings.TrimSuffix(out.String(), "\n"), sound
+}
+
+// newLines yields the lines of the new text.
+func (r *rewriter) newLines() iter.Seq[newLine] {
+	return func(yield func(newLine) bool) {
+		edits, file := r.edits, r.file
+		oldAt, newAt := 0, 0 // the offsets of the next lines; file starts at the line of oldAt
+		nextOld := func() (real string) {
+			oldAt += len(firstLine(r.old[oldAt:])) + 1
+			real, file, _ = strings.Cut(file, "\n")
+			return real
+		}
+		for text := range strings.SplitSeq(r.new, "\n") {
+			for len(edits) > 0 && newAt >= edits[0].BEnd {
+				for oldAt < edits[0].AEnd {
+					nextOld()
+				}
+				edits = edits[1:]
+			}
+			var line newLine
+			kept := len(edits) == 0 || newAt < edits[0].BStart
+			if kept {
+				// A first line that lacks its indentation cannot trade places with another.
+				kept = r.wholeFirst || (oldAt == 0) == (newAt == 0)
+				line.text = nextOld()
+			}
+			if !kept {
+				line = r.adjust(text)
+				line.reindent = r.wholeFirst || newAt > 0
+			}
+			if !yield(line) {
+				return
+			}
+			newAt += len(text) + 1
+		}
+	}
+}
+
+// adjust takes the drift out of the words of a line that the change brings in or moves.
+func (r *rewriter) adjust(text string) newLine {
+	if real, ok := r.drifted[unindented(text)]; ok {
+		return newLine{text: indentOf(text) + real}
+	}
+	text, certain := r.unmark(strings.TrimSuffix(text, r.junk))
+	return newLine{text: text, unsure: !certain}
+}
+
+func driftedLines(old, file string) map[string]string {
+	drifted := map[string]string{}
+	for _, pair := range sideBySide(old, file) {
+		quoted, real := unindented(pair.model), unindented(pair.file)
+		if quoted != real && quoted != "" && len(drifted) < maxDrifted {
+			drifted[quoted] = real
+		}
+	}
+	return drifted
+}
+
+// trailingJunk returns the white space that the model put after every line, if it did.
+func trailingJunk(p pattern, file string) (junk string) {
+	for i, pair := range sideBySide(p.old, file) {
+		words := trimEnd(pair.model)
+		if words == "" || i == p.lines-1 && i > 0 && words == pair.model {
+			continue
+		}
+		extra, ok := strings.CutPrefix(pair.model[len(words):], pair.file[len(trimEnd(pair.file)):])
+		if !ok || extra == "" || junk != "" && extra != junk {
+			return ""
+		}
+		junk = extra
+	}
+	return junk
+}
