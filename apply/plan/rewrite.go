@@ -36,13 +36,13 @@ type newLine struct {
 // rewrite returns the new text in the file's terms. A line that the change keeps
 // stays as the file has it, and one that it moves keeps its words; from the
 // others, the drift seen in the old text is taken out. Since that can make every
-// line far longer, the text is measured against limit before it is built.
-func rewrite(p pattern, file string, indents indentMap, own markCounts, limit int) (string, flaw) {
+// line far longer, the text is measured against q.maxNew before it is built.
+func rewrite(q query, p pattern, file string, indents indentMap, own markCounts) (string, flaw) {
 	r := rewriter{
 		pattern:    p,
 		file:       file,
 		wholeFirst: indents.reading == wholeFirst,
-		edits:      diff.Lines(p.old+"\n", p.new+"\n"),
+		edits:      diff.Lines(terminated(p.old, q.old), terminated(p.new, q.new)),
 		drifted:    driftedLines(p.old, file),
 		junk:       trailingJunk(p, file),
 		unmark:     marksInvented(p.old, file, own),
@@ -58,7 +58,7 @@ func rewrite(p pattern, file string, indents indentMap, own markCounts, limit in
 			depths[indent]++
 		}
 	}
-	if len(indents.pairs) > 0 && len(depths)*len(indents.pairs[0].file) > limit {
+	if len(indents.pairs) > 0 && len(depths)*len(indents.pairs[0].file) > q.maxNew {
 		return "", oversized
 	}
 	fitted, ok := indents.fit(depths)
@@ -68,7 +68,7 @@ func rewrite(p pattern, file string, indents indentMap, own markCounts, limit in
 	for indent, count := range depths {
 		size += count * (len(fitted[indent]) - len(indent))
 	}
-	if size-1 > limit {
+	if size-1 > q.maxNew {
 		return "", oversized
 	}
 	var out strings.Builder
@@ -86,6 +86,14 @@ func rewrite(p pattern, file string, indents indentMap, own markCounts, limit in
 		out.WriteByte('\n')
 	}
 	return strings.TrimSuffix(out.String(), "\n"), sound
+}
+
+// terminated returns lines with a last newline: uncopied, if whole starts with just that.
+func terminated(lines, whole string) string {
+	if rest, ok := strings.CutPrefix(whole, lines); ok && strings.HasPrefix(rest, "\n") {
+		return whole[:len(lines)+1]
+	}
+	return lines + "\n"
 }
 
 // newLines yields the lines of the new text.

@@ -121,7 +121,7 @@ func (d *document) tolerantly(q query) []match {
 		m := match{start: c.start, end: c.end, text: p.new, tier: c.tier}
 		if i == 0 {
 			c.indents.nearby = d.Slice(c.start-nearby, c.end+nearby)
-			m.text, m.flaw = rewrite(p, d.Slice(c.start, c.end), c.indents, d.marks, q.maxNew)
+			m.text, m.flaw = rewrite(q, p, d.Slice(c.start, c.end), c.indents, d.marks)
 		}
 		found = append(found, d.close(q, p, m))
 	}
