@@ -42,9 +42,8 @@ func (w *Work) Series(paths []string) (*Series, error) {
 		s.base, err = w.Index(paths)
 		return err
 	})
-	group.Go(func() error {
-		out, err := w.ask("rev-list", "--ignore-missing", "--format=%s", "-n", "1", "HEAD", "--")
-		s.head.ID, s.head.Subject, _ = strings.Cut(strings.TrimSuffix(strings.TrimPrefix(out, "commit "), "\n"), "\n")
+	group.Go(func() (err error) {
+		s.head, err = w.headCommit()
 		return err
 	})
 	group.Go(func() error {
@@ -60,6 +59,19 @@ func (w *Work) Series(paths []string) (*Series, error) {
 	err := errors.Join(s.dropIntents(), s.findBlocked(paths))
 	s.tip = maps.Clone(s.base)
 	return s, err
+}
+
+// headCommit returns the commit that is checked out, or none on an unborn branch.
+func (r Repo) headCommit() (Commit, error) {
+	out, err := r.ask("rev-list", "--format=%s", "-n", "1", "HEAD", "--")
+	if err != nil {
+		if id, headErr := r.head(); id == "" {
+			return Commit{}, headErr
+		}
+		return Commit{}, err
+	}
+	id, subject, _ := strings.Cut(strings.TrimPrefix(out, "commit "), "\n")
+	return Commit{id, strings.TrimSuffix(subject, "\n")}, nil
 }
 
 // The names of the empty blob, in SHA-1 and SHA-256.
