@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/inlay/inlay/guard/internal/disk"
 )
 
 const accessACL, defaultACL = "system.posix_acl_access", "system.posix_acl_default"
@@ -115,6 +117,16 @@ func TestOnlyANewFileGetsTheDefaultACL(t *testing.T) {
 	s.equal(s.attribute("new", accessACL), aclFor(1234))
 }
 
+func TestNewFileGetsTheDefaultACLOfItsOwnFolder(t *testing.T) {
+	t.Parallel()
+	s := newRepo(t, "mkdir private")
+	s.setAttribute("private", defaultACL, aclFor(1234))
+	s.write(plain, "private/a", "x", "private/new/b", "x", "public", "x")
+	s.equal(s.attribute("private/a", accessACL), aclFor(1234))
+	s.equal(s.attribute("private/new/b", accessACL), aclFor(1234))
+	s.equal(s.attribute("public", accessACL), unix.ENODATA)
+}
+
 func TestUndoKeepsALaterACL(t *testing.T) {
 	t.Parallel()
 	s, _ := restricted(t, "a")
@@ -153,6 +165,39 @@ func TestOtherGroupGetsNoMoreThanEverybody(t *testing.T) {
 	for from, want := range map[mode]mode{0o640: 0o600, 0o664: 0o644, 0o775: 0o755, 0o604: 0o604} {
 		if got := from.withoutGroupRights(); got != want {
 			t.Errorf("%o becomes %o, want %o", from, got, want)
+		}
+	}
+}
+
+func TestVersion3StoreKeepsItsACL(t *testing.T) {
+	t.Parallel()
+	s := unpacked(t, "store-v3.txtar")
+	s.setAttribute("edit", accessACL, aclFor(1234)) // skips where there are no ACLs
+	s.undo("")
+	s.equal(s.attribute("deleted", accessACL), aclFor(1234))
+}
+
+func TestOwnerAfterAnUndo(t *testing.T) {
+	t.Parallel()
+	file := func(perm mode, acl string) version {
+		owner := &disk.Owner{}
+		if acl != "" {
+			owner.Attributes = disk.Attributes{accessACL: []byte(acl)}
+		}
+		return version{Blob: "some", Mode: perm, Owner: owner}
+	}
+	for name, c := range map[string]struct {
+		left, present, wanted version
+		acl                   string
+	}{
+		"the session dropped it":   {file(0o640, ""), file(0o640, ""), file(0o640, "old"), "old"},
+		"changed since":            {file(0o640, "old"), file(0o640, "new"), file(0o640, "old"), "new"},
+		"removed since":            {file(0o644, "old"), file(0o644, ""), file(0o644, "old"), ""},
+		"its mask would come back": {file(0o640, "old"), file(0o600, ""), file(0o640, "old"), "old"},
+		"the file is gone":         {file(0o640, ""), version{}, file(0o640, "old"), "old"},
+	} {
+		if got := string(ownerAfter(c.left, c.present, c.wanted).Attributes[accessACL]); got != c.acl {
+			t.Errorf("%s: the ACL is %q, want %q", name, got, c.acl)
 		}
 	}
 }

@@ -57,6 +57,20 @@ func TestVersion2StoreOpens(t *testing.T) {
 	s.sound()
 }
 
+func TestVersion3StoreOpens(t *testing.T) {
+	t.Parallel()
+	s := unpacked(t, "store-v3.txtar")
+	before := s.text("edit")
+	s.redo("")
+	s.equal(s.text("edit"), before+"more\n")
+	s.undo("")
+	s.undo("")
+	s.equal(s.text("deleted"), "secret\n")
+	s.put("open", "x")
+	s.equal(s.post("").Files, "[open]")
+	s.sound()
+}
+
 // A text that is one file's result may be another's start, so deltas could chain or loop.
 func TestSimilarTextsTradePlaces(t *testing.T) {
 	t.Parallel()
