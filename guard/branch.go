@@ -50,7 +50,8 @@ func (g *Guard) inspect(policy Policy, paths, candidates []string) (git.Scope, e
 			return nil, err
 		}
 		if busy != "" {
-			refusals = refuse(Conflict, "", "a %s is under way, so inlay makes no commits; finish or abort it first", busy)
+			refusals = refuse(Conflict, "",
+				"a %s is under way, so inlay makes no commits; finish or abort it first", busy)
 		}
 	}
 	advice := ", or pass --allow staged to leave them in the index as they are"

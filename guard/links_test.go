@@ -44,7 +44,8 @@ func TestCommitsFindALinkAnywhere(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := newRepo(t, "echo z >.gitignore; touch a")
-			s.sh(fmt.Sprintf("mkdir -p $(seq %d) z/far; echo SECRET >values; ln -s ../../values z/far/.env", quickFolders))
+			s.sh(fmt.Sprintf("mkdir -p $(seq %d) z/far", quickFolders))
+			s.sh("echo SECRET >values; ln -s ../../values z/far/.env")
 			do(s)
 			s.undo("")
 			s.redo("")
