@@ -104,7 +104,8 @@ func (s *store) newSession(comment string) *manifest {
 
 func noSession(id string) error {
 	if id == "" {
-		return refuse(Missing, "", "there is no session here yet; check the root (-C), or start one with inlay apply or inlay guard pre")
+		return refuse(Missing, "",
+			"there is no session here yet; check the root (-C), or start one with inlay apply or inlay guard pre")
 	}
 	return refuse(Missing, "", "there is no session %q here; inlay guard sessions lists them", id)
 }

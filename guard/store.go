@@ -123,7 +123,8 @@ func (g *Guard) claimRoot() error {
 func (g *Guard) mayClaimRoot() error {
 	home, _ := os.UserHomeDir()
 	if real, _ := realPath(home); home != "" && real == g.root || filepath.Dir(g.root) == g.root {
-		return refuse(UnsafePath, "", "there is no repository, and none is made in %s; work in a project's folder, or name one with -C", g.root)
+		return refuse(UnsafePath, "",
+			"there is no repository, and none is made in %s; work in a project's folder, or name one with -C", g.root)
 	}
 	return nil
 }
