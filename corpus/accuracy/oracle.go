@@ -35,9 +35,32 @@ func lookAlikes(file, block []string) int {
 // in the file word for word, once.
 func (f form) literal(t *trial) (string, bool) {
 	text, search, replace := "\n"+joined(t.lines), strings.Join(t.search, "\n"), strings.Join(t.replace, "\n")
+	if f.block {
+		return literalBlock(text[1:], search, replace)
+	}
 	if f.wholeLines {
 		search, replace = "\n"+search+"\n", "\n"+replace+"\n"
 	}
 	first := strings.Index(text, search)
 	return strings.Replace(text, search, replace, 1)[1:], first >= 0 && first == strings.LastIndex(text, search)
+}
+
+// literalBlock is literal for a search text that must end a line, and have only
+// indentation before it.
+func literalBlock(text, search, replace string) (result string, once bool) {
+	places, lineStart := 0, 0
+	for line := range strings.Lines(text) {
+		for skipped := range len(indentOf(line)) + 1 {
+			at := lineStart + skipped
+			if rest, ok := strings.CutPrefix(text[at:], search); ok && strings.HasPrefix(rest, "\n") {
+				result = text[:at] + replace + rest
+				places++
+			}
+		}
+		lineStart += len(line)
+		if places > 1 {
+			break
+		}
+	}
+	return result, places == 1
 }

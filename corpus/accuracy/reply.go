@@ -15,6 +15,7 @@ import (
 type form struct {
 	template   string
 	wholeLines bool // the search text cannot name part of a line
+	block      bool // nor can it, but its first line may lack indentation
 }
 
 const (
@@ -23,9 +24,9 @@ const (
 )
 
 var forms = []form{
-	{openTag + "<old_str>%s</old_str>\n<new_str>%s</new_str>" + closeTag, false},
-	{openTag + "<old_str>\n%s\n</old_str>\n<new_str>\n%s\n</new_str>" + closeTag, false},
-	{"%s\n```\n<<<<<<< SEARCH\n%s\n=======\n%s\n>>>>>>> REPLACE\n```\n", true},
+	{openTag + "<old_str>%s</old_str>\n<new_str>%s</new_str>" + closeTag, false, false},
+	{openTag + "<old_str>\n%s\n</old_str>\n<new_str>\n%s\n</new_str>" + closeTag, false, true},
+	{"%s\n```\n<<<<<<< SEARCH\n%s\n=======\n%s\n>>>>>>> REPLACE\n```\n", true, false},
 }
 
 // syntax matches text that the forms would take for their own.
