@@ -14,9 +14,9 @@ import (
 	"github.com/inlay/inlay/parse/change"
 )
 
-func numbered(format string, from, to int) string {
+func numbered(format string, count int) string {
 	var out strings.Builder
-	for i := from; i < to; i++ {
+	for i := range count {
 		fmt.Fprintf(&out, format, i)
 	}
 	return out.String()
@@ -86,7 +86,7 @@ func BenchmarkLargeFile(b *testing.B) {
 	const format = "\ttotal += weigh(items[%07d], scale) // as usual\n" // 50 bytes
 	for _, megabytes := range []int{5, 50} {
 		count := megabytes * 20_000
-		files := tree{"f": numbered(format, 0, count)}
+		files := tree{"f": numbered(format, count)}
 		for _, edits := range []int{1000, 10_000} {
 			var replaces, inserts []change.Change
 			for _, n := range rand.New(rand.NewPCG(1, 1)).Perm(count)[:edits] {
@@ -108,7 +108,7 @@ func BenchmarkLargeFile(b *testing.B) {
 
 func BenchmarkManyInserts(b *testing.B) {
 	for _, count := range []int{10_000, 100_000} {
-		files := tree{"f": numbered("line %d\n", 0, count)}
+		files := tree{"f": numbered("line %d\n", count)}
 		var inserts []change.Change
 		for n := range count {
 			inserts = append(inserts, insert(n+1, "new\n"))
@@ -191,7 +191,7 @@ func BenchmarkOrdinary(b *testing.B) {
 // BenchmarkMinifiedLine makes tolerant edits all over one line, which grows with their number.
 func BenchmarkMinifiedLine(b *testing.B) {
 	for _, count := range []int{1000, 10_000} {
-		files := tree{"f": numbered("say('%07d');"+strings.Repeat("x=é+1;", 20), 0, count)}
+		files := tree{"f": numbered("say('%07d');"+strings.Repeat("x=é+1;", 20), count)}
 		var edits []change.Change
 		for n := range count {
 			edits = append(edits, replace(fmt.Sprintf("say(‘%07d’)", n), fmt.Sprintf("tell(%d)", n)))

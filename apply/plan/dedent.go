@@ -95,7 +95,8 @@ func openBrackets(line string, open int) int {
 var syntax = sync.OnceValue(func() (s struct{ quoted, opener, closer, flushLeft, literal *regexp.Regexp }) {
 	s.quoted = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|(//|# ).*`)
 	s.opener = regexp.MustCompile(`([{(\[:,=>|&+\\]|\b(do|then|else|begin))\s*(\s(//|#).*)?$`)
-	s.closer = regexp.MustCompile(`^\s*([})\]]|/?>|</|\*/|(end\w*|fi|done|esac|else|elif|except|finally|case|default)\b)`)
+	s.closer = regexp.MustCompile(`^\s*([})\]]|/?>|</|\*/|` +
+		`(end\w*|fi|done|esac|else|elif|except|finally|case|default)\b)`)
 	s.flushLeft = regexp.MustCompile(`^\s*$|^#\s*(if|ifn?def|el(se|if)|endif|define|undef|include|pragma)\b|^\w+:\s*$`)
 	s.literal = regexp.MustCompile(`<<[-~]?['"]?[A-Z]|<pre\b|\\$`)
 	return s

@@ -36,7 +36,7 @@ func TestInlineSearchSplitsNoWord(t *testing.T) {
 		{"at its end", "retries = 30\n", do{replace("retries = 3", "retries = 5")}, "", "no_match"},
 		{"tolerantly", "max_name = 'a'\n", do{replace("name = ‘a’", "name = ‘b’")}, "", "no_match"},
 		{"with entities", "a < 10\n", do{replace("a &lt; 1", "a &lt; 2")}, "", "no_match"},
-		{"one bare word", "recieved\n", do{replace("recieve", "receive")}, "received\n", ""},
+		{"one bare word", "sorted\n", do{replace("sort", "count")}, "counted\n", ""},
 		{"after an escape", `"a\nb c"`, do{replace("b c", "d")}, `"a\nd"`, ""},
 		{"up to an escape", `"a\nb"`, do{replace(`a\n`, "c ")}, `"c b"`, ""},
 		{"not ASCII", "設定を保存。\n", do{replace("保存。", "削除。")}, "設定を削除。\n", ""},

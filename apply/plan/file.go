@@ -67,7 +67,8 @@ func (p *Planner) fit(f *file, c *change.Change, e change.Event) {
 	if len(p.verdict.Problems) == 0 && f.Exists {
 		f.Mode = withMode(f.Mode, c.Mode)
 		if c.Backup && !f.backup && f.Secret && f.before.Exists {
-			p.note(change.Info, "no .bak copy is made of a secret file, since git could take it; undo brings the old text back")
+			p.note(change.Info, "no .bak copy is made of a secret file, since git could take it; "+
+				"undo brings the old text back")
 		}
 		f.backup = f.backup || c.Backup
 	}

@@ -53,7 +53,8 @@ func TestMemoryFollowsTheText(t *testing.T) {
 		runtime.ReadMemStats(&before)
 		_, verdict := fit(t, tree{"f": c.file}, plan.Options{}, c.changes...)
 		runtime.ReadMemStats(&after)
-		if times := (after.TotalAlloc - before.TotalAlloc) / uint64(len(short)); codes(verdict) != c.codes || times > 12 {
+		times := (after.TotalAlloc - before.TotalAlloc) / uint64(len(short))
+		if codes(verdict) != c.codes || times > 12 {
 			t.Errorf("%s: got %q, and %d times the text in memory", c.name, codes(verdict), times)
 		}
 	}

@@ -26,7 +26,7 @@ func TestLineNumbersAgreeWithSlots(t *testing.T) {
 		for i := range count {
 			slots[i].text = fmt.Sprintf("line %d\n", i)
 		}
-		files := tree{"f": numbered("line %d\n", 0, count)}
+		files := tree{"f": numbered("line %d\n", count)}
 		var changes do
 		wantCodes := ""
 		for n := 0; n < 12 && wantCodes == ""; n++ {
