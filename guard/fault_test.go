@@ -149,6 +149,7 @@ func tripEveryStep(t *testing.T, start site, do operation) {
 					s.git("init", "-q")
 				} else if kill || maps.Equal(want, after) || !next.repo.Made() {
 					s.ok(next.Recover(t.Context()))
+					s.ok(errorOf(next.Sessions(t.Context(), 1))) // taking the lock clears up after a commit point
 				} else if next.Interrupted() {
 					t.Fatalf("a mere failure left work for the next command: %v", err)
 				}
@@ -173,8 +174,8 @@ func (s site) killAt(kind string, do operation) {
 	s.mentions(do(s, s.openWith((&tripwire{at: at, kill: true}).fault)), errInjected.Error())
 }
 
-// The last write is the journal's last line: all else has been done.
-const beforeCommitPoint = "write"
+// The last rename is that of the journal: all else has been done.
+const beforeCommitPoint = "rename"
 
 func TestKillAtEveryStepOfRecovery(t *testing.T) {
 	t.Parallel()
@@ -211,7 +212,7 @@ func TestSyncsSurroundTheRenames(t *testing.T) {
 	// The pack, its index and the staged file, each synced, and the packs' folder.
 	s.equal(slices.Sorted(slices.Values(steps[3:rename])), "[sync sync sync sync write write write]")
 	// The files, the records, the commit point, and only then what was set aside.
-	s.equal(slices.Compact(steps[rename-1:]), "[sync rename write sync write sync remove]")
+	s.equal(slices.Compact(steps[rename-1:]), "[sync rename write sync rename sync remove]")
 }
 
 func TestRollbackWithoutHardLinks(t *testing.T) {

@@ -17,8 +17,7 @@ import (
 )
 
 // A journal is all that rolling a transaction back needs. It is the first line
-// of its file. A second line, once the commits are known, has Branch. A last
-// line with Done is the commit point.
+// of its file. A second line, once the commits are known, has Branch.
 type journal struct {
 	stored
 	What string `json:"what,omitempty"`
@@ -29,8 +28,11 @@ type journal struct {
 	Branch  *git.Update `json:"branch,omitempty"`
 	// Spare is an unused id, for the session of what a rollback leaves alone.
 	Spare string `json:"spare,omitempty"`
-	Done  bool   `json:"done,omitempty"`
 }
+
+// landedName is what the journal is renamed to at the commit point. It then only
+// tells what is left to clear up.
+const landedName = "landed.tmp"
 
 // A record is a file of the store, and what it held. Without Old it is new.
 type record struct {
@@ -54,22 +56,19 @@ func inOrder(steps ...func() error) error {
 // note makes one more line of the journal durable.
 func (s *store) note(line *journal) error {
 	s.Touch(journalName)
-	if err := s.appendLine(line); err != nil {
+	err := s.Fill(journalName, os.O_APPEND, 0o600, func(f *os.File) error {
+		_, err := f.WriteString(encode(line))
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	return disk.Sync(s.Dir)
 }
 
-func (s *store) appendLine(line *journal) error {
-	return s.Fill(journalName, os.O_APPEND, 0o600, func(f *os.File) error {
-		_, err := f.WriteString(encode(line))
-		return err
-	})
-}
-
 // readJournal returns nil if there is none.
-func (s *store) readJournal() (*journal, error) {
-	data, err := s.Root.ReadFile(journalName)
+func (s *store) readJournal(name string) (*journal, error) {
+	data, err := s.Root.ReadFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
@@ -81,7 +80,7 @@ func (s *store) readJournal() (*journal, error) {
 		if !strings.HasSuffix(line, "\n") || !json.Valid([]byte(line)) {
 			continue // one that was cut short was never acted on
 		}
-		if err := errors.Join(json.Unmarshal([]byte(line), j), s.tooNew(journalName, j)); err != nil {
+		if err := errors.Join(json.Unmarshal([]byte(line), j), s.tooNew(name, j)); err != nil {
 			return nil, err
 		}
 	}
@@ -91,15 +90,19 @@ func (s *store) readJournal() (*journal, error) {
 const mendAdvice = "mend that, and the next inlay command finishes it"
 
 func (s *store) recover() error {
-	j, err := s.readJournal()
+	landed, err := s.readJournal(landedName)
+	if landed != nil {
+		err = s.retire(landed)
+	}
+	if err != nil {
+		return err
+	}
+	j, err := s.readJournal(journalName)
 	if err != nil {
 		return fmt.Errorf("an interrupted run cannot be rolled back: %w; %s", err, mendAdvice)
 	}
 	if j == nil {
 		return nil
-	}
-	if j.Done {
-		return s.retire(j)
 	}
 	leftovers, err := s.rollBack(j)
 	if err != nil {
@@ -119,7 +122,7 @@ func (s *store) retire(j *journal) error {
 		}
 	}
 	if err == nil {
-		err = s.Remove(journalName)
+		err = s.Remove(landedName)
 	}
 	if err != nil {
 		return fmt.Errorf("the %s is complete, but its temporary files remain: %w; %s", j.What, err, mendAdvice)

@@ -58,7 +58,7 @@ func (s *store) run(ctx context.Context, t *transaction) error {
 func (s *store) giveUp(cause error) error {
 	s.Abandon()
 	s.g.tree.Abandon()
-	j, err := s.readJournal()
+	j, err := s.readJournal(journalName)
 	leftovers := ""
 	if j != nil {
 		leftovers, err = s.rollBack(j)
@@ -153,7 +153,7 @@ func (s *store) advance(ctx context.Context, t *transaction) error {
 		func() error { return t.commits.publish(s) },
 		func() error { return s.writeRecords(t) },
 		func() error { return disk.Sync(s.g.tree, s.Dir) },
-		func() error { return s.appendLine(&journal{stored: stored{Version: formatVersion}, Done: true}) },
+		func() error { return s.Rename(journalName, landedName) }, // the commit point
 	)
 }
 
