@@ -90,9 +90,9 @@ func TestSecretKeepsASecretName(t *testing.T) {
 func TestExportStaysInItsFolder(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, "")
-	s.refused(UnsafePath, Export(s.path("out"), []Edit{creation("../beside")}))
+	s.refused(UnsafePath, s.open().Export(s.path("out"), []Edit{creation("../beside")}))
 	up := Edit{Path: "up", After: File{true, fs.ModeSymlink, ".."}}
-	s.mentions(Export(s.path("out"), []Edit{up, creation("up/beside")}), "up")
+	s.mentions(s.open().Export(s.path("out"), []Edit{up, creation("up/beside")}), "up")
 	s.equal(s.run("ls", "-A"), "")
 }
 

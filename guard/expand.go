@@ -95,7 +95,7 @@ func (x *expansion) allFolders(files *survey) (folders []folder) {
 	maps.Copy(x.folders.folders, files.folders)
 	for name, info := range x.folders.folders {
 		if info != nil {
-			folders = append(folders, folder{git.Path(name), mode(info.Mode())})
+			folders = append(folders, folder{Path: git.Path(name), Mode: mode(info.Mode())})
 		}
 	}
 	sortFolders(folders)

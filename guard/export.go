@@ -23,14 +23,6 @@ func (g *Guard) Export(folder string, edits []Edit) error {
 	for i, e := range edits {
 		edits[i].Private = e.Private || g.holdsSecret(g.prefix+e.Path)
 	}
-	return Export(folder, edits)
-}
-
-// Export is [Guard.Export] for edits that belong to no root, so that no exclusion applies.
-func Export(folder string, edits []Edit) error {
-	if err := refuseEach(edits, func(e Edit) error { return checkResolved(e.Path) }); err != nil {
-		return err
-	}
 	folder = filepath.Clean(folder)
 	parent, name := filepath.Dir(folder), filepath.Base(folder)
 	if err := os.MkdirAll(parent, 0o777); err != nil {

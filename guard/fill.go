@@ -78,3 +78,44 @@ func ownerAfter(left, present, wanted version) *disk.Owner {
 	}
 	return present.Owner
 }
+
+// noteOwners records who may use each folder, so that one which is removed comes back no more open than it was.
+func noteOwners(tree *disk.Dir, folders []folder) error {
+	for i, f := range folders {
+		info, err := tree.Root.Lstat(string(f.Path))
+		if err == nil {
+			folders[i].Owner, err = tree.Owner(string(f.Path), info)
+		}
+		if err != nil && !disk.Absent(err) && !errors.Is(err, fs.ErrPermission) {
+			return err
+		}
+	}
+	return nil
+}
+
+// restrict gives a folder that has just come back its owner and ACL, before any
+// file enters it. It stays open to its owner until the files are in.
+func (f *folder) restrict(tree *disk.Dir) error {
+	if f.Owner == nil {
+		return nil
+	}
+	dir, err := tree.Root.Open(string(f.Path))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = dir.Close() }()
+	info, err := dir.Stat()
+	if err != nil {
+		return err
+	}
+	made, err := disk.OwnerOf(dir, info)
+	if err != nil {
+		return err
+	}
+	back := move{To: version{Mode: f.Mode, Owner: f.Owner}}
+	if err := back.handOver(dir, made); err != nil {
+		return err
+	}
+	f.Mode = back.To.Mode
+	return tree.Root.Chmod(string(f.Path), fs.FileMode(f.Mode)|0o700)
+}

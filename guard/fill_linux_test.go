@@ -201,3 +201,18 @@ func TestOwnerAfterAnUndo(t *testing.T) {
 		}
 	}
 }
+
+func TestARemovedFolderComesBackWithItsACL(t *testing.T) {
+	t.Parallel()
+	s := newRepo(t, "")
+	s.put("private/notes", "text")
+	s.setAttribute("private", accessACL, aclFor(1234))
+	s.ok(os.Chmod(s.path("private"), 0o750))
+	want := s.access("private")
+	s.done(s.open().Write(t.Context(), s.batch(plain, "private/notes", gone)))
+	if _, err := os.Stat(s.path("private")); err == nil {
+		t.Fatal("the empty folder stayed")
+	}
+	s.undo("")
+	s.equal(s.access("private"), want)
+}

@@ -42,6 +42,7 @@ type Options struct {
 type Guard struct {
 	Options
 	root   string // its real path
+	named  bool   // the root was given, and is not merely the current folder
 	prefix string // its path from the top, with a final slash; "" if it is the top
 	repo   git.Repo
 	found  bool // the repository exists; otherwise it would be made in the root
@@ -51,16 +52,20 @@ type Guard struct {
 	fault  disk.Fault
 
 	listings listings
+	// recovery is when this Guard rolled an interrupted run back.
+	recovery period
 }
 
 // Open returns the Guard of a root. It writes nothing.
 func Open(opts Options) (*Guard, error) {
-	opts.Root, opts.MaxFile = cmp.Or(opts.Root, "."), cmp.Or(opts.MaxFile, 64<<20)
+	named := opts.Root != ""
+	opts.Root = cmp.Or(opts.Root, ".")
+	opts.MaxFile = cmp.Or(opts.MaxFile, 64<<20)
 	root, err := realPath(opts.Root)
 	if err != nil {
 		return nil, fmt.Errorf("the root cannot be used: %w; name a folder that exists", err)
 	}
-	g := &Guard{Options: opts, root: root}
+	g := &Guard{Options: opts, root: root, named: named}
 	if g.repo, g.found = git.Find(root, storeName); !g.found {
 		g.repo = git.Repo{Top: root, Dir: filepath.Join(root, ".git")}
 	}

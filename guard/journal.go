@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/inlay/inlay/guard/internal/disk"
 	"github.com/inlay/inlay/guard/internal/git"
@@ -104,7 +105,9 @@ func (s *store) recover() error {
 	if j == nil {
 		return nil
 	}
+	start := time.Now()
 	leftovers, err := s.rollBack(j)
+	s.g.recovery = period{start, time.Now()}
 	if err != nil {
 		return fmt.Errorf("an interrupted %s cannot be rolled back: %w; %s", j.What, err, mendAdvice)
 	}

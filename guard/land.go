@@ -42,14 +42,14 @@ type move struct {
 // arrange completes l from a survey of its paths: the folders that must be made,
 // and those that can be dropped.
 func (l *landing) arrange(s *survey, session string) {
-	wanted, needed := map[git.Path]mode{}, map[git.Path]bool{}
+	wanted, needed := map[git.Path]folder{}, map[git.Path]bool{}
 	need := func(name string) {
 		for ; name != "." && !needed[git.Path(name)]; name = path.Dir(name) {
 			needed[git.Path(name)] = true
 		}
 	}
 	for _, f := range l.Make {
-		wanted[f.Path] = f.Mode
+		wanted[f.Path] = f
 		need(string(f.Path))
 	}
 	for _, m := range l.Moves {
@@ -60,7 +60,7 @@ func (l *landing) arrange(s *survey, session string) {
 	l.Make = nil
 	for name := range needed {
 		if !s.isFolder(string(name)) {
-			l.Make = append(l.Make, folder{name, wanted[name]})
+			l.Make = append(l.Make, folder{name, wanted[name].Mode, wanted[name].Owner})
 		}
 	}
 	l.Drop = slices.DeleteFunc(slices.Clone(l.Drop), func(f folder) bool {
@@ -131,13 +131,17 @@ func (l *landing) swap(g *Guard) error {
 	}
 	sortFolders(dropped)
 	l.Drop = dropped
-	for _, f := range l.Make {
+	for i := range l.Make {
+		f := &l.Make[i]
 		if err := l.makeFolder(tree, f.Path); err != nil {
 			return err
 		}
 		if info, err := tree.Root.Lstat(string(f.Path)); err != nil || !info.IsDir() {
 			return refuse(Stale, g.shown(string(f.Path)),
 				"this has to be a folder, but something else is there now; move that away")
+		}
+		if err := f.restrict(tree); err != nil {
+			return fmt.Errorf("the owner or ACL of %s cannot be restored: %w", f.Path, err)
 		}
 	}
 	if err := files(true); err != nil {

@@ -41,6 +41,8 @@ type manifest struct {
 type snapshots struct {
 	Pre  Commit `json:"pre"`
 	Post Commit `json:"post,omitzero"`
+	// Check, on the branch only, holds what a passing check did to the files after Post.
+	Check Commit `json:"check,omitzero"`
 }
 
 type entry struct {
@@ -71,6 +73,8 @@ func (v version) same(w version) bool {
 type folder struct {
 	Path git.Path `json:"path"`
 	Mode mode     `json:"mode,omitempty"` // 0 follows the umask
+	// Owner is known for a folder that was removed, or may be.
+	Owner *disk.Owner `json:"owner,omitempty"`
 }
 
 // A mode is stored in octal, with the bits of st_mode.

@@ -58,7 +58,7 @@ func (w *writing) land(ctx context.Context) (Outcome, error) {
 	if w.Commit {
 		t.commits = g.planCommits(slices.DeleteFunc(slices.Clone(m.Files), func(e entry) bool { return e.Pre.same(e.Post) }))
 		t.commits.before, t.commits.after = m.Pre.Subject, m.Post.Subject
-		t.commits.made = func(before, after Commit) { m.Branch = &snapshots{before, after} }
+		t.commits.made = func(before, after Commit) { m.Branch = &snapshots{Pre: before, Post: after} }
 	}
 	if err := w.run(ctx, t); err != nil {
 		return Outcome{}, err

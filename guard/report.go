@@ -109,8 +109,9 @@ func (g *Guard) rollbacks(m *manifest) ([]Rollback, error) {
 	if len(restore) > 0 {
 		ways = append(ways, Rollback{"To restore the changed paths with git, which knows no modes, and no secret or ignored files", restore})
 	}
-	if m.Branch.Post.ID != "" {
-		ways = append(ways, Rollback{"To revert the POST commit, keeping the history", []string{gitHere + "revert --no-edit " + m.Branch.Post.ID}})
+	if commits := strings.TrimSpace(m.Branch.Check.ID + " " + m.Branch.Post.ID); commits != "" {
+		revert := gitHere + "revert --no-edit " + commits
+		ways = append(ways, Rollback{"To revert the POST commit, keeping the history", []string{revert}})
 	}
 	return append(ways, Rollback{"To see where else the branch can go back to", []string{gitHere + "reflog -n 10"}}), err
 }

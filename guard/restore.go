@@ -106,6 +106,7 @@ func (r *retreat) folderLandings(j *journal) (back, left *landing) {
 // A retreat is the tree as a rollback finds it, and tells what can go back.
 type retreat struct {
 	*survey
+	g    *Guard
 	tree *disk.Dir
 	// asides is what the transaction set aside, by move.
 	asides *survey
@@ -115,7 +116,7 @@ type retreat struct {
 
 // newRetreat removes the new files that were never put in place, and surveys the rest.
 func (g *Guard) newRetreat(j *journal) (_ *retreat, err error) {
-	r := &retreat{tree: g.tree, created: git.Scope{}, made: git.Scope{}, dropped: git.Scope{}}
+	r := &retreat{g: g, tree: g.tree, created: git.Scope{}, made: git.Scope{}, dropped: git.Scope{}}
 	var paths, asides []string
 	for _, m := range j.Moves {
 		paths = append(paths, string(m.Path))
@@ -158,6 +159,9 @@ func (r *retreat) stands(name string) bool {
 // clears reports whether nothing is at name once what the transaction added is gone.
 func (r *retreat) clears(name string) bool {
 	if !r.isFolder(path.Dir(name)) && !r.made[path.Dir(name)] || r.created[name] {
+		return true
+	}
+	if r.created[r.g.listedAs(name)] { // the other end of a case-only rename
 		return true
 	}
 	info, err := r.tree.Root.Lstat(name)

@@ -76,6 +76,9 @@ func (g *Guard) describe(m *manifest) *Session {
 		ID: m.ID, Comment: m.Comment, Status: m.Status, Time: m.Time, OnBranch: m.Branch != nil, Paths: m.protected(),
 		Pre: shown.Pre.ID, PreComment: shown.Pre.Subject, Post: shown.Post.ID, PostComment: shown.Post.Subject,
 	}
+	if shown.Check.ID != "" {
+		s.Post, s.PostComment = shown.Check.ID, shown.Check.Subject
+	}
 	for i, p := range s.Paths {
 		s.Paths[i] = g.shown(p)
 	}

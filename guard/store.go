@@ -238,5 +238,8 @@ func (g *Guard) Recover(ctx context.Context) error {
 
 // Interrupted reports whether a run is writing, or died while it was.
 func (g *Guard) Interrupted() bool {
-	return g.found && (g.inStore(journalName) || g.inStore(scratchName) || !g.repo.Made())
+	if !g.found {
+		return false
+	}
+	return g.inStore(journalName) || g.inStore(landedName) || g.inStore(scratchName) || !g.repo.Made()
 }

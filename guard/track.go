@@ -48,6 +48,9 @@ func (g *Guard) Pre(ctx context.Context, reason string, paths []string, policy P
 		return Outcome{}, err
 	}
 	m.Folders, m.LeftOut = found.allFolders(now), convert[git.Path](found.leftOut)
+	if err := noteOwners(g.tree, m.Folders); err != nil {
+		return Outcome{}, err
+	}
 	t := &transaction{journal: journal{What: "guard pre"}, sessions: []*manifest{m}, snapshots: &pack.Pack{}}
 	for i, f := range now.files {
 		m.Files[i].Pre = f.version

@@ -33,6 +33,9 @@ func (s *store) run(ctx context.Context, t *transaction) error {
 		return err
 	}
 	s.completeJournal(t)
+	if err := noteOwners(s.g.tree, t.Drop); err != nil {
+		return err
+	}
 	planned := t.journal // the swap narrows Drop to the folders that went
 	var err error
 	if t.commits == nil {

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-
-	"github.com/inlay/inlay/guard/internal/pack"
 )
 
 // ErrRecovered is the error of an undo or redo that found an interrupted run,
@@ -16,19 +14,36 @@ var ErrRecovered = errors.New("an interrupted run was rolled back, and nothing m
 // maxUndone is how many undone sessions a redo finds without being given an id.
 const maxUndone = 100
 
-// Undo puts a session's files back as they were at PRE. The id "" means the
-// newest session that is not undone, and has a path in the root if one was named. A file that has changed since POST is
-// refused, unless force is set: then it is saved in a session of its own first.
+// A strategy says what an undo or redo does with a file that has changed since
+// the session left it. With neither field set, it would refuse the file.
+type strategy struct {
+	merge     bool // keep the later changes, if they do not overlap the session's
+	overwrite bool // discard them otherwise, after saving the file in a session of its own
+}
+
+// Undo takes a session's changes back. The id "" means the newest session that
+// is not undone, and has a path in the root if one was named.
+//
+// Later changes to its files stay. If they overlap the session's own, the undo is
+// refused as stale. With force, every file becomes exactly what it was at PRE,
+// and what that overwrites is saved in a session of its own.
 func (g *Guard) Undo(ctx context.Context, id string, force bool) (Outcome, error) {
-	return g.travel(ctx, id, force, true)
+	return g.restore(ctx, id, strategy{merge: !force, overwrite: force}, true)
 }
 
-// Redo takes an undo back. The id "" means the session undone last.
+// UndoAnyway is an [Guard.Undo] that keeps later changes where it can, and uses
+// force only on the files where it cannot.
+func (g *Guard) UndoAnyway(ctx context.Context, id string) (Outcome, error) {
+	return g.restore(ctx, id, strategy{merge: true, overwrite: true}, true)
+}
+
+// Redo takes an undo back, on the same terms. The id "" means the session undone last.
 func (g *Guard) Redo(ctx context.Context, id string, force bool) (Outcome, error) {
-	return g.travel(ctx, id, force, false)
+	return g.restore(ctx, id, strategy{merge: !force, overwrite: force}, false)
 }
 
-func (g *Guard) travel(ctx context.Context, id string, force, back bool) (Outcome, error) {
+// restore is an undo if back is set, and otherwise a redo.
+func (g *Guard) restore(ctx context.Context, id string, how strategy, back bool) (Outcome, error) {
 	s, err := g.lockSessions(ctx, id)
 	if err != nil {
 		return Outcome{}, err
@@ -48,23 +63,17 @@ func (g *Guard) travel(ctx context.Context, id string, force, back bool) (Outcom
 	if err != nil {
 		return Outcome{}, err
 	}
-	t, err := s.plot(m, force, back)
+	r, err := s.planRestore(m, how, back)
 	if err != nil {
 		return Outcome{}, err
 	}
-	var added Commit
-	if m.Branch != nil {
-		if t.commits, err = g.planTravel(m, back); err != nil {
-			return Outcome{}, err
-		}
-		t.commits.after, t.commits.made = "guard("+t.What+"): "+m.Comment, func(_, after Commit) { added = after }
-	}
-	if err := s.run(ctx, t); err != nil {
+	if err := s.run(ctx, r.transaction); err != nil {
 		return Outcome{}, err
 	}
-	o := g.outcome(m, t, nil)
-	if o.Commit, o.Notices = added, nil; len(t.sessions) > 1 {
-		o.Saved = t.sessions[0].ID
+	o := g.outcome(m, r.transaction, r.notices)
+	o.Commit = r.commit
+	if r.overwrites {
+		o.Saved = r.sessions[0].ID
 	}
 	return o, nil
 }
@@ -72,7 +81,7 @@ func (g *Guard) travel(ctx context.Context, id string, force, back bool) (Outcom
 // concerns reports whether a session may be picked without its id: a root that
 // was named leaves out the sessions that lie wholly outside it.
 func (g *Guard) concerns(m *manifest) bool {
-	return g.Root == "." || slices.ContainsFunc(m.protected(), func(p string) bool {
+	return !g.named || slices.ContainsFunc(m.protected(), func(p string) bool {
 		return p == "." || strings.HasPrefix(p+"/", g.prefix) || strings.HasPrefix(g.prefix, p+"/")
 	})
 }
@@ -91,7 +100,7 @@ func (s *store) toRedo(id string) (*manifest, error) {
 		if id != "" {
 			break
 		}
-		if m, err := s.session(undone); s.g.inStore(manifestName(undone)) && (err != nil || s.g.concerns(m)) {
+		if m, err := s.session(undone); s.has(undone) && (err != nil || s.g.concerns(m)) {
 			id = undone
 		}
 	}
@@ -116,68 +125,4 @@ func (m *manifest) steps(back bool) (files []entry) {
 		}
 	}
 	return files
-}
-
-// plot returns the transaction that takes m's files back or forth.
-func (s *store) plot(m *manifest, force, back bool) (*transaction, error) {
-	t := &transaction{journal: journal{What: "redo", Packs: slices.Clone(m.Packs)}, sessions: []*manifest{m}}
-	s.state.Undone = slices.DeleteFunc(s.state.Undone, func(id string) bool { return id == m.ID })
-	if m.Status, t.Make, t.Drop = Closed, m.Made, m.Removed; back {
-		m.Status, t.Make, t.Drop, t.What = Undone, m.Removed, m.Made, "undo"
-		s.state.Undone = append(s.state.Undone[max(0, len(s.state.Undone)-maxUndone+1):], m.ID)
-	}
-	files := &manifest{Files: m.steps(back)}
-	now, err := s.g.survey(files.filePaths(), noLimit)
-	for _, f := range slices.Concat(t.Make, t.Drop) {
-		if err == nil {
-			err = now.addFolder(s.g.tree, string(f.Path))
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	var stale Refusals
-	for i, e := range files.Files {
-		f := now.files[i]
-		if f.same(e.Post) {
-			continue
-		}
-		if !f.same(e.Pre) {
-			stale = append(stale, refuse(Stale, s.g.shown(string(e.Path)),
-				"the file has changed since session %s left it; undo any later session first, or pass --force, which saves what it overwrites", m.ID)...)
-		}
-		if e.Post.exists() && f.exists() {
-			e.Post.Owner = f.Owner
-		}
-		t.Moves = append(t.Moves, move{Path: e.Path, From: f.version, To: e.Post, sight: f.Sight})
-	}
-	if stale != nil && !force {
-		return nil, stale
-	}
-	if err := s.loadTexts(t.Moves, m.Packs); err != nil {
-		return nil, err
-	}
-	if t.arrange(now, m.ID); stale != nil {
-		return t, s.save(t, m)
-	}
-	return t, nil
-}
-
-// save records t as a session of its own, whose undo brings back what t overwrites.
-func (s *store) save(t *transaction, of *manifest) error {
-	saved := s.newSession("forced " + t.What + " of " + of.ID)
-	saved.Saved, t.snapshots, t.sessions = true, &pack.Pack{}, []*manifest{saved, of}
-	for _, m := range t.Moves {
-		saved.Files = append(saved.Files, entry{Path: m.Path, Pre: m.From, Post: m.To})
-		t.keep(m.From, m.sight.Text)
-		t.keep(m.To, m.text)
-	}
-	t.landed = func() { saved.Made, saved.Removed = t.Make, t.Drop }
-	return saved.snapshotBoth(t.snapshots)
-}
-
-func (g *Guard) planTravel(m *manifest, back bool) (*commitPlan, error) {
-	c := g.planCommits(m.steps(back))
-	_, err := g.inspect(Policy{Commit: true}, c.paths, nil)
-	return c, err
 }

@@ -19,7 +19,7 @@ const aclName = "system.posix_acl_access"
 
 var (
 	// accessRules decide who may use a file. Losing one could let more people in.
-	accessRules = []string{aclName, "system.nfs4_acl", "security.selinux", "security.SMACK64"}
+	accessRules = []string{aclName, "system.posix_acl_default", "system.nfs4_acl", "security.selinux", "security.SMACK64"}
 	// boundToContent vouch for one content. The kernel drops or renews them on a write,
 	// so that, say, a changed program does not inherit the privileges of the old one.
 	boundToContent = []string{"security.capability", "security.ima", "security.evm"}

@@ -40,9 +40,9 @@ func (o *Owner) WithACLOf(other *Owner) *Owner {
 	return &Owner{o.User, o.Group, attributes}
 }
 
-// Owner returns the Owner of what info describes. Only a plain file has attributes.
+// Owner returns the Owner of what info describes. Only a plain file or a folder has attributes.
 func (d *Dir) Owner(name string, info fs.FileInfo) (*Owner, error) {
-	if !info.Mode().IsRegular() {
+	if !info.Mode().IsRegular() && !info.IsDir() {
 		user, group := idsOf(info)
 		return &Owner{User: user, Group: group}, nil
 	}

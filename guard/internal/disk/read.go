@@ -89,6 +89,13 @@ func (d *Dir) holds(name, text string) bool {
 func (d *Dir) Still(name string, s Sight) bool {
 	info, err := d.Root.Lstat(name)
 	switch {
+	case s.Info == nil && err == nil && info.Mode().IsRegular():
+		// FUSE and network mounts remember a file for a moment after it was removed under another spelling.
+		f, err := d.Root.OpenFile(name, os.O_RDONLY|nonblocking, 0)
+		if err == nil {
+			_ = f.Close()
+		}
+		return Absent(err)
 	case s.Info == nil || err != nil:
 		return s.Info == nil && Absent(err)
 	case !os.SameFile(info, s.Info) || info.Size() != s.Info.Size() || info.Mode() != s.Info.Mode() || !info.ModTime().Equal(s.Info.ModTime()):

@@ -29,7 +29,7 @@ func (r Repo) Begin(scratch string) (*Work, error) {
 	}
 	hold, err := os.OpenFile(filepath.Join(scratch, "hold"), os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, os.Remove(scratch))
 	}
 	w := &Work{Repo: r, scratch: scratch, hold: hold}
 	w.config = []string{"core.fsync=committed,reference,index", "core.safecrlf=false"}

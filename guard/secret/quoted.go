@@ -1,0 +1,66 @@
+package secret
+
+import (
+	"net/url"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// minValue is the length below which a value is too common to look for.
+const minValue = 6
+
+// Quoted reports whether text holds one of the lines or values of a secret file.
+func Quoted(file []byte, text string) bool {
+	// After a decoding error, what was decoded up to it is still looked for.
+	content, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(file))
+	for line := range strings.Lines(content) {
+		line = strings.TrimSpace(line)
+		if strings.HasSuffix(line, "=") && strings.Count(line, "=") == 1 && strings.ToUpper(line) == line {
+			continue // a name with no value
+		}
+		isSetting := strings.Contains(strings.Trim(line, "="), "=")
+		if isSetting && strings.Contains(text, line) {
+			return true
+		}
+		for _, value := range valuesOf(line) {
+			value = strings.Trim(value, " \t\"'`,;")
+			if len(value) >= minValue && strings.Contains(text, value) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// valuesOf returns the parts of a line that a program might print alone. Programs
+// disagree on where a value ends, so each reading is there.
+func valuesOf(line string) []string {
+	values := []string{line}
+	separator := strings.IndexAny(line, "=:")
+	if separator < 0 {
+		if !strings.HasPrefix(line, "#") {
+			values = append(values, line[strings.LastIndexAny(line, " \t")+1:]) // "password X", as in .netrc
+		}
+		return values
+	}
+	value := strings.TrimSpace(line[separator+1:])
+	if value != "" && strings.ContainsAny(value[:1], "\"'`") {
+		value, _, _ = strings.Cut(value[1:], value[:1])
+	} else {
+		beforeHash, _, _ := strings.Cut(value, "#")
+		values = append(values, beforeHash)
+		value, _, _ = strings.Cut(strings.ReplaceAll(value, "\t#", " #"), " #")
+	}
+	values = append(values, value)
+	values = append(values, strings.Split(value, `\n`)...)         // a key in one line
+	values = append(values, line[strings.LastIndex(line, "=")+1:]) // "//host/:_authToken=X", as in .npmrc
+	for _, address := range []string{value, line} {
+		if parsed, err := url.Parse(strings.TrimSpace(address)); err == nil {
+			password, _ := parsed.User.Password()
+			values = append(values, password)
+		}
+	}
+	return values
+}
