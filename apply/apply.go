@@ -60,7 +60,8 @@ type Options struct {
 	// Review, if set, is asked about each change once the run has been read.
 	Review func(Preview) Decision
 	// Check, if set, is called when the run is in place and the lock is free. If it
-	// fails, the run is undone by force. Its output becomes [Report.CheckOutput].
+	// fails, the run is undone, and its output becomes [Report.CheckOutput]. If it
+	// passes, what it did to the run's files joins the session.
 	Check func(context.Context) (output string, err error)
 	// OnEvent, if set, is told of each event as it is read, with the verdict on a
 	// change. In a batch of dry runs, or with Out, calls may be concurrent.
@@ -79,7 +80,8 @@ func (o *Options) guard() guard.Options {
 func (o *Options) plan() plan.Options {
 	return plan.Options{
 		Strict: o.Read.Strict, ByteExact: o.Read.ByteExact, MaxFile: o.Read.Limits.Block,
-		Unique: o.Unique, AllowPlaceholder: o.AllowPlaceholder, AllowRepeat: o.AllowRepeat,
+		MaxTotal: int64(o.Read.Limits.Total),
+		Unique:   o.Unique, AllowPlaceholder: o.AllowPlaceholder, AllowRepeat: o.AllowRepeat,
 	}
 }
 

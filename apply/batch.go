@@ -20,14 +20,15 @@ type batch struct {
 	folders map[string]bool // given out under Out, in lower case
 	keeper  *keeper         // nil if the input can be read again
 	wrapped atomic.Bool     // some input is no bare reply, so its lines are not the model's
-	goOn    bool            // after a run that has an error
+	clock   *clock
+	goOn    bool // after a run that has an error
 }
 
 func newBatch(ctx context.Context, opts *Options, k *keeper) *batch {
 	if opts.independent() {
 		k = nil
 	}
-	return &batch{Options: opts, ctx: ctx, folders: map[string]bool{}, keeper: k}
+	return &batch{Options: opts, ctx: ctx, folders: map[string]bool{}, keeper: k, clock: newClock()}
 }
 
 func (b *batch) events(inputs []Input) iter.Seq[change.Event] {
@@ -40,7 +41,7 @@ func (b *batch) events(inputs []Input) iter.Seq[change.Event] {
 			b.Read.OnKind(kind)
 		}
 	}
-	return reading{ctx: b.ctx, opts: opts, tee: b.Tee, toApply: true}.all(inputs)
+	return reading{ctx: b.ctx, opts: opts, tee: b.Tee, toApply: true, onRead: b.clock.read}.all(inputs)
 }
 
 func (b *batch) runs(inputs []Input, yield func(*Report) bool) {
@@ -83,6 +84,7 @@ func (b *batch) inTurn(inputs []Input, yield func(*Report) bool) {
 			continue
 		}
 		held = r.finish()
+		b.clock.endRun()
 		over = r.quit || b.ctx.Err() != nil || held.Err() != nil && !b.goOn
 		if !b.hold(r, held) {
 			if !yield(held) || over {
@@ -139,7 +141,7 @@ func (b *batch) atOnce(inputs []Input) iter.Seq[*Report] {
 }
 
 func (b *batch) start(source string) *run {
-	r := &run{Options: b.Options, ctx: b.ctx, source: source, wrapped: b.wrapped.Load()}
+	r := &run{Options: b.Options, ctx: b.ctx, source: source, wrapped: b.wrapped.Load(), saves: newSaves(b.clock.began())}
 	if b.Out != "" {
 		r.folder = filepath.Join(b.Out, b.folderFor(source))
 	}

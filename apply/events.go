@@ -26,6 +26,7 @@ type reading struct {
 	opts    adapters.Options
 	tee     io.Writer
 	toApply bool
+	onRead  func()
 }
 
 func (r reading) all(inputs []Input) iter.Seq[change.Event] {
@@ -123,6 +124,9 @@ func (w *watchedReader) Read(p []byte) (int, error) {
 	n, err := w.in.Reader.Read(p)
 	if w.tee != nil && n > 0 {
 		_, _ = w.tee.Write(p[:n]) // a reader of the copy who has left does not end the run
+	}
+	if w.onRead != nil && n > 0 {
+		w.onRead()
 	}
 	if w.in.OnRead != nil {
 		w.in.OnRead(n)

@@ -3,6 +3,7 @@ package apply
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/inlay/inlay/apply/plan"
@@ -48,6 +49,7 @@ type Report struct {
 	Error string `json:"error,omitempty"`
 
 	failure error
+	secrets []secretPatch
 	// These shape the feedback.
 	someInPlace, allInPlace, noFeedback, noLines bool
 }
@@ -72,6 +74,30 @@ func (r *Report) Err() error {
 		errs[i] = p
 	}
 	return errors.Join(errs...)
+}
+
+// A secretPatch is the part of a report's Diff that shows a secret file.
+type secretPatch struct {
+	path       string
+	start, end int
+}
+
+// WithoutSecrets returns a copy of r that is fit to be stored or shared: its Diff
+// leaves out the secret files, and a note names each.
+func (r *Report) WithoutSecrets() *Report {
+	public := *r
+	public.secrets = nil
+	public.Notes = slices.Clone(r.Notes)
+	var diff strings.Builder
+	done := 0
+	for _, patch := range r.secrets {
+		diff.WriteString(r.Diff[done:patch.start])
+		done = patch.end
+		note := &change.Note{Code: change.Info, Path: patch.path, Message: "left out of this diff, since the file is secret"}
+		public.Notes = append(public.Notes, note)
+	}
+	public.Diff = diff.String() + r.Diff[done:]
+	return &public
 }
 
 // maxFeedback is how many problems a model is told of at once.

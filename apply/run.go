@@ -26,6 +26,7 @@ type run struct {
 	remarks       int            // bytes of proposals and notes
 	surplus       int            // how many of them were left out
 	guard         *guard.Guard
+	saves         *saves
 	failure       error
 	fitting
 }
@@ -122,9 +123,11 @@ func (r *run) ready() bool {
 		if r.Tree != nil {
 			r.tree = plan.FS(r.Tree)
 		} else {
-			r.tree = guardedTree{r.guard, map[string]guard.File{}}
+			r.tree = guardedTree{r.guard, map[string]guard.File{}, r.saves}
 		}
-		r.planner = plan.New(r.tree, r.plan())
+		opts := r.plan()
+		opts.Changed = r.saves.has
+		r.planner = plan.New(r.tree, opts)
 	}
 	return r.failure == nil
 }

@@ -92,7 +92,11 @@ func (l *landing) preview(prefix string) {
 	go l.files() // lines are counted while the diff is made
 	var diff strings.Builder
 	for i := range l.steps {
+		start := diff.Len()
 		diff.WriteString(l.steps[i].Patch(prefix))
+		if l.steps[i].Secret && diff.Len() > start {
+			l.report.secrets = append(l.report.secrets, secretPatch{l.steps[i].Path, start, diff.Len()})
+		}
 	}
 	l.report.Diff = diff.String()
 }
@@ -101,7 +105,7 @@ func (l *landing) export() {
 	if l.refusedWhole() {
 		return
 	}
-	if l.hear(guard.Export(l.folder, l.edits())); l.steps != nil {
+	if l.hear(l.guard.Export(l.folder, l.edits())); l.steps != nil {
 		l.report.Folder = l.folder
 	}
 }

@@ -8,12 +8,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/inlay/inlay/adapters"
 	"github.com/inlay/inlay/apply"
 	"github.com/inlay/inlay/corpus"
+	"github.com/inlay/inlay/parse/change"
 )
 
 // A dice makes random files, of lines that could be taken for some format's syntax.
@@ -82,7 +84,8 @@ func expectApplied(t *testing.T, reply string, seed uint64, opts apply.Options, 
 	opts.Root = scratch(t)
 	must(t, before.Write(opts.Root))
 	report, err := apply.Stream(t.Context(), corpus.RandomChunks(reply, seed), opts)
-	if err = errors.Join(err, after.Expect(opts.Root)); err != nil || len(report.Notes) > 0 {
+	unexpected := func(n *change.Note) bool { return !strings.HasPrefix(n.Message, "there was no git repository") }
+	if err = errors.Join(err, after.Expect(opts.Root)); err != nil || slices.ContainsFunc(report.Notes, unexpected) {
 		t.Fatalf("seed %d: %v\nnotes: %v\n%s", seed, err, report.Notes, reply)
 	}
 }

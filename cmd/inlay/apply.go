@@ -185,23 +185,33 @@ func (a *applier) openReport(inputs []apply.Input) (err error) {
 
 const notUTF8 = "the diff is not UTF-8, so JSON cannot hold it; without --json it is printed as it is"
 
-// emit gives a run's report to all who asked for it.
-func (a *applier) emit(report *apply.Report, ofSeveral bool) {
-	line := struct {
-		*apply.Report
-		Feedback string `json:"feedback,omitempty"`
-	}{Report: report}
+// A reportLine is a report as --json prints it.
+type reportLine struct {
+	*apply.Report
+	Feedback string `json:"feedback,omitempty"`
+}
+
+func (a *applier) lineOf(report *apply.Report) reportLine {
+	line := reportLine{Report: report}
 	if !utf8.ValidString(report.Diff) {
 		without := *report
-		without.Diff, without.Notes = "", append(slices.Clip(report.Notes), &change.Note{Code: change.Info, Message: notUTF8})
+		without.Diff = ""
+		without.Notes = append(slices.Clip(report.Notes), &change.Note{Code: change.Info, Message: notUTF8})
 		line.Report = &without
 	}
 	if a.feedback {
 		line.Feedback = report.Feedback()
 	}
+	return line
+}
+
+// emit gives a run's report to all who asked for it.
+func (a *applier) emit(report *apply.Report, ofSeveral bool) {
 	if a.reportFile != nil && a.reportErr == nil {
-		a.reportErr = writeJSON(a.reportFile, line)
+		// Others may read the file, and git may take it in.
+		a.reportErr = writeJSON(a.reportFile, a.lineOf(report.WithoutSecrets()))
 	}
+	line := a.lineOf(report)
 	switch {
 	case a.json:
 		printJSON(a.out, line)

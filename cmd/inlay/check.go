@@ -20,15 +20,31 @@ func (a *applier) check(ctx context.Context) (string, error) {
 	cmd.Dir, cmd.Stdout = a.opts.Root, io.MultiWriter(&escaper{to: a.err}, &output)
 	cmd.Stderr, cmd.WaitDelay = cmd.Stdout, time.Second // a server that it leaves running holds the pipe
 	if err := cmd.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-		return strings.ToValidUTF8(string(output), ""), fmt.Errorf("%s: %w", a.checkCommand, err)
+		return output.String(), fmt.Errorf("%s: %w", a.checkCommand, err)
 	}
 	return "", nil
 }
 
-type tail []byte
+// A tail keeps the end of what is written to it.
+type tail struct {
+	text []byte
+	cut  bool
+}
 
 func (t *tail) Write(p []byte) (int, error) {
-	*t = append(*t, p...)
-	*t = (*t)[max(0, len(*t)-checkTail):]
+	t.text = append(t.text, p...)
+	if surplus := len(t.text) - checkTail; surplus > 0 {
+		t.text = t.text[surplus:]
+		t.cut = true
+	}
 	return len(p), nil
+}
+
+// String leaves out a line whose start is lost: half of a secret would not be known for one.
+func (t *tail) String() string {
+	text := string(t.text)
+	if t.cut {
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	return strings.ToValidUTF8(text, "")
 }

@@ -120,7 +120,7 @@ func redoCommand(c *console, flags *pflag.FlagSet) action {
 type restoring func(g *guard.Guard, ctx context.Context, id string, force bool) (guard.Outcome, error)
 
 func restoreCommand(g *guarded, flags *pflag.FlagSet, restore restoring, done, opposite string) action {
-	force := flags.Bool("force", false, "overwrite files that have changed since, after saving them in a session")
+	force := flags.Bool("force", false, "discard later changes to the files, after saving them in a session")
 	return g.onSession(func(ctx context.Context) error {
 		o, err := restore(g.Guard, ctx, g.session, *force)
 		if err != nil {
