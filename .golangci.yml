@@ -5,6 +5,7 @@ linters:
     - bodyclose
     - errorlint
     - gocritic
+    - lll
     - misspell
     - nolintlint
     - revive
@@ -13,6 +14,9 @@ linters:
   settings:
     gocritic:
       disabled-checks: [appendAssign, argOrder, ifElseChain]
+    lll:
+      line-length: 120
+      tab-width: 1
     revive:
       rules:
         - name: exported

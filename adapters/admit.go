@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/inlay/inlay/adapters/unidiff"
+	"github.com/inlay/inlay/adapters/internal/unidiff"
 	"github.com/inlay/inlay/parse/change"
 	"github.com/inlay/inlay/parse/envelope"
 )

@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/inlay/inlay/adapters/toolcall"
+	"github.com/inlay/inlay/adapters/internal/toolcall"
 	"github.com/inlay/inlay/parse/envelope"
 )
 

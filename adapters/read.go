@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/inlay/inlay/adapters/ir"
-	"github.com/inlay/inlay/adapters/searchreplace"
-	"github.com/inlay/inlay/adapters/toolcall"
+	"github.com/inlay/inlay/adapters/internal/ir"
+	"github.com/inlay/inlay/adapters/internal/searchreplace"
+	"github.com/inlay/inlay/adapters/internal/toolcall"
 	"github.com/inlay/inlay/parse"
 	"github.com/inlay/inlay/parse/change"
 	"github.com/inlay/inlay/parse/envelope"

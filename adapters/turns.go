@@ -1,6 +1,7 @@
 package adapters
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -12,8 +13,12 @@ import (
 // Turns chooses among the turns of a run that hold a change. The zero value
 // chooses all.
 type Turns struct {
-	From, To int  // counted from 1, both included
+	From, To int  // counted from 1, both included; a zero leaves that end open
 	Last     bool // only the last, whatever its number
+}
+
+func (t Turns) valid() bool {
+	return t.From >= 0 && (t.To == 0 || t.To >= max(t.From, 1))
 }
 
 // ParseTurns reads "3", "2-5", "2-" or "last".
@@ -70,6 +75,8 @@ func (f *turnFilter) take(e change.Event) bool {
 // off before its first change.
 func (t Turns) span(numbered []int) (first, last int) {
 	count := len(numbered)
+	t.From = max(t.From, 1)
+	t.To = cmp.Or(t.To, math.MaxInt)
 	switch {
 	case count == 0:
 		return 0, math.MaxInt

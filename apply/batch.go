@@ -3,171 +3,119 @@ package apply
 import (
 	"context"
 	"iter"
-	"path/filepath"
-	"strconv"
-	"strings"
-	"sync/atomic"
-	"unicode"
-
-	"github.com/inlay/inlay/parse/change"
-	"github.com/inlay/inlay/parse/envelope"
 )
 
-// A batch cuts the events of some inputs into runs.
+// A batch applies the runs of some inputs.
 type batch struct {
-	*Options
-	ctx     context.Context
-	folders map[string]bool // given out under Out, in lower case
-	keeper  *keeper         // nil if the input can be read again
-	wrapped atomic.Bool     // some input is no bare reply, so its lines are not the model's
-	clock   *clock
-	goOn    bool // after a run that has an error
+	opts    *Options
+	inputs  []Input
+	reader  reader
+	folders outFolders
+	// over says that no more runs are to be applied. Any that are still read are not planned.
+	over bool
 }
 
-func newBatch(ctx context.Context, opts *Options, k *keeper) *batch {
-	if opts.independent() {
-		k = nil
-	}
-	return &batch{Options: opts, ctx: ctx, folders: map[string]bool{}, keeper: k, clock: newClock()}
+func newBatch(opts *Options, inputs []Input) *batch {
+	r := reader{opts: opts.Read, tee: opts.Tee, toApply: true, clock: newClock()}
+	return &batch{opts: opts, inputs: inputs, reader: r, folders: outFolders{}}
 }
 
-func (b *batch) events(inputs []Input) iter.Seq[change.Event] {
-	opts := b.Read
-	opts.OnKind = func(kind envelope.Kind) {
-		if kind != envelope.Plain && kind != envelope.IR && kind != envelope.Binary {
-			b.wrapped.Store(true)
-		}
-		if b.Read.OnKind != nil {
-			b.Read.OnKind(kind)
-		}
-	}
-	return reading{ctx: b.ctx, opts: opts, tee: b.Tee, toApply: true, onRead: b.clock.read}.all(inputs)
-}
-
-func (b *batch) runs(inputs []Input, yield func(*Report) bool) {
-	b.goOn = b.KeepGoing || !b.FailFast && (b.independent() || b.Read.Each && len(inputs) == 1)
-	if b.keeper != nil {
-		b.keeper.r, inputs = inputs[0].Reader, []Input{inputs[0]}
-		inputs[0].Reader = b.keeper
-	}
-	if !b.independent() || len(inputs) == 1 || b.Review != nil || b.FailFast {
-		b.inTurn(inputs, yield)
-		return
-	}
-	for report := range b.atOnce(inputs) {
-		if !yield(report) || b.ctx.Err() != nil {
-			return
-		}
-	}
-}
-
-// inTurn fits each change as it arrives, and ends each run before the next starts.
-func (b *batch) inTurn(inputs []Input, yield func(*Report) bool) {
-	var r *run
-	var held *Report // until it is known whether its reply is kept
-	over, abandoned := false, false
-	for e := range b.events(inputs) {
-		switch {
-		case over: // the later runs of the input are kept along with the refused one
-			b.keeper.left = append(b.keeper.left, e)
-			continue
-		case abandoned: // the rest of a run that FailFast has ended
-			abandoned = !e.End
-			continue
-		case held != nil && !yield(held):
-			return
-		case r == nil:
-			r, held = b.start(e.Source), nil
-		}
-		r.take(e)
-		if abandoned = !e.End && b.FailFast && r.doomed(); !e.End && !abandoned {
-			continue
-		}
-		held = r.finish()
-		b.clock.endRun()
-		over = r.quit || b.ctx.Err() != nil || held.Err() != nil && !b.goOn
-		if !b.hold(r, held) {
-			if !yield(held) || over {
+// apply yields the report of each run, until the batch is over.
+func (b *batch) apply(ctx context.Context, yield func(*Report) bool) {
+	if b.isParallel() {
+		for report := range b.applyInParallel(ctx) {
+			if !yield(report) || ctx.Err() != nil {
 				return
 			}
-			held = nil
-		} else if over && (b.FailFast || b.ctx.Err() != nil) {
-			break
 		}
-		r = nil
+		return
 	}
-	if held != nil {
-		b.keeper.store(held)
-		yield(held)
+	for r := range b.runs(ctx) {
+		if !yield(b.finish(ctx, r).report) || b.over {
+			return
+		}
 	}
 }
 
-// hold tells the keeper of a run, and reports whether its report has to wait for the input's end.
-func (b *batch) hold(r *run, report *Report) bool {
-	k := b.keeper
-	if k == nil {
-		return false
-	}
-	if k.note(r, report); k.perTurn() {
-		k.store(report)
-		return false
-	}
-	return k.left != nil || k.stored != nil
+// isParallel reports whether the runs can be planned in any order, and there may be many.
+func (b *batch) isParallel() bool {
+	return b.opts.leavesRoot() && len(b.inputs) > 1 && b.opts.Review == nil && !b.opts.FailFast
 }
 
-// atOnce fits independent runs on all cores.
-func (b *batch) atOnce(inputs []Input) iter.Seq[*Report] {
-	type job struct {
-		*run
-		events []change.Event
-	}
-	jobs := func(yield func(job) bool) {
-		var events []change.Event
-		for e := range b.events(inputs) {
-			if events = append(events, e); e.End {
-				if !yield(job{b.start(e.Source), events}) {
-					return
+// runs yields each run once its reply has been read and fitted, for the caller to
+// finish. With FailFast that is at its first problem, and the rest of it is passed over.
+func (b *batch) runs(ctx context.Context) iter.Seq[*run] {
+	return func(yield func(*run) bool) {
+		var r *run
+		passingOver := false
+		for e := range b.reader.events(ctx, b.inputs) {
+			if passingOver {
+				passingOver = !e.End
+				continue
+			}
+			if r == nil {
+				r = b.newRun(newReply(e, b.reader.clock.began()))
+				if !b.over {
+					r.open(ctx)
 				}
-				events = nil
+			}
+			if r.reply.add(e.Event) {
+				r.fit(e.Event)
+			}
+			passingOver = !e.End && b.opts.FailFast && r.hasProblem()
+			if !e.End && !passingOver {
+				continue
+			}
+			wantsMore := yield(r)
+			r.close()
+			r = nil
+			if !wantsMore {
+				return
 			}
 		}
 	}
-	return inOrder(jobs, func(j job, emit func(*Report) bool) {
-		for _, e := range j.events {
-			j.take(e)
+}
+
+func (b *batch) newRun(reply *Reply) *run {
+	return &run{opts: b.opts, reply: reply, folder: b.folders.next(b.opts.Out, reply.Source)}
+}
+
+// finish finishes a run, and decides whether the batch is over.
+func (b *batch) finish(ctx context.Context, r *run) result {
+	res := r.finish(ctx)
+	b.reader.clock.endRun()
+	isStopped := res.quit || ctx.Err() != nil
+	b.over = isStopped || res.report.Err() != nil && !b.goesOnAfterError()
+	return res
+}
+
+func (b *batch) goesOnAfterError() bool {
+	switch {
+	case b.opts.KeepGoing:
+		return true
+	case b.opts.FailFast:
+		return false
+	}
+	// On one open stream, the model answers a refusal with its next turn.
+	isOpenStream := b.opts.Read.Each && len(b.inputs) == 1
+	return isOpenStream || b.opts.leavesRoot()
+}
+
+// applyInParallel takes each reply through its last two stages on a core of its own.
+func (b *batch) applyInParallel(ctx context.Context) iter.Seq[*Report] {
+	runs := func(yield func(*run) bool) {
+		for reply := range b.reader.replies(ctx, b.inputs) {
+			if !yield(b.newRun(reply)) {
+				return
+			}
 		}
-		emit(j.finish())
+	}
+	return inOrder(runs, func(r *run, emit func(*Report) bool) {
+		r.open(ctx)
+		defer r.close()
+		for _, e := range r.reply.Events {
+			r.fit(e)
+		}
+		emit(r.finish(ctx).report)
 	})
-}
-
-func (b *batch) start(source string) *run {
-	r := &run{Options: b.Options, ctx: b.ctx, source: source, wrapped: b.wrapped.Load(), saves: newSaves(b.clock.began())}
-	if b.Out != "" {
-		r.folder = filepath.Join(b.Out, b.folderFor(source))
-	}
-	return r
-}
-
-// folderFor returns a name that no other run of the batch has. A run's id comes
-// from the input, so only its harmless characters are kept.
-func (b *batch) folderFor(source string) string {
-	file, id, _ := strings.Cut(source, "#")
-	if file == "-" {
-		file = "stdin"
-	}
-	base := strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '.' || r == '_' {
-			return r
-		}
-		return '-'
-	}, filepath.Base(file)+"-"+id)
-	if base = strings.Trim(strings.ToValidUTF8(base[:min(len(base), 200)], ""), "-."); base == "" {
-		base = "run"
-	}
-	name := base
-	for n := len(b.folders) + 1; b.folders[strings.ToLower(name)]; n++ {
-		name = base + "-" + strconv.Itoa(n)
-	}
-	b.folders[strings.ToLower(name)] = true
-	return name
 }

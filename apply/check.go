@@ -8,59 +8,77 @@ import (
 	"github.com/inlay/inlay/parse/change"
 )
 
-// check runs the user's check, and takes the run back if that fails.
-func (l *landing) check() {
-	output, err := l.Check(l.ctx)
+// check runs the user's check on a reply that is in place, and brings its report up to date.
+func (w *workspace) check(ctx context.Context, reply *Reply, report *Report) {
+	output, err := w.opts.Check(ctx)
+	// From here on the session has to be settled, even if the run is cancelled.
+	settling := context.WithoutCancel(ctx)
 	if err == nil {
-		l.amend()
+		w.amend(settling, report)
 		return
 	}
-	problem := change.Problemf(change.CheckFailed, "the check failed (%v); mend what it reports", err)
-	if output != "" && (l.namesSecret() || l.guard.QuotesSecret(output)) {
-		l.inform("", "the check's output is left out of the report and the feedback, since it may quote a secret file")
+	if output != "" && (w.namesSecret(reply) || w.guard.QuotesSecret(output)) {
+		report.inform("", "the check's output is left out of the report and the feedback, since it may quote a secret file")
 	} else {
-		l.report.CheckOutput = output
+		report.CheckOutput = output
 	}
-	if session := l.report.Session; session == nil {
-		problem.Message += "; the files were as the reply wants them before this run, so nothing was undone"
-		l.report.allInPlace = true
-	} else if undone, err := l.guard.UndoAnyway(context.WithoutCancel(l.ctx), session.ID); err != nil {
-		l.failure = fmt.Errorf("the check failed, and the edits cannot be undone (%v); deal with that, and then run %s", err, l.report.Undo) //nolint:errorlint // this is no mere refusal
+	outcome, undoErr := w.takeBack(settling, report)
+	if undoErr != nil {
+		report.fail(undoErr)
 		return
-	} else {
-		l.report.Session, l.report.Undo = undone.Session, ""
-		problem.Message += "; the edits were undone, and " + l.guard.Command("redo", session.ID) + " brings them back"
-		l.tell(undone.Notices)
-		if undone.Saved != "" {
-			l.inform("", "what was overwritten is saved: %s brings it back, along with the edits", l.guard.Command("undo", undone.Saved))
-		}
 	}
-	l.Problems, l.steps, l.failure = append(l.Problems, problem), nil, l.ctx.Err()
+	problem := change.Problemf(change.CheckFailed, "the check failed (%v); mend what it reports; %s", err, outcome)
+	report.Status = Refused
+	report.Files = []File{}
+	report.Problems = append(report.Problems, problem)
+	if err := ctx.Err(); err != nil {
+		report.fail(err)
+	}
+}
+
+// takeBack undoes the report's session after a failed check, and says what became of the edits.
+func (w *workspace) takeBack(ctx context.Context, report *Report) (string, error) {
+	if report.Session == nil {
+		report.inPlace = allInPlace
+		return "the files were as the reply wants them before this run, so nothing was undone", nil
+	}
+	undone, err := w.guard.UndoAnyway(ctx, report.Session.ID)
+	if err != nil {
+		//nolint:errorlint // the edits are in place, so this must not pass for a refusal
+		return "", fmt.Errorf("the check failed, and the edits cannot be undone (%v); deal with that, and then run %s",
+			err, report.Undo)
+	}
+	report.Session = undone.Session
+	report.Undo = ""
+	report.inPlace = noneInPlace
+	report.addNotices(undone.Notices)
+	if undone.Saved != "" {
+		report.inform("", "what was overwritten is saved: %s brings it back, along with the edits",
+			w.guard.Command("undo", undone.Saved))
+	}
+	return "the edits were undone, and " + w.guard.Command("redo", undone.Session.ID) + " brings them back", nil
 }
 
 // amend adds to the session what a passing check has done to its files.
-func (l *landing) amend() {
-	if l.report.Session == nil {
+func (w *workspace) amend(ctx context.Context, report *Report) {
+	if report.Session == nil {
 		return
 	}
-	amended, err := l.guard.Amend(context.WithoutCancel(l.ctx), l.report.Session.ID)
+	amended, err := w.guard.Amend(ctx, report.Session.ID)
 	if err != nil {
-		l.inform("", "what the check did to the run's files could not join the session, so an undo may need --force: %v", err)
+		report.inform("", "what the check did to the run's files could not join the session, "+
+			"so an undo may have to be forced: %v", err)
 		return
 	}
-	l.report.Session = amended.Session
+	report.Session = amended.Session
 	for _, path := range amended.Files {
-		l.inform(path, "the file changed during the check; that is now part of the session")
+		report.inform(path, "the file changed during the check; that is now part of the session")
 	}
 }
 
 // namesSecret reports whether the reply names a secret file.
-func (l *landing) namesSecret() bool {
-	return slices.ContainsFunc(l.events, func(e change.Event) bool {
-		if e.Change == nil {
-			return false
-		}
-		target, _ := l.target(e.Change) // a refused path is no secret
-		return target.Secret
+func (w *workspace) namesSecret(reply *Reply) bool {
+	return slices.ContainsFunc(reply.Events, func(e change.Event) bool {
+		return e.Change != nil && w.target(e.Change).Secret
 	})
 }

@@ -12,53 +12,59 @@ import (
 	"github.com/inlay/inlay/parse/envelope"
 )
 
-// bundleBytes is about how much a worker gathers before it hands events over.
-const bundleBytes = 64 << 10
-
 // Events returns the events of the inputs, in order, and touches no tree. Several
 // inputs are read on all cores. One that cannot be read is a run with a problem.
 func Events(ctx context.Context, inputs []Input, opts adapters.Options) iter.Seq[change.Event] {
-	return reading{ctx: ctx, opts: opts}.all(inputs)
+	return func(yield func(change.Event) bool) {
+		r := reader{opts: opts}
+		for e := range r.events(ctx, inputs) {
+			if !yield(e.Event) {
+				return
+			}
+		}
+	}
 }
 
-type reading struct {
-	ctx     context.Context
-	opts    adapters.Options
-	tee     io.Writer
+// A reader turns inputs into events.
+type reader struct {
+	opts adapters.Options
+	// tee, if set, gets every byte that is read.
+	tee io.Writer
+	// toApply refuses an input whose edits can be listed, but not safely applied.
 	toApply bool
-	onRead  func()
+	// clock, if set, is told of each read.
+	clock *clock
 }
 
-func (r reading) all(inputs []Input) iter.Seq[change.Event] {
+// An inputEvent is an event with what is known of its input.
+type inputEvent struct {
+	change.Event
+	wrapped bool // the input is a stream or a transcript
+}
+
+func (r reader) events(ctx context.Context, inputs []Input) iter.Seq[inputEvent] {
 	if r.opts.Formats == nil {
 		r.opts.Formats, _ = adapters.Select() // once for all inputs; it fails only on a name
 	}
-	live := func(in Input) bool { return in.Reader != nil }
-	return func(yield func(change.Event) bool) {
-		if len(inputs) == 1 || r.opts.Text != nil || r.tee != nil || slices.ContainsFunc(inputs, live) {
-			for _, in := range inputs {
-				if !r.one(in, yield) {
-					return
-				}
+	isLive := func(in Input) bool { return in.Reader != nil }
+	isCopied := r.opts.Text != nil || r.tee != nil
+	if len(inputs) > 1 && !isCopied && !slices.ContainsFunc(inputs, isLive) {
+		return r.eventsInParallel(ctx, inputs)
+	}
+	return func(yield func(inputEvent) bool) {
+		for _, in := range inputs {
+			if !r.readInput(ctx, in, yield) {
+				return
 			}
-			return
 		}
-		bundles := inOrder(slices.Values(inputs), func(in Input, emit func([]change.Event) bool) {
-			bundle, size := make([]change.Event, 0, 16), 0
-			r.one(in, func(e change.Event) bool {
-				if bundle, size = append(bundle, e), size+256; e.Change != nil {
-					size += e.Change.Size()
-				}
-				if size < bundleBytes {
-					return true
-				}
-				full := bundle
-				bundle, size = nil, 0
-				return emit(full)
-			})
-			emit(bundle)
-		})
-		for bundle := range bundles {
+	}
+}
+
+// eventsInParallel reads on all cores, and keeps the order.
+func (r reader) eventsInParallel(ctx context.Context, inputs []Input) iter.Seq[inputEvent] {
+	return func(yield func(inputEvent) bool) {
+		work := func(in Input, emit func([]inputEvent) bool) { r.readInBundles(ctx, in, emit) }
+		for bundle := range inOrder(slices.Values(inputs), work) {
 			for _, e := range bundle {
 				if !yield(e) {
 					return
@@ -68,53 +74,96 @@ func (r reading) all(inputs []Input) iter.Seq[change.Event] {
 	}
 }
 
-// one reports whether yield wants more.
-func (r reading) one(in Input, yield func(change.Event) bool) bool {
-	refuse := func(p *change.Problem) bool {
-		p.Pos = change.Pos{Line: 1, Column: 1}
-		return yield(change.Event{Source: in.Name, Turn: 1, Pos: p.Pos, Problem: p}) &&
-			yield(change.Event{Source: in.Name, Turn: 1, Pos: p.Pos, End: true})
-	}
-	if in.Reader == nil && in.err == nil {
-		var file *os.File
-		if file, in.err = os.Open(in.Name); in.err == nil {
-			defer func() { _ = file.Close() }()
-			if r.tee != nil && in.Size() > 0 { // not a pipe, which may never end
-				defer func() { _, _ = io.Copy(r.tee, file) }() // a limit may end the reading early
-			}
-			in.Reader = file
+// readInBundles hands events over many at a time, since a channel costs more than a small event.
+func (r reader) readInBundles(ctx context.Context, in Input, emit func([]inputEvent) bool) {
+	const bundleBytes, eventBytes = 64 << 10, 256
+	bundle := make([]inputEvent, 0, 16)
+	size := 0
+	r.readInput(ctx, in, func(e inputEvent) bool {
+		bundle = append(bundle, e)
+		size += eventBytes
+		if e.Change != nil {
+			size += e.Change.Size()
 		}
-	}
+		if size < bundleBytes {
+			return true
+		}
+		full := bundle
+		bundle = nil
+		size = 0
+		return emit(full)
+	})
+	emit(bundle)
+}
+
+// readInput yields the events of one input, and reports whether yield wants more.
+func (r reader) readInput(ctx context.Context, in Input, yield func(inputEvent) bool) bool {
 	if in.err != nil {
-		return refuse(change.Problemf(change.Missing, "the input cannot be read (%v); check its name and permissions", in.err))
+		return refuseInput(in, unreadable(in.err), yield)
 	}
+	if in.Reader != nil {
+		return r.readOpened(ctx, in, yield)
+	}
+	file, err := os.Open(in.Name)
+	if err != nil {
+		return refuseInput(in, unreadable(err), yield)
+	}
+	defer func() { _ = file.Close() }()
+	isRegular := r.tee != nil && in.Size() > 0 // a named pipe may never end
+	in.Reader = file
+	wantsMore := r.readOpened(ctx, in, yield)
+	if isRegular {
+		_, _ = io.Copy(r.tee, file) // a limit may have ended the reading, and the copy is to be whole
+	}
+	return wantsMore
+}
+
+func (r reader) readOpened(ctx context.Context, in Input, yield func(inputEvent) bool) bool {
 	var kind envelope.Kind
 	opts := r.opts
 	opts.SkipBinary = opts.SkipBinary || in.inFolder
 	opts.OnKind = func(found envelope.Kind) {
-		if kind = found; r.opts.OnKind != nil {
+		kind = found
+		if r.opts.OnKind != nil {
 			r.opts.OnKind(kind)
 		}
 	}
-	for e := range adapters.Read(in.Name, &watchedReader{r, in}, opts) {
+	watched := &watchedReader{ctx: ctx, in: in, tee: r.tee, clock: r.clock}
+	for e := range adapters.Read(in.Name, watched, opts) {
 		if kind == envelope.Binary && in.inFolder {
 			return true
 		}
 		if kind == envelope.Aider && r.toApply && opts.Turns == (adapters.Turns{}) {
-			return refuse(change.Problemf(change.Ambiguous,
-				"an aider history does not say which edits were undone; choose the turns to apply with --turns, such as --turns last"))
+			problem := change.Problemf(change.Ambiguous,
+				"an aider history does not say which edits were undone, so the turns to apply must be named")
+			return refuseInput(in, problem.With(change.ChooseTurns), yield)
 		}
-		if !yield(e) {
+		isBare := kind == envelope.Plain || kind == envelope.IR || kind == envelope.Binary
+		if !yield(inputEvent{Event: e, wrapped: !isBare}) {
 			return false
 		}
 	}
 	return true
 }
 
+func unreadable(err error) *change.Problem {
+	return change.Problemf(change.Missing, "the input cannot be read (%v); check its name and permissions", err)
+}
+
+// refuseInput yields a run that holds nothing but a problem.
+func refuseInput(in Input, problem *change.Problem, yield func(inputEvent) bool) bool {
+	problem.Pos = change.Pos{Line: 1, Column: 1}
+	refusal := change.Event{Source: in.Name, Turn: 1, Pos: problem.Pos, Problem: problem}
+	end := change.Event{Source: in.Name, Turn: 1, Pos: problem.Pos, End: true}
+	return yield(inputEvent{Event: refusal}) && yield(inputEvent{Event: end})
+}
+
 // A watchedReader tells others what it reads, and ends when its context does.
 type watchedReader struct {
-	reading
-	in Input
+	ctx   context.Context
+	in    Input
+	tee   io.Writer
+	clock *clock
 }
 
 func (w *watchedReader) Read(p []byte) (int, error) {
@@ -123,10 +172,10 @@ func (w *watchedReader) Read(p []byte) (int, error) {
 	}
 	n, err := w.in.Reader.Read(p)
 	if w.tee != nil && n > 0 {
-		_, _ = w.tee.Write(p[:n]) // a reader of the copy who has left does not end the run
+		_, _ = w.tee.Write(p[:n]) // the run goes on even if nobody reads the copy any more
 	}
-	if w.onRead != nil && n > 0 {
-		w.onRead()
+	if w.clock != nil && n > 0 {
+		w.clock.read()
 	}
 	if w.in.OnRead != nil {
 		w.in.OnRead(n)

@@ -1,10 +1,9 @@
 package apply
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/inlay/inlay/apply/plan"
 	"github.com/inlay/inlay/guard"
@@ -50,8 +49,11 @@ type Report struct {
 
 	failure error
 	secrets []secretPatch
+
 	// These shape the feedback.
-	someInPlace, allInPlace, noFeedback, noLines bool
+	inPlace    inPlace
+	wrapped    bool // the model does not know the input's lines
+	noFeedback bool // a person ended the review
 }
 
 // A File is what a run did to one file, or would do.
@@ -64,7 +66,8 @@ type File struct {
 }
 
 // Err returns why the run failed, or else its problems joined, each a
-// [*change.Problem]. It is nil for a run that is empty.
+// [*change.Problem]; errors.Is(err, change.NoMatch) asks for one kind. It is nil
+// for a run that is empty.
 func (r *Report) Err() error {
 	if r.failure != nil {
 		return r.failure
@@ -76,68 +79,105 @@ func (r *Report) Err() error {
 	return errors.Join(errs...)
 }
 
-// A secretPatch is the part of a report's Diff that shows a secret file.
-type secretPatch struct {
-	path       string
-	start, end int
+// report returns the report of p, as it stands once p is written or refused.
+func (p *Plan) report() *Report {
+	r := newReport(p.reply.Source)
+	r.Status = p.status()
+	if !p.isRefused() {
+		r.Files = p.files()
+	}
+	r.Problems = append(r.Problems, p.problems...)
+	r.Notes = append(r.Notes, p.notes...)
+	r.wrapped = p.reply.wrapped
+	for _, e := range p.reply.Events {
+		if e.Proposal != nil {
+			r.Proposals = append(r.Proposals, e.Proposal)
+		}
+		if e.Meta != nil && e.Meta.FollowUp != "" {
+			r.FollowUp = e.Meta.FollowUp
+		}
+	}
+	if p.reply.omitted > 0 {
+		r.inform("", "%d more proposals and notes are left out of this report; inlay parse prints them all", p.reply.omitted)
+	}
+	return r
 }
 
-// WithoutSecrets returns a copy of r that is fit to be stored or shared: its Diff
-// leaves out the secret files, and a note names each.
-func (r *Report) WithoutSecrets() *Report {
-	public := *r
-	public.secrets = nil
-	public.Notes = slices.Clone(r.Notes)
-	var diff strings.Builder
-	done := 0
-	for _, patch := range r.secrets {
-		diff.WriteString(r.Diff[done:patch.start])
-		done = patch.end
-		note := &change.Note{Code: change.Info, Path: patch.path, Message: "left out of this diff, since the file is secret"}
-		public.Notes = append(public.Notes, note)
+func (p *Plan) status() Status {
+	switch {
+	case p.isRefused():
+		return Refused
+	case len(p.problems) > 0:
+		return Partial
+	case !p.reply.hasChange():
+		return Empty
+	case p.writes():
+		return Applied
 	}
-	public.Diff = diff.String() + r.Diff[done:]
-	return &public
+	return Unchanged
 }
 
-// maxFeedback is how many problems a model is told of at once.
-const maxFeedback = 50
+// failed returns the report of a plan that err has stopped.
+func (p *Plan) failed(err error) *Report {
+	r := p.refusedFor().report()
+	r.fail(err)
+	return r
+}
 
-// Feedback returns a message that tells the model how to mend its reply, or ""
-// if the run had no problem. It never quotes a secret file.
-func (r *Report) Feedback() string {
-	if len(r.Problems) == 0 || r.noFeedback {
-		return ""
+// failedReport returns the report of a run that err stopped before it had a plan.
+func failedReport(source string, err error) *Report {
+	r := newReport(source)
+	r.fail(err)
+	return r
+}
+
+// newReport returns a report whose lists are empty, and so not null in JSON.
+func newReport(source string) *Report {
+	return &Report{
+		Source:    source,
+		Files:     []File{},
+		Problems:  []*change.Problem{},
+		Notes:     []*change.Note{},
+		Proposals: []*change.Proposal{},
 	}
-	var out strings.Builder
-	ask := "Send the whole set of edits again, the ones that were right included, with these mended."
-	if r.allInPlace {
-		out.WriteString("Your edits are in place, as they were before this reply.\n")
-		ask = "Send further edits that mend this."
-	} else if r.someInPlace {
-		out.WriteString("Only some of your edits were applied. These files are done:\n")
-		for _, f := range r.Files {
-			out.WriteString("- " + f.Path + "\n")
+}
+
+// fail makes r the report of a run that err has stopped.
+func (r *Report) fail(err error) {
+	// An error that wraps one of these says for itself what is left to do.
+	if err == context.Canceled || err == context.DeadlineExceeded { //nolint:errorlint // see above
+		err = fmt.Errorf("the run was interrupted, and changed nothing: %w", err)
+		r.Problems = []*change.Problem{} // they may only say that the input broke off
+	}
+	r.Status = Failed
+	r.Files = []File{}
+	r.Error = err.Error()
+	r.failure = err
+}
+
+func (r *Report) inform(path, format string, args ...any) {
+	r.Notes = append(r.Notes, infof(path, format, args...))
+}
+
+func (r *Report) addNotices(notices []guard.Notice) {
+	for _, n := range notices {
+		r.inform(n.Path, "%s", n.Message)
+	}
+}
+
+func filesOf(steps []plan.Step) []File {
+	files := []File{}
+	for i := range steps {
+		step := &steps[i]
+		if step.Folded {
+			continue
 		}
-		ask = "Every other file is as it was. Send all the edits for those files again, with these mended, and none for the files that are done."
-	} else {
-		out.WriteString("None of your edits is in place: every file is as it was before your reply.\n")
-	}
-	for i, p := range r.Problems[:min(len(r.Problems), maxFeedback)] {
-		var place []string
-		if p.Path != "" {
-			place = append(place, p.Path)
+		f := File{Path: step.Path, Action: step.Action}
+		f.Added, f.Removed = step.Count()
+		if step.Action == plan.Renamed {
+			f.From = step.From
 		}
-		if p.Line > 0 && !r.noLines {
-			place = append(place, fmt.Sprintf("line %d of your reply", p.Line))
-		}
-		fmt.Fprintf(&out, "\n%d. %s: %s\n", i+1, strings.Join(append(place, string(p.Code)), ", "), p.Message)
+		files = append(files, f)
 	}
-	if more := len(r.Problems) - maxFeedback; more > 0 {
-		fmt.Fprintf(&out, "\nThere are %d more problems.\n", more)
-	}
-	if r.CheckOutput != "" {
-		out.WriteString("\nThe check printed:\n" + strings.TrimRight(r.CheckOutput, "\n") + "\n")
-	}
-	return out.String() + "\n" + ask + " Command-line flags are for the user, not for you.\n"
+	return files
 }

@@ -8,7 +8,6 @@ import (
 	"io"
 	"iter"
 	"slices"
-	"time"
 
 	"github.com/inlay/inlay/adapters"
 	"github.com/inlay/inlay/guard"
@@ -19,156 +18,200 @@ import (
 // does not land stays stored.
 func Retry(ctx context.Context, opts Options) iter.Seq[*Report] {
 	return func(yield func(*Report) bool) {
-		k := &keeper{Options: &opts, ctx: ctx}
-		if err := k.withGuard(func(g *guard.Guard) (err error) {
-			k.stored, err = g.Reply()
-			return err
-		}); err != nil {
-			r := &run{Options: &opts, ctx: ctx, source: "-"}
-			if problem, ok := errors.AsType[*change.Problem](asProblem(err)); ok {
-				r.Problems, err = []*change.Problem{problem}, nil
-			}
-			r.failure = err
-			yield(r.finish())
+		stored, err := storedReply(&opts)
+		if problem, ok := errors.AsType[*change.Problem](asProblem(err)); ok {
+			report := newReport("-")
+			report.Status = Refused
+			report.Problems = append(report.Problems, problem)
+			yield(report)
 			return
 		}
-		newBatch(ctx, &opts, k).runs([]Input{{Name: "-", Reader: bytes.NewReader(k.stored)}}, yield)
-	}
-}
-
-const (
-	// maxRaw is how much of a reply is held word for word. Of a longer one the
-	// events are kept, since prose must cost no memory.
-	maxRaw   = 8 << 20
-	rawChunk = 64 << 10
-)
-
-// A keeper sees to it that a refusal does not cost a reply which cannot be read twice.
-type keeper struct {
-	*Options
-	ctx    context.Context
-	stored []byte // the reply, if this is a retry
-
-	r      io.Reader
-	chunks [][]byte
-	size   int
-	whole  bool // r has ended
-
-	left   []change.Event // of the runs that have not landed
-	landed bool           // some run has, so the reply must not be read again as it is
-	chosen bool           // changes were left out on purpose, and may be wanted later
-}
-
-func (k *keeper) Read(p []byte) (int, error) {
-	n, err := k.r.Read(p)
-	if k.size += n; k.size > maxRaw {
-		k.chunks = nil
-		return n, err
-	}
-	if last := len(k.chunks) - 1; last >= 0 && len(k.chunks[last]) < rawChunk {
-		k.chunks[last] = append(k.chunks[last], p[:n]...)
-	} else {
-		k.chunks = append(k.chunks, slices.Clone(p[:n]))
-	}
-	k.whole = err == io.EOF
-	return n, err
-}
-
-// perTurn reports whether the reply is an open stream, of which only the latest turn is kept.
-func (k *keeper) perTurn() bool { return k.Options.Read.Each && k.stored == nil }
-
-// note takes in how a run ended.
-func (k *keeper) note(r *run, report *Report) {
-	if k.perTurn() {
-		k.left, k.landed = nil, true // on an open stream, the model answers a refusal with a new turn
-	}
-	k.chosen = k.chosen || r.skipped || report.Status == Empty || k.Options.Read.Turns != adapters.Turns{}
-	k.landed = k.landed || report.Status == Applied || report.Status == Partial
-	// A note on an empty run names a flag that would find its edits.
-	if report.Err() == nil && (report.Status != Empty || len(report.Notes) == 0 || k.landed || k.stored != nil) {
-		return
-	}
-	if k.left = append(k.left, r.forRetry...); r.ended {
-		k.left = append(k.left, change.Event{Source: r.source, Turn: 1, End: true})
-	}
-}
-
-// store is called once no more runs will be applied, and with Each after every turn.
-func (k *keeper) store(report *Report) {
-	var err error
-	switch {
-	case k.stored != nil && (k.chosen || k.left != nil && (!k.landed || k.FailFast)):
-		report.Kept = k.left != nil
-	case k.stored != nil && k.left == nil:
-		err = k.withGuard(func(g *guard.Guard) error { return g.DropReply(k.ctx, k.stored) })
-	case k.left != nil:
-		err = k.write(report)
-	}
-	if err != nil {
-		report.Notes = append(report.Notes, &change.Note{Code: change.Info, Message: "the reply for --retry could not be brought up to date: " + err.Error()})
-	}
-}
-
-func (k *keeper) write(report *Report) error {
-	// Chosen turns are kept as events, so that a retry cannot bring in the others.
-	verbatim := !k.landed && k.Options.Read.Turns == adapters.Turns{}
-	if verbatim && !k.whole && !k.FailFast && k.ctx.Err() == nil { // a limit has ended the reading
-		k.readRest()
-	}
-	verbatim = verbatim && k.whole && k.size <= maxRaw
-	ctx := k.ctx
-	if ctx.Err() != nil {
-		if !k.whole {
-			return nil
+		if err != nil {
+			yield(failedReport("-", err))
+			return
 		}
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), patience)
-		defer cancel()
+		in := Input{Name: "-", Reader: bytes.NewReader(stored)}
+		if opts.leavesRoot() {
+			newBatch(&opts, []Input{in}).apply(ctx, yield)
+			return
+		}
+		k := &keeper{opts: &opts, retried: stored}
+		k.apply(ctx, in, yield)
 	}
-	if slices.ContainsFunc(k.left, func(e change.Event) bool { return e.Problem != nil && overflows(e.Problem) }) {
-		// No retry could use a part of the changes, and they may be a gigabyte.
-		k.left = slices.DeleteFunc(k.left, func(e change.Event) bool { return e.Change != nil })
+}
+
+func storedReply(opts *Options) (reply []byte, err error) {
+	if err := opts.Validate(); err != nil {
+		return nil, err
 	}
-	return k.withGuard(func(g *guard.Guard) (err error) {
-		report.Kept, err = g.KeepReply(ctx, func(w io.Writer) error {
-			if verbatim {
-				_, err := w.Write(slices.Concat(k.chunks...))
-				return err
-			}
-			return encode(w, k.left)
-		})
+	err = withGuard(opts, func(g *guard.Guard) (err error) {
+		reply, err = g.Reply()
 		return err
 	})
+	return reply, err
 }
 
-// patience is about how long keeping a reply may delay a run that is over.
-const patience = time.Second
-
-// readRest takes in the rest of the reply, if there is not much of it.
-func (k *keeper) readRest() {
-	rest, buffer := io.Reader(k), make([]byte, rawChunk)
-	if k.Tee != nil {
-		rest = io.TeeReader(k, k.Tee)
-	}
-	var err error
-	for start := time.Now(); err == nil && k.size <= maxRaw && time.Since(start) < patience; {
-		_, err = rest.Read(buffer)
-	}
-}
-
-func encode(w io.Writer, events []change.Event) error {
-	out := bufio.NewWriter(w)
-	encoder := change.NewEncoder(out)
-	for _, e := range events {
-		_ = encoder.Encode(e) // Flush returns the error
-	}
-	return out.Flush()
-}
-
-func (k *keeper) withGuard(do func(*guard.Guard) error) error {
-	g, err := guard.Open(k.guard())
+func withGuard(opts *Options, do func(*guard.Guard) error) error {
+	g, err := guard.Open(opts.forGuard())
 	if err != nil {
 		return err
 	}
 	return errors.Join(do(g), g.Close())
+}
+
+// A keeper applies an input that cannot be read twice, such as a pipe, and stores
+// what does not land, so that a refusal does not cost the reply.
+//
+// It stores the input word for word where it can, so that a retry may read it with
+// other options. Once some run has landed, it stores the events of the others.
+type keeper struct {
+	opts *Options
+	// retried is the stored reply, if the input is that.
+	retried  []byte
+	recorder recorder
+
+	// unapplied are the events of the runs that have not landed, each run with its End.
+	unapplied []change.Event
+	// someLanded says that the input must not be applied again as it is.
+	someLanded bool
+	// someLeftOut says that changes were left out on purpose, and may be wanted later.
+	someLeftOut bool
+}
+
+// apply is [batch.apply] for one input. A report that is to say whether the reply
+// was kept is held back until the next run, or the end of the input.
+func (k *keeper) apply(ctx context.Context, in Input, yield func(*Report) bool) {
+	k.recorder.source = in.Reader
+	in.Reader = &k.recorder
+	b := newBatch(k.opts, []Input{in})
+	var held *Report
+	for r := range b.runs(ctx) {
+		if b.over { // the runs after a refused one are kept along with it
+			k.addUnapplied(r.reply, r.reply.Events)
+			continue
+		}
+		if held != nil && !yield(held) {
+			return
+		}
+		res := b.finish(ctx, r)
+		held = res.report
+		k.take(r.reply, res)
+		if k.keepsLatestTurn() {
+			k.store(ctx, held)
+		} else if k.unapplied != nil || k.retried != nil {
+			if b.over && (k.opts.FailFast || ctx.Err() != nil) {
+				break
+			}
+			continue
+		}
+		if !yield(held) || b.over {
+			return
+		}
+		held = nil
+	}
+	if held != nil {
+		k.store(ctx, held)
+		yield(held)
+	}
+}
+
+// keepsLatestTurn reports whether the input is an open stream. There the model
+// answers a refusal with a new turn, so only the latest is worth keeping.
+func (k *keeper) keepsLatestTurn() bool { return k.opts.Read.Each && k.retried == nil }
+
+func (k *keeper) choosesTurns() bool { return k.opts.Read.Turns != adapters.Turns{} }
+
+// take notes how a run ended.
+func (k *keeper) take(reply *Reply, res result) {
+	status := res.report.Status
+	if k.keepsLatestTurn() {
+		k.unapplied = nil
+		k.someLanded = true
+	}
+	if res.skipped || status == Empty || k.choosesTurns() {
+		k.someLeftOut = true
+	}
+	if status == Applied || status == Partial {
+		k.someLanded = true
+	}
+	// A note on an empty run tells of an option that would find its edits.
+	hasHint := status == Empty && len(res.report.Notes) > 0
+	if res.report.Err() != nil || hasHint && !k.someLanded && k.retried == nil {
+		k.addUnapplied(reply, res.unapplied)
+	}
+}
+
+func (k *keeper) addUnapplied(reply *Reply, events []change.Event) {
+	k.unapplied = append(k.unapplied, events...)
+	if !reply.unfinished {
+		k.unapplied = append(k.unapplied, change.Event{Source: reply.Source, Turn: 1, End: true})
+	}
+}
+
+// store brings the stored reply up to date, and says so in the report.
+func (k *keeper) store(ctx context.Context, report *Report) {
+	var err error
+	switch {
+	case k.retriedStillServes():
+		report.Kept = k.unapplied != nil
+	case k.unapplied != nil:
+		report.Kept, err = k.keepUnapplied(ctx)
+	case k.retried != nil:
+		err = withGuard(k.opts, func(g *guard.Guard) error { return g.DropReply(ctx, k.retried) })
+	}
+	if err != nil {
+		report.inform("", "the reply that is kept for a retry could not be brought up to date: %v", err)
+	}
+}
+
+// retriedStillServes reports whether the input is the stored reply, and that should stay as it is.
+func (k *keeper) retriedStillServes() bool {
+	if k.retried == nil {
+		return false
+	}
+	if k.someLeftOut {
+		return true
+	}
+	// FailFast leaves the rest of the reply unread, so the events could not stand in for it.
+	return k.unapplied != nil && (!k.someLanded || k.opts.FailFast)
+}
+
+// keepUnapplied stores what has not landed, and reports whether it could.
+func (k *keeper) keepUnapplied(ctx context.Context) (kept bool, err error) {
+	// Chosen turns are kept as events, so that a retry cannot bring in the others.
+	wantsRecording := !k.someLanded && !k.choosesTurns()
+	if wantsRecording && !k.recorder.ended && !k.opts.FailFast && ctx.Err() == nil {
+		k.recorder.readRest(k.opts.Tee) // a limit has ended the reading
+	}
+	write := k.writeEvents
+	if wantsRecording && k.recorder.isComplete() {
+		write = k.recorder.writeTo
+	}
+	if ctx.Err() != nil {
+		if !k.recorder.ended {
+			return false, nil // a part of a reply is of no use
+		}
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), maxDelay)
+		defer cancel()
+	}
+	err = withGuard(k.opts, func(g *guard.Guard) (err error) {
+		kept, err = g.KeepReply(ctx, write)
+		return err
+	})
+	return kept, err
+}
+
+// writeEvents writes the unapplied events as IR.
+func (k *keeper) writeEvents(w io.Writer) error {
+	// After a limit no retry could use the changes, and they may be a gigabyte.
+	withChanges := !slices.ContainsFunc(k.unapplied, hitsLimit)
+	out := bufio.NewWriter(w)
+	encoder := change.NewEncoder(out)
+	for _, e := range k.unapplied {
+		if withChanges || e.Change == nil {
+			_ = encoder.Encode(e) // Flush returns the error
+		}
+	}
+	return out.Flush()
 }

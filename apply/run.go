@@ -1,182 +1,116 @@
 package apply
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
-	"github.com/inlay/inlay/apply/plan"
-	"github.com/inlay/inlay/guard"
 	"github.com/inlay/inlay/parse/change"
 )
 
-// A run gathers the events of one transaction, and fits them as they come.
+// A run takes one reply through the three stages. The first two overlap: each
+// event goes into the reply and into the draft of its plan as soon as it is read.
 type run struct {
-	*Options
-	ctx     context.Context
-	source  string
-	folder  string // under Out
-	wrapped bool   // it came in a stream or transcript
+	opts   *Options
+	reply  *Reply
+	folder string // for an export
 
-	events        []change.Event
-	forRetry      []change.Event // the events before any review, less those that a partial run wrote
-	skipped, quit bool           // in the review
-	ended         bool           // its End has been read
-	remarks       int            // bytes of proposals and notes
-	surplus       int            // how many of them were left out
-	guard         *guard.Guard
-	saves         *saves
-	failure       error
-	fitting
+	// w and draft are set by open. If that fails, err says why.
+	w     *workspace
+	draft *draft
+	err   error
 }
 
-// A fitting is the run's events, held against the tree as it was at one time.
-type fitting struct {
-	tree    plan.Tree
-	planner *plan.Planner
-	plan.Verdict
-	changes    int
-	unreadable bool // some problem lies in the input itself
+// A result is how a run ended.
+type result struct {
+	report *Report
+	// unapplied are the events that a retry of the run would need.
+	unapplied []change.Event
+	// skipped and quit are answers that a review was given.
+	skipped, quit bool
 }
 
-func (r *run) take(e change.Event) {
-	if e.End {
-		r.ended = true
+// open makes the run ready to plan. A real run first rolls back any that was
+// interrupted, so that it does not plan against a tree that is half written.
+func (r *run) open(ctx context.Context) {
+	r.w, r.err = openWorkspace(r.opts, newSaves(r.reply.began))
+	if r.err != nil {
 		return
 	}
-	if r.isSurplus(e) {
-		r.surplus++
-		return
-	}
-	var verdict plan.Verdict
-	if r.events = change.Keep(r.events, e); e.Note != nil && e.Note.Code == change.Void {
-		r.refit()
-	} else {
-		verdict = r.fit(e)
-	}
-	if r.OnEvent != nil {
-		r.OnEvent(e, verdict)
+	r.draft = r.w.newDraft()
+	if !r.opts.leavesRoot() {
+		r.err = r.w.guard.Recover(ctx)
 	}
 }
 
-// maxRemarks bounds the bytes of a run's proposals and notes, which no limit of the input's does.
-const maxRemarks = 16 << 20
+func (r *run) close() {
+	if r.w != nil {
+		r.w.close()
+	}
+}
 
-func (r *run) isSurplus(e change.Event) bool {
-	const overhead = 400
-	switch {
-	case e.Proposal != nil:
-		r.remarks += overhead + len(e.Proposal.Command)
-		for _, a := range e.Proposal.Attributes {
-			r.remarks += len(a.Name) + len(a.Value)
-		}
-	case e.Meta != nil:
-		r.remarks += overhead + len(e.Meta.Summary) + len(e.Meta.FollowUp)
-	case e.Note != nil && e.Note.Code != change.Void:
-		r.remarks += overhead + len(e.Note.Message)
-	default:
+// fit adds an event of the reply to the draft, and tells the caller's OnEvent.
+func (r *run) fit(e change.Event) {
+	if r.draft == nil || r.err != nil {
+		return
+	}
+	verdict := r.draft.add(e)
+	if r.opts.OnEvent != nil {
+		r.opts.OnEvent(e, verdict)
+	}
+}
+
+// hasProblem reports whether the run can no longer succeed as a whole.
+func (r *run) hasProblem() bool { return r.err != nil || r.draft != nil && r.draft.hasProblem() }
+
+// finish completes the plan of a reply that has been read, has it reviewed, and carries it out.
+func (r *run) finish(ctx context.Context) result {
+	res := result{unapplied: r.reply.Events}
+	if r.err != nil {
+		res.report = failedReport(r.reply.Source, r.err)
+		return res
+	}
+	p, err := r.draft.finish(r.reply)
+	if err == nil && r.wantsReview() && ctx.Err() == nil {
+		rev := newReview(r.w)
+		p, err = rev.plan(r.reply)
+		res.skipped = rev.skipped()
+		res.quit = rev.quit
+	}
+	if err != nil {
+		res.report = p.failed(err)
+		return res
+	}
+	res.report = r.w.carryOut(ctx, p, r.folder)
+	res.report.noFeedback = res.quit
+	if res.report.Status == Empty && res.skipped {
+		res.report.Status = Unchanged
+	}
+	if res.report.Status == Partial {
+		res.unapplied = r.withoutWritten(p.reply, res.report.Files)
+	}
+	return res
+}
+
+// wantsReview reports whether there is a reviewer, and anything that they could let through.
+func (r *run) wantsReview() bool {
+	if r.opts.Review == nil || !r.reply.hasChange() || r.reply.isCutShort() {
 		return false
 	}
-	return r.remarks > maxRemarks
+	return r.opts.Partial || !r.reply.hasProblem()
 }
 
-// cutShort reports whether reading stopped before the run's end, so that any file may lack changes.
-func (r *run) cutShort() bool { return !r.ended || slices.ContainsFunc(r.Problems, overflows) }
-
-func overflows(p *change.Problem) bool { return p.Code == change.TooLarge && p.Path == "" }
-
-func (r *run) doomed() bool { return len(r.Problems) > 0 || r.failure != nil }
-
-func (r *run) fit(e change.Event) (verdict plan.Verdict) {
-	switch {
-	case e.Note != nil:
-		r.Notes = append(r.Notes, e.Note)
-	case e.Problem != nil:
-		if r.Problems, r.unreadable = append(r.Problems, e.Problem), true; r.Partial && r.ready() {
-			r.planner.Refuse(e.Problem.Path)
-		}
-	case e.Change != nil && r.ready():
-		r.changes++
-		verdict, r.failure = r.planner.Add(e)
-		r.Problems, r.Notes = append(r.Problems, verdict.Problems...), append(r.Notes, verdict.Notes...)
+// withoutWritten returns the reply's events, less the changes that a partial run
+// wrote: those that the review accepted, to the files that are done.
+func (r *run) withoutWritten(reviewed *Reply, files []File) []change.Event {
+	done := map[string]bool{}
+	for _, f := range files {
+		done[f.Path] = true
 	}
-	return verdict
-}
-
-// refit starts over, on the tree as it is now.
-func (r *run) refit() {
-	r.fitting = fitting{}
-	for _, e := range r.events {
-		r.fit(e)
-	}
-}
-
-// ready makes sure of a planner, and reports false once the run has failed.
-func (r *run) ready() bool {
-	if r.Tree == nil && r.guard == nil && r.failure == nil {
-		if r.guard, r.failure = guard.Open(r.Options.guard()); r.failure == nil && !r.independent() {
-			r.failure = r.guard.Recover(r.ctx)
+	written := map[*change.Change]bool{}
+	for _, e := range reviewed.Events {
+		if e.Change != nil {
+			written[e.Change] = done[r.w.target(e.Change).Path]
 		}
 	}
-	if r.planner == nil && r.failure == nil {
-		if r.Tree != nil {
-			r.tree = plan.FS(r.Tree)
-		} else {
-			r.tree = guardedTree{r.guard, map[string]guard.File{}, r.saves}
-		}
-		opts := r.plan()
-		opts.Changed = r.saves.has
-		r.planner = plan.New(r.tree, opts)
-	}
-	return r.failure == nil
-}
-
-// finish decides the run, and carries that out.
-func (r *run) finish() *Report {
-	if r.forRetry = r.events; r.Review != nil && r.failure == nil && r.ctx.Err() == nil && !r.cutShort() {
-		r.review()
-	}
-	report := &Report{Source: r.source, Files: []File{}, Proposals: []*change.Proposal{}, noFeedback: r.quit, noLines: r.wrapped}
-	if r.failure = cmp.Or(r.ctx.Err(), r.failure); r.failure == nil {
-		(&landing{run: r, report: report}).land()
-	}
-	for _, e := range r.events {
-		if e.Proposal != nil {
-			report.Proposals = append(report.Proposals, e.Proposal)
-		} else if e.Meta != nil {
-			report.FollowUp = cmp.Or(e.Meta.FollowUp, report.FollowUp)
-		}
-	}
-	if r.failure != nil {
-		if r.failure == r.ctx.Err() { //nolint:errorlint // a wrapped one says for itself what is left to do
-			r.Problems, r.failure = nil, fmt.Errorf("the run was interrupted, and changed nothing: %w", r.failure)
-		}
-		report.Status, report.Error, report.failure = Failed, r.failure.Error(), r.failure
-	}
-	if r.surplus > 0 {
-		r.inform("", "%d more proposals and notes are left out of this report; inlay parse prints them all", r.surplus)
-	}
-	report.Problems, report.Notes = append([]*change.Problem{}, r.Problems...), append([]*change.Note{}, r.Notes...)
-	if r.guard != nil {
-		_ = r.guard.Close() // it only holds a folder open
-	}
-	return report
-}
-
-func (r *run) inform(path, format string, args ...any) {
-	r.Notes = append(r.Notes, &change.Note{Code: change.Info, Path: path, Message: fmt.Sprintf(format, args...)})
-}
-
-// comment prefers what the reply says of itself to what its first change does.
-func (r *run) comment() string {
-	var reply, first string
-	for _, e := range r.events {
-		if e.Meta != nil {
-			reply = cmp.Or(reply, e.Meta.Summary)
-		} else if e.Change != nil {
-			first = cmp.Or(first, e.Change.Summary)
-		}
-	}
-	return cmp.Or(r.Message, reply, first, "apply a model's edits")
+	return slices.DeleteFunc(slices.Clone(r.reply.Events), func(e change.Event) bool { return written[e.Change] })
 }

@@ -35,9 +35,10 @@ func TestEveryWayInHasTheSameRules(t *testing.T) {
 			renamed.From = name
 			s.refused(reason, s.writeEdits(plain, renamed))
 
-			stale := Edit{Path: "fine", Before: File{Exists: true}}
-			refit := func() ([]Edit, error) { return []Edit{creation(name)}, nil }
-			s.refused(reason, errorOf(s.open().Write(t.Context(), Batch{Edits: []Edit{stale}, Refit: refit})))
+			lock, err := s.open().Lock(t.Context())
+			s.ok(err)
+			defer lock.Unlock()
+			s.refused(reason, errorOf(lock.Write(t.Context(), Batch{Edits: []Edit{creation(name)}})))
 		})
 	}
 	s.refused(UnsafePath, s.writeEdits(plain, creation("./a")))
@@ -71,7 +72,9 @@ func TestFolderThatBecameALinkIsResolvedAgain(t *testing.T) {
 	s.ok(err)
 	s.sh("rmdir folder; ln -s other folder")
 	s.refused(UnsafePath, errorOf(g.Write(t.Context(), Batch{Edits: edits})))
-	s.equal(s.done(g.Write(t.Context(), Batch{Edits: edits, Refit: fit})).Files, "[other/a]")
+	edits, err = fit()
+	s.ok(err)
+	s.equal(s.done(g.Write(t.Context(), Batch{Edits: edits})).Files, "[other/a]")
 }
 
 func TestSecretKeepsASecretName(t *testing.T) {

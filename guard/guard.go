@@ -37,6 +37,17 @@ type Options struct {
 	Announce func(message string)
 }
 
+// Validate returns an error if the root or the exclusion file that o names is not there.
+func (o Options) Validate() error {
+	if info, err := os.Stat(o.Root); o.Root != "" && (err != nil || !info.IsDir()) {
+		return fmt.Errorf("the root %s is not a folder that exists", o.Root)
+	}
+	if _, err := os.Stat(o.IgnoreFile); o.IgnoreFile != "" && err != nil {
+		return fmt.Errorf("the exclusion file cannot be read: %w", err)
+	}
+	return nil
+}
+
 // A Guard protects one root. It is not safe for concurrent use, but any number
 // of Guards, in any processes, may work on one repository.
 type Guard struct {
@@ -193,13 +204,15 @@ type Refusal struct {
 	Code    Reason `json:"code"`
 	Path    string `json:"path,omitempty"`
 	Message string `json:"message"`
+	// Remedy, if set, is how the user could lift the refusal.
+	Remedy Remedy `json:"remedy,omitempty"`
 }
 
 // Refusals is the error of something that the guard will not do.
 type Refusals []Refusal
 
 func refuse(code Reason, path, format string, args ...any) Refusals {
-	return Refusals{{code, path, fmt.Sprintf(format, args...)}}
+	return Refusals{{Code: code, Path: path, Message: fmt.Sprintf(format, args...)}}
 }
 
 func (rs Refusals) Error() string {

@@ -31,9 +31,6 @@ type Batch struct {
 	Comment string
 	// Run, if set, identifies the request, for [Guard.InPlace].
 	Run string
-	// Refit, if set, is called under the lock when a file is no longer as its
-	// edit found it. It returns the edits to make instead.
-	Refit func() ([]Edit, error)
 }
 
 func (g *Guard) pathsOf(edits []Edit) (all, changed []string) {
@@ -75,7 +72,8 @@ func (g *Guard) ignoredNotices(paths []string, ignored git.Scope) (notices []Not
 
 // Write makes the edits, all or none, and records them as a session. If no file
 // is to change, it does nothing, and the outcome has no session. It refuses
-// every path that [Guard.Resolve] or [Guard.Read] would.
+// every path that [Guard.Resolve] or [Guard.Read] would, and refuses as stale a
+// file that is no longer as its edit found it.
 func (g *Guard) Write(ctx context.Context, b Batch) (Outcome, error) {
 	if _, changed := g.pathsOf(b.Edits); changed == nil {
 		return Outcome{}, nil
@@ -86,27 +84,51 @@ func (g *Guard) Write(ctx context.Context, b Batch) (Outcome, error) {
 			return Outcome{}, err
 		}
 	}
-	s, err := g.lock(ctx)
+	lock, err := g.Lock(ctx)
 	if err != nil {
 		return Outcome{}, err
 	}
-	defer s.close()
-	defer func() { g.paths = pathCache{} }() // the write outdates it
-	w := &writing{store: s, Batch: b}
-	stale, err := w.verify()
-	if len(stale) > 0 && b.Refit != nil {
-		if w.Edits, err = b.Refit(); err != nil {
-			return Outcome{}, err
-		}
-		stale, err = w.verify()
+	defer lock.Unlock()
+	return lock.Write(ctx, b)
+}
+
+// A Lock keeps every other inlay out of the repository. Its holder can answer a
+// stale batch with a fresh one, without another run coming in between.
+type Lock struct{ store *store }
+
+// Lock waits for its turn, makes the repository if there is none, and rolls back
+// an interrupted run. Until Unlock, only the Guard's Resolve, Read, Check,
+// InPlace and ChangedSince may be called.
+func (g *Guard) Lock(ctx context.Context) (*Lock, error) {
+	s, err := g.lock(ctx)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		err = stale.orNil()
+	return &Lock{s}, nil
+}
+
+// Unlock releases the lock.
+func (l *Lock) Unlock() {
+	l.store.g.paths = pathCache{} // a write outdates it
+	l.store.close()
+}
+
+// Write is [Guard.Write] under the lock. It may be called again after a refusal.
+func (l *Lock) Write(ctx context.Context, b Batch) (Outcome, error) {
+	before := l.store.state
+	w := &writing{store: l.store, Batch: b}
+	stale, err := w.verify()
+	if len(stale) > 0 {
+		return Outcome{}, stale
 	}
 	if err != nil || w.changed == nil {
 		return Outcome{}, err
 	}
-	return w.land(ctx)
+	outcome, err := w.land(ctx)
+	if err != nil {
+		l.store.state = before // the session's id was not used
+	}
+	return outcome, err
 }
 
 // A writing is a batch under the lock.

@@ -10,6 +10,7 @@ package parse
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 
 	"github.com/inlay/inlay/parse/change"
 )
@@ -28,6 +29,19 @@ type Format struct {
 	// OwnsKey, if set, reports whether a JSON object with this first key is the
 	// format's, so that a reply made of one is not taken for an envelope.
 	OwnsKey func(key string) bool
+}
+
+// Validate returns an error if f lacks something that the scanner needs.
+func (f Format) Validate() error {
+	if f.NewReader == nil {
+		return fmt.Errorf("the format %q has no NewReader", f.Name)
+	}
+	for _, opener := range f.Openers {
+		if opener.Text == "" {
+			return fmt.Errorf("the format %q has an empty opener", f.Name)
+		}
+	}
+	return nil
 }
 
 // An Opener is a text that may start a block.

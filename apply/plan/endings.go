@@ -3,7 +3,7 @@ package plan
 import (
 	"strings"
 
-	"github.com/inlay/inlay/apply/diff"
+	"github.com/inlay/inlay/apply/internal/diff"
 	"github.com/inlay/inlay/apply/plan/internal/rope"
 )
 

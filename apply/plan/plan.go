@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"hash/maphash"
 	"path"
+	"slices"
 
 	"github.com/inlay/inlay/parse/change"
 )
@@ -50,6 +51,9 @@ type Planner struct {
 	growth    int64 // of all files together
 	movedLink bool  // a symlink has been deleted or renamed
 
+	events   []change.Event // that still count, so that a void can start over
+	standing Verdict        // on all of them
+
 	seed     maphash.Seed
 	previous sighting // the change before, if it stood alone
 	verdict  Verdict  // of the change being fitted
@@ -74,9 +78,50 @@ func New(tree Tree, opts Options) *Planner {
 	return &Planner{Options: opts, tree: tree, targets: map[spelling]Target{}, files: map[string]*file{}, folders: map[string]bool{}, budget: hintBudget, seed: maphash.MakeSeed()}
 }
 
-// Add fits the change of event e. An error means that the tree could not be read.
-// The Planner keeps the change, which must not be altered afterwards.
+// Add takes the next event of a run, and returns the verdict on it if it is a
+// change. A Void note takes back the events that it cancels. An error means that
+// the tree could not be read. The Planner keeps the event, which must not be
+// altered afterwards.
 func (p *Planner) Add(e change.Event) (Verdict, error) {
+	if e.Note != nil && e.Note.Code == change.Void {
+		return Verdict{}, p.startOver(change.Keep(p.events, e))
+	}
+	return p.add(e)
+}
+
+// Verdict returns the problems and notes of all the events that still count,
+// those of the input itself included. A plan with a problem must not be written whole.
+func (p *Planner) Verdict() Verdict {
+	return Verdict{Problems: slices.Clip(p.standing.Problems), Notes: slices.Clip(p.standing.Notes)}
+}
+
+func (p *Planner) startOver(events []change.Event) error {
+	*p = *New(p.tree, p.Options)
+	for _, e := range events {
+		if _, err := p.add(e); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Planner) add(e change.Event) (Verdict, error) {
+	p.events = append(p.events, e)
+	switch {
+	case e.Problem != nil:
+		p.standing.Problems = append(p.standing.Problems, e.Problem)
+	case e.Note != nil:
+		p.standing.Notes = append(p.standing.Notes, e.Note)
+	case e.Change != nil:
+		verdict, err := p.addChange(e)
+		p.standing.Problems = append(p.standing.Problems, verdict.Problems...)
+		p.standing.Notes = append(p.standing.Notes, verdict.Notes...)
+		return verdict, err
+	}
+	return Verdict{}, nil
+}
+
+func (p *Planner) addChange(e change.Event) (Verdict, error) {
 	c := e.Change
 	p.verdict, p.failure = Verdict{}, nil
 	name := c.Path

@@ -1,7 +1,7 @@
 package plan
 
 import (
-	"github.com/inlay/inlay/apply/diff"
+	"github.com/inlay/inlay/apply/internal/diff"
 	"github.com/inlay/inlay/parse/change"
 )
 
@@ -42,6 +42,11 @@ func (p *Planner) Steps(partial bool) ([]Step, Verdict, error) {
 	var steps []Step
 	var verdict Verdict
 	folded := map[string]bool{}
+	for _, e := range p.events {
+		if e.Problem != nil {
+			p.Refuse(e.Problem.Path)
+		}
+	}
 	for _, f := range p.order {
 		p.verdict, p.failure = Verdict{}, nil
 		switch {
@@ -118,12 +123,7 @@ func (p *Planner) backup(f *file, step Step) (Step, bool) {
 	return backup, true
 }
 
-func side(path string, f File) diff.Side {
-	if !f.Exists {
-		return diff.Side{}
-	}
-	return diff.Side{Path: path, Mode: f.Mode, Text: f.Text}
-}
+func side(path string, f File) diff.Side { return diff.SideOf(path, diff.File(f)) }
 
 // Count returns how many lines the step adds and removes.
 func (s *Step) Count() (added, removed int) {

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/inlay/inlay/apply/diff"
+	"github.com/inlay/inlay/apply/internal/diff"
 )
 
 const (

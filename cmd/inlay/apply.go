@@ -85,27 +85,26 @@ func (a *applier) checkUsage(args []string) error {
 		return errors.New("--tee and --json both want standard output; use --report FILE in place of --json")
 	case a.retry && len(args) > 0:
 		return errors.New("--retry is the input, so name no other")
-	case o.Out != "" && (o.Commit || a.checkCommand != ""):
-		return errors.New("--out leaves the root alone, so there is nothing to --commit or --check")
 	}
 	for _, name := range args {
 		if _, err := os.Stat(name); name != "-" && err != nil {
 			return fmt.Errorf("the input cannot be read: %w", err)
 		}
 	}
-	return errors.Join(checkReadFlags(&o.Read), checkRoot(o.Root, o.IgnoreFile))
+	return o.Validate()
 }
 
 func (a *applier) run(ctx context.Context, args []string) (code int, err error) {
+	o := &a.opts
+	o.KeepRefused = true
+	o.Announce = a.announce
+	if a.checkCommand != "" {
+		o.Check = a.check
+	}
 	if err := a.checkUsage(args); err != nil {
 		return 0, err
 	}
 	ctx = interruptible(ctx)
-	o := &a.opts
-	o.KeepRefused, o.Announce = true, a.announce
-	if a.checkCommand != "" {
-		o.Check = a.check
-	}
 	if a.interactive {
 		if o.Review, err = a.reviewer(ctx); err != nil {
 			return 0, err
@@ -114,9 +113,6 @@ func (a *applier) run(ctx context.Context, args []string) (code int, err error) 
 	var inputs []apply.Input
 	if !a.retry {
 		inputs = a.findInputs(ctx, args)
-	}
-	if !o.DryRun && o.Out == "" && len(inputs) <= 1 { // a batch has a worker for each thread
-		allowWaits()
 	}
 	return a.applyAll(ctx, inputs)
 }
@@ -192,12 +188,10 @@ type reportLine struct {
 }
 
 func (a *applier) lineOf(report *apply.Report) reportLine {
-	line := reportLine{Report: report}
+	line := reportLine{Report: advisedReport(report)}
 	if !utf8.ValidString(report.Diff) {
-		without := *report
-		without.Diff = ""
-		without.Notes = append(slices.Clip(report.Notes), &change.Note{Code: change.Info, Message: notUTF8})
-		line.Report = &without
+		line.Diff = ""
+		line.Notes = append(line.Notes, &change.Note{Code: change.Info, Message: notUTF8})
 	}
 	if a.feedback {
 		line.Feedback = report.Feedback()

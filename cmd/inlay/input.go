@@ -3,11 +3,9 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"math"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -28,9 +26,7 @@ func readFlags(flags *pflag.FlagSet, opts *adapters.Options) {
 		return err
 	})
 	flags.Func("input", "the `KIND` of stream or transcript, in place of detection", func(kind string) error {
-		if opts.Input = envelope.Kind(kind); !slices.Contains(envelope.Kinds(), opts.Input) {
-			return fmt.Errorf("the kinds are %s", kindNames())
-		}
+		opts.Input = envelope.Kind(kind)
 		return nil
 	})
 	flags.Func("turns", "only this `RANGE` of the turns that hold a change: 3, 2-5, 2- or last", func(text string) (err error) {
@@ -45,13 +41,6 @@ func readFlags(flags *pflag.FlagSet, opts *adapters.Options) {
 	flags.Func("max-total", "the `SIZE` of all the changes of a run (default 1G)", limit(&opts.Limits.Total))
 	flags.Func("max-changes", "at most `N` changes in a run (default 100000)", limit(&opts.Limits.Changes))
 	flags.Func("max-depth", "JSON nested at most `N` deep (default 1000)", limit(&opts.Limits.Depth))
-}
-
-func checkReadFlags(opts *adapters.Options) error {
-	if opts.Each && opts.Turns != (adapters.Turns{}) {
-		return errors.New("--turns chooses within a run, and --each makes every turn one; drop one of them")
-	}
-	return nil
 }
 
 func kindNames() string {

@@ -15,6 +15,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/pflag"
+
+	"github.com/inlay/inlay/adapters"
 )
 
 const (
@@ -25,6 +27,9 @@ const (
 	exitFailed      = 4
 	exitInterrupted = 130
 )
+
+// gcPercent lets the heap grow a little further between collections than Go's default of 100.
+const gcPercent = 200
 
 // A command declares its flags, and returns what to do once they are parsed.
 type command struct {
@@ -57,7 +62,10 @@ func findCommand(name string) (command, error) {
 }
 
 func main() {
-	relaxCollector()
+	// Most runs are over in milliseconds, and need no collection at all.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	os.Exit(run(newConsole(), os.Args[1:]))
 }
 
@@ -83,6 +91,9 @@ func run(c *console, args []string) int {
 		return exitOK
 	} else if err = cmp.Or(err, findEmpty(flags)); err == nil {
 		code, err = act(context.Background(), flags.Args())
+	}
+	if optionErr, ok := errors.AsType[*adapters.OptionError](err); ok {
+		err = errors.New(wordOptionError(optionErr))
 	}
 	if err != nil {
 		c.err.linef("inlay %s: %v; see inlay help %s", name, err, name)

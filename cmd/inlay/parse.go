@@ -20,7 +20,7 @@ func parseCommand(c *console, flags *pflag.FlagSet) action {
 	flags.VisitAll(func(f *pflag.Flag) { f.Hidden = f.Usage == "" }) // parse always does both
 	readFlags(flags, &opts)
 	return func(ctx context.Context, args []string) (int, error) {
-		if err := checkReadFlags(&opts); err != nil {
+		if err := opts.Validate(); err != nil {
 			return 0, err
 		}
 		inputs := c.findInputs(ctx, args)
@@ -31,7 +31,7 @@ func parseCommand(c *console, flags *pflag.FlagSet) action {
 			if counts.Add(e); *onlyStats {
 				continue
 			}
-			if _ = encoder.Encode(e); live { // the stream keeps its own error
+			if _ = encoder.Encode(advisedEvent(e)); live { // the stream keeps its own error
 				_ = out.Flush()
 			}
 			if c.out.err != nil {

@@ -4,13 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/spf13/pflag"
 
-	"github.com/inlay/inlay/apply/diff"
+	"github.com/inlay/inlay/apply"
 	"github.com/inlay/inlay/guard"
 	"github.com/inlay/inlay/parse/change"
 )
@@ -18,16 +17,6 @@ import (
 func rootFlags(flags *pflag.FlagSet, root, ignoreFile *string) {
 	flags.StringVarP(root, "root", "C", "", "the `DIR` that paths are relative to and confined to (default: the current one)")
 	flags.StringVar(ignoreFile, "ignore-file", "", "the exclusion `FILE` (default: guarded-edit.ignore at the top of the repository)")
-}
-
-func checkRoot(root, ignoreFile string) error {
-	if info, err := os.Stat(root); root != "" && (err != nil || !info.IsDir()) {
-		return fmt.Errorf("the root %s is not a folder that exists", root)
-	}
-	if _, err := os.Stat(ignoreFile); ignoreFile != "" && err != nil {
-		return fmt.Errorf("the exclusion file cannot be read: %w", err)
-	}
-	return nil
 }
 
 // A guarded is what the commands on sessions have in common.
@@ -49,11 +38,10 @@ func newGuarded(c *console, flags *pflag.FlagSet) *guarded {
 
 // do calls work with the guard open, and turns its error into an exit code.
 func (g *guarded) do(ctx context.Context, work func(context.Context) error) (code int, err error) {
-	if err := checkRoot(g.opts.Root, g.opts.IgnoreFile); err != nil {
+	if err := g.opts.Validate(); err != nil {
 		return 0, err
 	}
 	if g.Guard, err = guard.Open(g.opts); err == nil {
-		allowWaits()
 		err = errors.Join(work(interruptible(ctx)), g.Close())
 	}
 	if err != nil {
@@ -84,7 +72,9 @@ func (c *console) trouble(err error, asJSON bool) int {
 	code := exitRefused
 	switch {
 	case errors.As(err, &result.Problems):
-		for _, r := range result.Problems {
+		for i := range result.Problems {
+			r := &result.Problems[i]
+			r.Message = advise(r.Message, change.Remedy(r.Remedy))
 			c.err.print(c.err.message(red, "", change.Pos{}, change.Code(r.Code), r.Path, r.Message))
 		}
 	case errors.Is(err, guard.ErrRecovered):
@@ -162,28 +152,18 @@ func showCommand(c *console, flags *pflag.FlagSet) action {
 		if err != nil {
 			return err
 		}
-		var patch strings.Builder
-		for _, e := range edits {
-			patch.WriteString(diff.Patch(sideOf(e.Path, e.Before), sideOf(e.Path, e.After)))
-		}
-		if g.json && !utf8.ValidString(patch.String()) {
+		patch := apply.Diff(edits)
+		if g.json && !utf8.ValidString(patch) {
 			return guard.Refusals{{Code: guard.NotText, Message: notUTF8}}
 		} else if g.json {
 			printJSON(g.out, struct {
 				Session *guard.Session `json:"session"`
 				Diff    string         `json:"diff"`
-			}{session, patch.String()})
+			}{session, patch})
 			return nil
 		}
 		g.err.linef("session %s (%s): %s", session.ID, session.Status, session.Comment)
-		g.out.diff(patch.String())
+		g.out.diff(patch)
 		return nil
 	})
-}
-
-func sideOf(path string, f guard.File) diff.Side {
-	if !f.Exists {
-		return diff.Side{}
-	}
-	return diff.Side{Path: path, Mode: f.Mode, Text: f.Text}
 }

@@ -50,11 +50,11 @@ func (s *stream) message(as style, source string, pos change.Pos, code change.Co
 }
 
 func (s *stream) problem(source string, p *change.Problem) string {
-	return s.message(red, source, p.Pos, p.Code, p.Path, p.Message)
+	return s.message(red, source, p.Pos, p.Code, p.Path, advise(p.Message, p.Remedy))
 }
 
 func (s *stream) note(source string, n *change.Note) string {
-	return s.message(yellow, source, n.Pos, n.Code, n.Path, n.Message)
+	return s.message(yellow, source, n.Pos, n.Code, n.Path, advise(n.Message, n.Remedy))
 }
 
 func (a *applier) showReport(r *apply.Report, ofSeveral bool) {

@@ -35,11 +35,11 @@ func (enc *Encoder) Encode(e Event) error {
 		o.proposal(e.Proposal)
 	case e.Note != nil:
 		o.head("note", &e)
-		o.finding(e.Note.Code, e.Note.Path, e.Note.Message)
+		o.finding(e.Note.Code, e.Note.Path, e.Note.Message, e.Note.Remedy)
 		o.numberIfSet("since_turn", e.Note.Since)
 	case e.Problem != nil:
 		o.head("problem", &e)
-		o.finding(e.Problem.Code, e.Problem.Path, e.Problem.Message)
+		o.finding(e.Problem.Code, e.Problem.Path, e.Problem.Message, e.Problem.Remedy)
 		listIfSet(o, "candidates", e.Problem.Candidates, func(line int) { o.Int(line) })
 	case e.Meta != nil:
 		o.head("meta", &e)
@@ -118,10 +118,11 @@ func (o *object) proposal(p *Proposal) {
 	}
 }
 
-func (o *object) finding(code Code, path, message string) {
+func (o *object) finding(code Code, path, message string, remedy Remedy) {
 	o.text("code", string(code))
 	o.textIfSet("path", path)
 	o.text("message", message)
+	o.textIfSet("remedy", string(remedy))
 }
 
 // MarshalJSON writes the fields that a proposal has in the IR.

@@ -75,8 +75,11 @@ type Meta struct {
 	FollowUp string
 }
 
-// Code names a kind of problem or note.
+// Code names a kind of problem or note. It is an error, so that
+// errors.Is(err, change.NoMatch) finds a problem of that kind.
 type Code string
+
+func (c Code) Error() string { return string(c) }
 
 // Problems with the input.
 const (
@@ -125,6 +128,8 @@ type Problem struct {
 	Path string `json:"path,omitempty"`
 	Pos
 	Message string `json:"message"`
+	// Remedy, if set, is how the user could lift the problem.
+	Remedy Remedy `json:"remedy,omitempty"`
 	// Candidates are the lines of the file where an ambiguous text occurs.
 	Candidates []int `json:"candidates,omitempty"`
 }
@@ -133,6 +138,15 @@ type Problem struct {
 func Problemf(code Code, format string, args ...any) *Problem {
 	return &Problem{Code: code, Message: fmt.Sprintf(format, args...)}
 }
+
+// With gives p a remedy, and returns p.
+func (p *Problem) With(remedy Remedy) *Problem {
+	p.Remedy = remedy
+	return p
+}
+
+// Is reports whether target is p's code.
+func (p *Problem) Is(target error) bool { return target == p.Code }
 
 func (p *Problem) Error() string {
 	if p.Path == "" {
@@ -147,6 +161,8 @@ type Note struct {
 	Path string `json:"path,omitempty"`
 	Pos
 	Message string `json:"message"`
+	// Remedy, if set, is how the user could have had it otherwise.
+	Remedy Remedy `json:"remedy,omitempty"`
 	// Since is, for a Void note, the first turn whose events no longer count.
 	Since int `json:"since_turn,omitempty"`
 }

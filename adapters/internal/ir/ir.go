@@ -65,9 +65,9 @@ func (r *Reader) Line(pos change.Pos, line string) {
 	case "proposal":
 		out.Propose(at, o.proposal())
 	case "note":
-		out.Note(at, change.Note{Code: change.Code(o.text("code")), Path: o.text("path"), Message: o.text("message"), Since: r.renumber(o.number("since_turn"))})
+		out.Note(at, change.Note{Code: change.Code(o.text("code")), Path: o.text("path"), Message: o.text("message"), Remedy: change.Remedy(o.text("remedy")), Since: r.renumber(o.number("since_turn"))})
 	case "problem":
-		out.Refuse(at, o.text("path"), &change.Problem{Code: change.Code(o.text("code")), Message: o.text("message")})
+		out.Refuse(at, o.text("path"), &change.Problem{Code: change.Code(o.text("code")), Message: o.text("message"), Remedy: change.Remedy(o.text("remedy"))})
 	case "meta":
 		out.Meta(at, change.Meta{Summary: o.text("summary"), FollowUp: o.text("follow_up")})
 	case "end":

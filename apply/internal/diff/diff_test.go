@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/inlay/inlay/apply/diff"
+	"github.com/inlay/inlay/apply/internal/diff"
 )
 
 func TestCountAndKept(t *testing.T) {

@@ -15,6 +15,21 @@ type Side struct {
 	Text string // of a symlink, its target
 }
 
+// A File is what is at a path. The zero File is nothing.
+type File struct {
+	Exists bool
+	Mode   fs.FileMode
+	Text   string
+}
+
+// SideOf returns the side of a diff that shows f at path.
+func SideOf(path string, f File) Side {
+	if !f.Exists {
+		return Side{}
+	}
+	return Side{Path: path, Mode: f.Mode, Text: f.Text}
+}
+
 func (s Side) gitMode() string {
 	switch {
 	case s.Mode&fs.ModeSymlink != 0:

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/inlay/inlay/apply/diff"
+	"github.com/inlay/inlay/apply/internal/diff"
 )
 
 func TestPatchText(t *testing.T) {

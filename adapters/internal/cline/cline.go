@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/inlay/inlay/adapters/internal/searchreplace"
 	"github.com/inlay/inlay/adapters/internal/tag"
-	"github.com/inlay/inlay/adapters/searchreplace"
 	"github.com/inlay/inlay/parse"
 )
 

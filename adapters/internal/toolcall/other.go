@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/inlay/inlay/adapters/applypatch"
+	"github.com/inlay/inlay/adapters/internal/applypatch"
 	"github.com/inlay/inlay/parse/jsonscan"
 )
 

@@ -12,8 +12,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/inlay/inlay/adapters/applypatch"
-	"github.com/inlay/inlay/adapters/searchreplace"
+	"github.com/inlay/inlay/adapters/internal/applypatch"
+	"github.com/inlay/inlay/adapters/internal/searchreplace"
 	"github.com/inlay/inlay/parse"
 	"github.com/inlay/inlay/parse/change"
 	"github.com/inlay/inlay/parse/jsonscan"

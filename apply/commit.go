@@ -1,0 +1,149 @@
+package apply
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/inlay/inlay/guard"
+	"github.com/inlay/inlay/parse/change"
+)
+
+// carryOut is the third stage, in the form that the options ask for. The folder is for an export.
+func (w *workspace) carryOut(ctx context.Context, p *Plan, folder string) *Report {
+	if err := ctx.Err(); err != nil {
+		return p.failed(err)
+	}
+	if !p.reply.hasChange() || p.reply.isCutShort() {
+		return p.report()
+	}
+	// A write finds out under the lock that its plan is outdated. All else has to look.
+	if w.opts.leavesRoot() || !p.writes() || len(p.problems) > 0 {
+		var err error
+		p, err = w.refresh(p)
+		if err != nil {
+			return p.failed(err)
+		}
+	}
+	switch {
+	case w.opts.isDryRun():
+		return w.dryRun(p)
+	case w.opts.Out != "":
+		return w.export(p, folder)
+	case len(p.problems) > 0 && !w.opts.Partial:
+		return w.refuse(p)
+	}
+	return w.commit(ctx, p)
+}
+
+// refuse reports a plan that has problems, along with any that the guard would add.
+func (w *workspace) refuse(p *Plan) *Report {
+	p, _, err := w.vet(p)
+	if err != nil {
+		return p.failed(err)
+	}
+	return p.report()
+}
+
+// commit writes p to the root, and runs the user's check on the result.
+func (w *workspace) commit(ctx context.Context, p *Plan) *Report {
+	p, outcome, err := w.write(ctx, p)
+	if err != nil {
+		return p.failed(err)
+	}
+	report := p.report()
+	report.addNotices(outcome.Notices)
+	if outcome.Session != nil {
+		report.Session = outcome.Session
+		report.Undo = w.guard.Command("undo", outcome.Session.ID)
+	}
+	if report.Status == Partial {
+		report.inPlace = someInPlace
+	}
+	if w.opts.Check != nil && report.Status != Refused {
+		w.check(ctx, p.reply, report)
+	}
+	return report
+}
+
+// write takes the lock and writes p. If a file has changed since p was made, it
+// plans again and writes that, with the lock still held, so that no other run can
+// outdate the plan twice. It returns the plan that was written or refused.
+func (w *workspace) write(ctx context.Context, p *Plan) (*Plan, guard.Outcome, error) {
+	var outcome guard.Outcome
+	if !p.writes() {
+		return p, outcome, nil
+	}
+	lock, err := w.guard.Lock(ctx)
+	if problems := p.problemsIn(err); problems != nil {
+		return p.refusedFor(problems...), outcome, nil
+	}
+	if err != nil {
+		return p, outcome, err
+	}
+	defer lock.Unlock()
+
+	writeLocked := func(p *Plan) (err error) {
+		if p.isRefused() {
+			return nil
+		}
+		go p.files() // the lines are counted while the disk is waited for
+		outcome, err = lock.Write(ctx, w.batch(p))
+		return err
+	}
+	final, err := w.offer(p, writeLocked)
+	if err != nil || !final.isRefused() || !w.hasOutdated(p) {
+		return final, outcome, err
+	}
+	fresh, err := w.plan(p.reply)
+	if err != nil {
+		return fresh, outcome, err
+	}
+	final, err = w.offer(fresh, writeLocked)
+	return final, outcome, err
+}
+
+func (w *workspace) batch(p *Plan) guard.Batch {
+	comment := cmp.Or(w.opts.Message, p.reply.summary(), "apply a model's edits")
+	return guard.Batch{Policy: w.opts.policy(), Edits: p.edits(), Comment: comment, Run: p.key}
+}
+
+// vet makes the guard's checks of p without a write. It returns the plan with
+// their problems, and what a write would tell.
+func (w *workspace) vet(p *Plan) (*Plan, []guard.Notice, error) {
+	var notices []guard.Notice
+	vetted, err := w.offer(p, func(p *Plan) (err error) {
+		notices, err = w.guard.Check(w.opts.policy(), p.changedPaths())
+		return err
+	})
+	return vetted, notices, err
+}
+
+// offer calls submit, which hands a plan to the guard, and returns the plan with
+// the guard's refusals as problems. A partial run can do without the files that
+// have staged changes, so then the rest is submitted again.
+func (w *workspace) offer(p *Plan, submit func(*Plan) error) (*Plan, error) {
+	for {
+		err := submit(p)
+		problems := p.problemsIn(err)
+		if problems == nil {
+			return p, err
+		}
+		isOther := func(problem *change.Problem) bool { return problem.Code != change.Staged }
+		if !w.opts.Partial || slices.ContainsFunc(problems, isOther) {
+			return p.refusedFor(problems...), nil
+		}
+		events := slices.Clone(p.reply.Events)
+		for _, problem := range problems {
+			events = append(events, change.Event{Problem: problem})
+		}
+		rest, err := w.plan(p.reply.with(events))
+		if err != nil {
+			return rest, err
+		}
+		if len(rest.steps) >= len(p.steps) {
+			return p.refusedFor(problems...), nil
+		}
+		p = rest
+	}
+}

@@ -1,0 +1,116 @@
+package apply
+
+import (
+	"errors"
+	"time"
+
+	"github.com/inlay/inlay/apply/plan"
+	"github.com/inlay/inlay/guard"
+	"github.com/inlay/inlay/parse/change"
+)
+
+// A workspace is the tree that one run is planned against and committed to.
+type workspace struct {
+	opts *Options
+	// guard is nil if the tree is [Options.Tree].
+	guard *guard.Guard
+	saves *saves
+}
+
+func openWorkspace(opts *Options, saves *saves) (*workspace, error) {
+	w := &workspace{opts: opts, saves: saves}
+	if opts.Tree != nil {
+		return w, nil
+	}
+	var err error
+	w.guard, err = guard.Open(opts.forGuard())
+	if err != nil {
+		return nil, err
+	}
+	return w, nil
+}
+
+func (w *workspace) close() {
+	if w.guard != nil {
+		_ = w.guard.Close() // it only holds a folder open
+	}
+}
+
+// tree returns the planner's view of the workspace. Each file that is read through it is put in seen.
+func (w *workspace) tree(seen map[string]guard.File) plan.Tree {
+	if w.guard == nil {
+		return plan.FS(w.opts.Tree)
+	}
+	return guardedTree{guard: w.guard, seen: seen, saves: w.saves}
+}
+
+// target returns the file that a change acts on. A path that is refused gives the zero Target.
+func (w *workspace) target(c *change.Change) plan.Target {
+	target, err := w.tree(nil).Resolve(c.Path, c.FollowsLink())
+	if err != nil {
+		return plan.Target{}
+	}
+	return target
+}
+
+// A guardedTree shows the planner a root through the guard's rules.
+type guardedTree struct {
+	guard *guard.Guard
+	seen  map[string]guard.File
+	saves *saves
+}
+
+func (t guardedTree) Resolve(name string, follow bool) (plan.Target, error) {
+	target, err := t.guard.Resolve(name, follow)
+	return plan.Target(target), asProblem(err)
+}
+
+func (t guardedTree) Read(path string) (plan.File, error) {
+	f, err := t.guard.Read(path)
+	if err == nil {
+		t.seen[path] = f
+		t.saves.observe(t.guard, path, f)
+	}
+	return plan.File(f), asProblem(err)
+}
+
+// asProblem turns the guard's refusal of one path into a problem, and leaves any other error as it is.
+func asProblem(err error) error {
+	if refusals, ok := errors.AsType[guard.Refusals](err); ok {
+		return problemOf(refusals[0])
+	}
+	return err
+}
+
+func problemOf(r guard.Refusal) *change.Problem {
+	return &change.Problem{Code: change.Code(r.Code), Path: r.Path, Message: r.Message, Remedy: change.Remedy(r.Remedy)}
+}
+
+// saves tells which files something else has changed since a reply began. It
+// outlives each plan of that reply.
+type saves struct {
+	began time.Time
+	// first has each file as it was first read, unless it had changed by then.
+	first   map[string]guard.File
+	changed map[string]bool
+}
+
+func newSaves(began time.Time) *saves {
+	return &saves{began: began, first: map[string]guard.File{}, changed: map[string]bool{}}
+}
+
+// observe takes in a file that has just been read. Before the first reading only
+// its timestamps can tell of a save; after it, a save that changes nothing is none.
+func (s *saves) observe(g *guard.Guard, path string, f guard.File) {
+	if first, known := s.first[path]; known {
+		s.changed[path] = f.Exists != first.Exists || f.Text != first.Text
+		return
+	}
+	if s.changed[path] || g.ChangedSince(path, s.began) {
+		s.changed[path] = true
+		return
+	}
+	s.first[path] = f
+}
+
+func (s *saves) has(path string) bool { return s.changed[path] }
