@@ -6,9 +6,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/inlay/inlay/adapters/internal/unwrap"
+
 	"github.com/inlay/inlay/adapters/internal/unidiff"
 	"github.com/inlay/inlay/parse/change"
-	"github.com/inlay/inlay/parse/envelope"
 )
 
 // admit hands an event on with its paths made relative, or turns an edit that
@@ -28,7 +29,7 @@ func (in *input) admit(e change.Event) bool {
 		return in.yield(e)
 	}
 	var why string
-	switch text, m := in.current.Type == envelope.Text, in.current.message; {
+	switch text, m := in.current.Type == unwrap.Text, in.current.message; {
 	case text && in.current.commentary && in.scanner.Format() == unidiff.Name:
 		why = "a diff in the prose of an assistant that edits through tools"
 	case text && m != nil && m.judged && (*name == "" || !slices.Contains(m.done, *name)):

@@ -5,6 +5,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/inlay/inlay/adapters/internal/unwrap"
+
 	"github.com/inlay/inlay/adapters/internal/toolcall"
 	"github.com/inlay/inlay/parse/envelope"
 )
@@ -27,7 +29,7 @@ const (
 
 // An entry is an event of the envelope, and what the transcript says became of it.
 type entry struct {
-	envelope.Event
+	unwrap.Event
 	outcome outcome
 	waiting bool
 	// message is shared by the pieces of one message's text.
@@ -57,7 +59,7 @@ func (e *entry) notRun() string {
 // A ledger hands on an envelope's events in order, holding a transcript's calls
 // and messages back until it is known whether they ran.
 type ledger struct {
-	envelope *envelope.Reader
+	envelope *unwrap.Reader
 	text     io.Writer
 
 	queue     []entry
@@ -93,7 +95,7 @@ func (l *ledger) peek() (*entry, bool) {
 		if !ok && l.head == len(l.queue) {
 			return nil, false
 		}
-		if l.draining = !ok || event.Type == envelope.RunEnd; ok {
+		if l.draining = !ok || event.Type == unwrap.RunEnd; ok {
 			l.push(&event)
 		}
 	}
@@ -107,7 +109,7 @@ func (l *ledger) pop() {
 	}
 }
 
-func size(e *envelope.Event) int { return len(e.Text) + len(e.Before) }
+func size(e *unwrap.Event) int { return len(e.Text) + len(e.Before) }
 
 // settle reports whether e can be handed on, deciding it if no more can be waited for.
 func (l *ledger) settle(e *entry) bool {
@@ -131,34 +133,34 @@ func (l *ledger) settle(e *entry) bool {
 	return true
 }
 
-func (l *ledger) push(event *envelope.Event) {
+func (l *ledger) push(event *unwrap.Event) {
 	e := entry{Event: *event}
 	switch event.Type {
-	case envelope.Text:
+	case unwrap.Text:
 		if l.text != nil {
 			_, _ = io.WriteString(l.text, event.Text) // a reader who has left does not end the run
 		}
 		if l.isChat() && !l.inMessage {
-			l.judge(&envelope.Event{})
+			l.judge(&unwrap.Event{})
 			l.message, l.inMessage = &message{waiting: true}, true
 		}
 		e.message = l.message
-	case envelope.MessageEnd:
+	case unwrap.MessageEnd:
 		l.inMessage = false
-	case envelope.Call:
+	case unwrap.Call:
 		e.waiting = l.isAgent() || l.isChat()
 		l.hasEdits = l.hasEdits || toolcall.IsEditor(event.Name)
-	case envelope.Result:
+	case unwrap.Result:
 		l.answer(event)
 		return
-	case envelope.Verdict:
+	case unwrap.Verdict:
 		l.judge(event)
 		return
 	}
 	l.queue, l.heldBytes = append(l.queue, e), l.heldBytes+size(event)
 }
 
-func (l *ledger) answer(result *envelope.Event) {
+func (l *ledger) answer(result *unwrap.Event) {
 	l.hasResults = true
 	for i := l.head; i < len(l.queue); i++ {
 		if e := &l.queue[i]; e.waiting && (e.ID == result.ID || result.ID == "" && l.isChat()) {
@@ -175,7 +177,7 @@ func (l *ledger) answer(result *envelope.Event) {
 	}
 }
 
-func (l *ledger) judge(verdict *envelope.Event) {
+func (l *ledger) judge(verdict *unwrap.Event) {
 	l.hasVerdicts = l.hasVerdicts || verdict.Judged
 	if l.message != nil && l.message.waiting {
 		*l.message = message{judged: verdict.Judged, done: verdict.Done}

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/inlay/inlay/adapters/internal/unwrap"
+
 	"github.com/inlay/inlay/adapters/internal/ir"
 	"github.com/inlay/inlay/adapters/internal/searchreplace"
 	"github.com/inlay/inlay/adapters/internal/toolcall"
@@ -68,7 +70,7 @@ func (in *input) read(r io.Reader) {
 	if len(in.Formats) == 1 && in.Formats[0].Name == string(envelope.IR) {
 		in.Input = cmp.Or(in.Input, envelope.IR)
 	}
-	e := envelope.Open(r, envelope.Options{Kind: in.Input, Limits: in.Limits, OwnsKey: ownsKey, SkipBinary: in.SkipBinary})
+	e := unwrap.Open(r, unwrap.Options{Kind: in.Input, Limits: in.Limits, OwnsKey: ownsKey, SkipBinary: in.SkipBinary})
 	defer e.Release()
 	if in.OnKind != nil {
 		in.OnKind(e.Kind)
@@ -84,7 +86,7 @@ func (in *input) read(r io.Reader) {
 			text = io.TeeReader(text, careless{in.Text})
 		}
 		if pos, err := in.scanner.Scan(text); err != nil {
-			in.out.Refuse(pos, "", envelope.ReadFailed(err))
+			in.out.Refuse(pos, "", unwrap.ReadFailed(err))
 		}
 	} else {
 		in.ledger = ledger{envelope: e, text: in.Text}
@@ -116,26 +118,26 @@ func (in *input) unwrap() {
 		}
 		in.current = *next
 		out.Recorded = next.recorded()
-		if next.Type == envelope.Text {
+		if next.Type == unwrap.Text {
 			_, _ = in.scanner.Scan(&messageText{ledger: &in.ledger}) // a message has no read errors
 			continue
 		}
 		in.ledger.pop()
 		switch e := &in.current; e.Type {
-		case envelope.MessageEnd:
+		case unwrap.MessageEnd:
 			out.EndTurn()
-		case envelope.Call:
+		case unwrap.Call:
 			in.call(e)
-		case envelope.Folder:
+		case unwrap.Folder:
 			in.folders.enter(e.Text)
-		case envelope.RunStart:
+		case unwrap.RunStart:
 			in.startRun(e.Text)
-		case envelope.RunEnd:
+		case unwrap.RunEnd:
 			out.EndRun()
 			out.Source = in.source
-		case envelope.Record:
+		case unwrap.Record:
 			lines.Line(e.Pos, e.Text)
-		case envelope.Trouble:
+		case unwrap.Trouble:
 			if e.Problem.Code == change.TooLarge {
 				out.Abort(e.Pos, e.Problem)
 			}
@@ -176,8 +178,8 @@ type messageText struct {
 func (m *messageText) Read(p []byte) (int, error) {
 	if m.rest == "" {
 		next, ok := m.ledger.peek()
-		if !ok || next.Type != envelope.Text {
-			m.ended = ok && next.Type != envelope.Trouble
+		if !ok || next.Type != unwrap.Text {
+			m.ended = ok && next.Type != unwrap.Trouble
 			return 0, io.EOF
 		}
 		m.rest, m.pos, m.verbatim = next.Text, next.Pos, next.Verbatim

@@ -7,8 +7,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/inlay/inlay/adapters/internal/jsonscan"
 	"github.com/inlay/inlay/parse/change"
-	"github.com/inlay/inlay/parse/jsonscan"
 )
 
 type property int
@@ -85,12 +85,12 @@ func (p *payload) read(object gjson.Result, items []string) (problem *change.Pro
 
 func (p *properties) add(item gjson.Result) (problem *change.Problem) {
 	var name, value gjson.Result
-	for key, member := range jsonscan.Fields(item) {
+	for key, member := range item.All() {
 		for _, slot := range [...]struct {
 			key  string
 			into *gjson.Result
 		}{{"name", &name}, {"value", &value}} {
-			if !oneOf(key, slot.key) {
+			if !oneOf(key.Str, slot.key) {
 				continue
 			}
 			if slot.into.Exists() && slot.into.Raw != member.Raw {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/inlay/inlay/adapters/internal/jsonscan"
 	"github.com/inlay/inlay/parse"
 	"github.com/inlay/inlay/parse/change"
-	"github.com/inlay/inlay/parse/jsonscan"
 )
 
 //go:embed prompt.txt
@@ -109,8 +109,8 @@ type member struct {
 // load gives o new fields. Of two with one name the first counts.
 func (o *object) load(fields gjson.Result) {
 	o.members, o.wrong = o.members[:0], nil
-	for name, value := range jsonscan.Fields(fields) {
-		o.members = append(o.members, member{name, value})
+	for name, value := range fields.All() {
+		o.members = append(o.members, member{name.Str, value})
 	}
 }
 

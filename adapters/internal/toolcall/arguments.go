@@ -5,7 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/inlay/inlay/parse/jsonscan"
+	"github.com/inlay/inlay/adapters/internal/jsonscan"
 )
 
 // No tool has this many arguments, and checking more for repeats would be slow.
@@ -20,7 +20,8 @@ type arguments []argument
 
 func (r *reading) object(value gjson.Result) arguments {
 	args := make(arguments, 0, 4)
-	for key, member := range jsonscan.Fields(value) {
+	for name, member := range value.All() {
+		key := name.Str
 		if earlier := args.get(key); earlier.Exists() && earlier.Raw != member.Raw {
 			r.fail(key + " is given twice, with different values")
 		}

@@ -7,7 +7,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/inlay/inlay/adapters/internal/applypatch"
-	"github.com/inlay/inlay/parse/jsonscan"
+	"github.com/inlay/inlay/adapters/internal/jsonscan"
 )
 
 // other reads a call of a tool that is no editor. A shell or a script may still

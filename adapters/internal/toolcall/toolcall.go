@@ -13,10 +13,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/inlay/inlay/adapters/internal/applypatch"
+	"github.com/inlay/inlay/adapters/internal/jsonscan"
 	"github.com/inlay/inlay/adapters/internal/searchreplace"
 	"github.com/inlay/inlay/parse"
 	"github.com/inlay/inlay/parse/change"
-	"github.com/inlay/inlay/parse/jsonscan"
 )
 
 // Name is what a call's changes give as their format.

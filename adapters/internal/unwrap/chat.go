@@ -1,4 +1,4 @@
-package envelope
+package unwrap
 
 import (
 	"cmp"
@@ -6,8 +6,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/inlay/inlay/adapters/internal/jsonscan"
 	"github.com/inlay/inlay/parse/change"
-	"github.com/inlay/inlay/parse/jsonscan"
 )
 
 // chat reads lists of messages, in OpenAI's or Anthropic's style.

@@ -1,4 +1,4 @@
-package envelope
+package unwrap
 
 import (
 	"bytes"
@@ -6,8 +6,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/inlay/inlay/adapters/internal/jsonscan"
 	"github.com/inlay/inlay/parse"
-	"github.com/inlay/inlay/parse/jsonscan"
 )
 
 // frame returns the end of the object or array at index i.

@@ -1,9 +1,9 @@
-package envelope
+package unwrap
 
 import (
 	"github.com/tidwall/gjson"
 
-	"github.com/inlay/inlay/parse/jsonscan"
+	"github.com/inlay/inlay/adapters/internal/jsonscan"
 )
 
 // ollama reads /api/chat and /api/generate.

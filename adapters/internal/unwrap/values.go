@@ -1,4 +1,4 @@
-package envelope
+package unwrap
 
 import (
 	"cmp"
@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/inlay/inlay/parse/jsonscan"
+	"github.com/inlay/inlay/adapters/internal/jsonscan"
 )
 
 func typeIs(record gjson.Result, types ...string) bool {

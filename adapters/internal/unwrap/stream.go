@@ -1,4 +1,4 @@
-package envelope
+package unwrap
 
 import (
 	"cmp"
@@ -6,9 +6,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/inlay/inlay/adapters/internal/jsonscan"
 	"github.com/inlay/inlay/parse"
 	"github.com/inlay/inlay/parse/change"
-	"github.com/inlay/inlay/parse/jsonscan"
 )
 
 // A stream is what the providers' decoders share: a reply that stays open until

@@ -1,11 +1,11 @@
-package envelope
+package unwrap
 
 import (
 	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"github.com/inlay/inlay/parse/jsonscan"
+	"github.com/inlay/inlay/adapters/internal/jsonscan"
 )
 
 // anthropic reads the Messages API.

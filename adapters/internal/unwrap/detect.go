@@ -1,4 +1,4 @@
-package envelope
+package unwrap
 
 import (
 	"bytes"
@@ -6,11 +6,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/inlay/inlay/parse/envelope"
+
 	"github.com/tidwall/gjson"
 
+	"github.com/inlay/inlay/adapters/internal/jsonscan"
 	"github.com/inlay/inlay/parse"
 	"github.com/inlay/inlay/parse/change"
-	"github.com/inlay/inlay/parse/jsonscan"
 )
 
 const (
@@ -21,24 +23,24 @@ const (
 )
 
 // someJSON is an envelope of records whose kind the first of them will tell.
-const someJSON Kind = "json"
+const someJSON envelope.Kind = "json"
 
 func (e *Reader) start() {
 	e.pos = e.w.Pos()
 	if e.Kind == "" {
 		body, status := e.httpHeaders()
 		// A JSON body says more than its status does.
-		if e.Kind = e.detect(body); e.Kind == Plain && isFailure(status) {
+		if e.Kind = e.detect(body); e.Kind == envelope.Plain && isFailure(status) {
 			e.Kind = someJSON
 			e.providerError("HTTP " + status)
 			return
 		}
 	}
 	switch e.Kind {
-	case Plain:
-	case Aider:
+	case envelope.Plain:
+	case envelope.Aider:
 		e.step = (&aiderHistory{Reader: e}).step
-	case Roles:
+	case envelope.Roles:
 		e.step = (&roleMarks{Reader: e}).step
 	default:
 		body, _ := e.httpHeaders()
@@ -52,7 +54,7 @@ func (e *Reader) start() {
 	}
 }
 
-func (e *Reader) detect(body int) Kind {
+func (e *Reader) detect(body int) envelope.Kind {
 	i := e.pastSpace(body)
 	switch {
 	case e.w.At(i) == '{' || e.w.At(i) == '[':
@@ -60,11 +62,11 @@ func (e *Reader) detect(body int) Kind {
 	case e.startsEvents(i):
 		return someJSON
 	case e.startsAider(i):
-		return Aider
+		return envelope.Aider
 	case e.startsRoles(i):
-		return Roles
+		return envelope.Roles
 	}
-	return Plain
+	return envelope.Plain
 }
 
 func (e *Reader) pastSpace(i int) int { return e.w.PastSpace(i, preamble) }
@@ -120,7 +122,7 @@ func (e *Reader) ownedAt(i int) bool {
 }
 
 // detectJSON tells a JSON document from prose that starts with a bracket.
-func (e *Reader) detectJSON(start int) Kind {
+func (e *Reader) detectJSON(start int) envelope.Kind {
 	first := start
 	if e.w.At(start) == '[' {
 		first = e.pastSpace(start + 1)
@@ -128,7 +130,7 @@ func (e *Reader) detectJSON(start int) Kind {
 	if e.w.At(first) == '"' {
 		first = start
 	} else if e.w.At(first) != '{' || e.w.At(e.pastSpace(first+1)) != '"' || e.ownedAt(first) {
-		return Plain
+		return envelope.Plain
 	}
 	end, err := e.frame(first)
 	switch {
@@ -138,7 +140,7 @@ func (e *Reader) detectJSON(start int) Kind {
 		if e.w.At(second) == '{' && e.kindOfText(string(e.w.Line(second))) != "" {
 			return someJSON
 		}
-		return Plain
+		return envelope.Plain
 	case err != nil:
 		return someJSON
 	}
@@ -150,15 +152,15 @@ func (e *Reader) detectJSON(start int) Kind {
 	}
 	// A value of no known kind is a document, unless prose follows it.
 	if next := e.w.At(e.pastSpace(end)); next != parse.EOF && strings.IndexByte(",]{[", byte(next)) < 0 {
-		return Plain
+		return envelope.Plain
 	}
 	if next := e.pastSpace(end); e.w.At(next) == '{' && e.ownedAt(next) {
-		return Plain
+		return envelope.Plain
 	}
 	return someJSON
 }
 
-func (e *Reader) kindOfText(text string) Kind {
+func (e *Reader) kindOfText(text string) envelope.Kind {
 	if jsonscan.Check(text, e.Limits.Depth) != nil {
 		return ""
 	}
@@ -167,7 +169,7 @@ func (e *Reader) kindOfText(text string) Kind {
 
 func unknownKind() *change.Problem {
 	var names []string
-	for _, kind := range Kinds() {
+	for _, kind := range envelope.Kinds() {
 		names = append(names, string(kind))
 	}
 	return change.Problemf(change.Malformed,

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"unsafe"
 
 	"github.com/go-faster/jx"
 	"github.com/tidwall/gjson"
@@ -14,7 +15,7 @@ import (
 type Span []byte
 
 // Value returns the whole value. It borrows nothing.
-func (s Span) Value() gjson.Result { return valueOf(string(s)) }
+func (s Span) Value() gjson.Result { return gjson.ParseBytes(s) }
 
 // Text returns the text of a string, which may be borrowed, and nothing for another value.
 func (s Span) Text() []byte {
@@ -53,7 +54,8 @@ type Locator struct {
 // Locate notes the members that object has; as in gjson, the first of two with one
 // key. After an error they mean nothing. Nesting beyond 10,000 is always invalid.
 func (l *Locator) Locate(object []byte) error {
-	if err := checkDepth(stringOf(object), l.MaxDepth); err != nil {
+	// The string shares the memory of object, and does not outlive this call.
+	if err := checkDepth(unsafe.String(unsafe.SliceData(object), len(object)), l.MaxDepth); err != nil {
 		return err
 	}
 	l.decoder.ResetBytes(object)

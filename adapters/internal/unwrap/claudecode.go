@@ -1,4 +1,4 @@
-package envelope
+package unwrap
 
 import (
 	"bytes"
@@ -6,8 +6,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/inlay/inlay/adapters/internal/jsonscan"
 	"github.com/inlay/inlay/parse/change"
-	"github.com/inlay/inlay/parse/jsonscan"
 )
 
 // claudeCode reads Claude Code's saved sessions and its stream-json output, in

@@ -1,9 +1,9 @@
-package envelope
+package unwrap
 
 import (
 	"github.com/tidwall/gjson"
 
-	"github.com/inlay/inlay/parse/jsonscan"
+	"github.com/inlay/inlay/adapters/internal/jsonscan"
 )
 
 // A claudeLine is the little that counts in a line of Claude Code. Most of a

@@ -1,4 +1,4 @@
-package envelope
+package unwrap
 
 import (
 	"regexp"

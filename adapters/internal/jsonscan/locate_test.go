@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/inlay/inlay/parse/jsonscan"
+	"github.com/inlay/inlay/adapters/internal/jsonscan"
 )
 
 func ExampleLocator() {

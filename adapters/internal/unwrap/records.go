@@ -1,4 +1,4 @@
-package envelope
+package unwrap
 
 import (
 	"bytes"
@@ -6,11 +6,13 @@ import (
 	"io"
 	"math"
 
+	"github.com/inlay/inlay/parse/envelope"
+
 	"github.com/tidwall/gjson"
 
+	"github.com/inlay/inlay/adapters/internal/jsonscan"
 	"github.com/inlay/inlay/parse"
 	"github.com/inlay/inlay/parse/change"
-	"github.com/inlay/inlay/parse/jsonscan"
 )
 
 // A log may open with this many records that say nothing of its kind.
@@ -24,7 +26,7 @@ type records struct {
 	*Reader
 	own     jsonKind
 	decoder decoder
-	other   Kind // of the latest foreign record
+	other   envelope.Kind // of the latest foreign record
 	inArray bool
 	byLine  bool // the last record filled one line, so the next probably does
 	broken  bool // the last thing read was no record
@@ -121,7 +123,7 @@ func (s *records) record(r gjson.Result) bool {
 			}
 			return s.unknown < maxUnknown || s.finish()
 		}
-		if s.Kind = kind; kind == IR && s.unknown > 0 {
+		if s.Kind = kind; kind == envelope.IR && s.unknown > 0 {
 			s.emit(Event{Type: Trouble, Pos: s.unknownPos, Problem: change.Problemf(change.Malformed, "this line is not IR, though those after it are; see `inlay help parse`")})
 		}
 	}

@@ -1,7 +1,9 @@
-package envelope
+package unwrap
 
 import (
 	"cmp"
+
+	"github.com/inlay/inlay/parse/envelope"
 
 	"github.com/tidwall/gjson"
 )
@@ -22,7 +24,7 @@ func (d batch) record(r gjson.Result) {
 		body = r.Get("result.message")
 	}
 	switch kind := kindOf(body); {
-	case kind == OpenAI || kind == Responses || kind == Anthropic || kind == Chat:
+	case kind == envelope.OpenAI || kind == envelope.Responses || kind == envelope.Anthropic || kind == envelope.Chat:
 		reply := jsonKindOf(kind).open(d.Reader)
 		reply.record(body)
 		reply.end()

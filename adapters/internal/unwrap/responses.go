@@ -1,4 +1,4 @@
-package envelope
+package unwrap
 
 import (
 	"cmp"
@@ -6,7 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/inlay/inlay/parse/jsonscan"
+	"github.com/inlay/inlay/adapters/internal/jsonscan"
 )
 
 // responses reads OpenAI's Responses API. Its events repeat themselves: text and
