@@ -45,9 +45,16 @@ func swap(old, new string) string {
 	return corpus.Spell("replit", []corpus.Edit{{Path: "f", Hunks: []corpus.Hunk{{Cut: old + "\n", Put: new + "\n"}}}})
 }
 
+// batchLine returns one line of a provider's batch result.
+func batchLine(id, reply string) string {
+	const line = `{"custom_id":%q,"response":{"body":{"choices":[{"message":{"content":%s},"finish_reason":"stop"}]}}}`
+	return fmt.Sprintf(line+"\n", id, corpus.Quote(reply))
+}
+
 func wantStatus(t *testing.T, report *apply.Report, status apply.Status, code change.Code) {
 	t.Helper()
-	if problem, _ := errors.AsType[*change.Problem](report.Err()); report.Status != status || code != "" && (problem == nil || problem.Code != code) {
+	problem, _ := errors.AsType[*change.Problem](report.Err())
+	if report.Status != status || code != "" && (problem == nil || problem.Code != code) {
 		t.Fatalf("got %s (%v), want %s %s", report.Status, report.Err(), status, code)
 	}
 }
@@ -76,7 +83,11 @@ func TestNothingLandsUnlessTheReplyEnds(t *testing.T) {
 	root := repository(t, holding("a\n"))
 	opts := apply.Options{Root: root}
 
-	report, _ := apply.Stream(t.Context(), io.MultiReader(strings.NewReader(swap("a", "A")), iotest.ErrReader(io.ErrUnexpectedEOF)), opts)
+	report, _ := apply.Stream(
+		t.Context(),
+		io.MultiReader(strings.NewReader(swap("a", "A")), iotest.ErrReader(io.ErrUnexpectedEOF)),
+		opts,
+	)
 	wantStatus(t, report, apply.Refused, change.Truncated)
 
 	w := apply.NewWriter(t.Context(), opts)
@@ -111,11 +122,17 @@ func TestKeptReplyAppliesLater(t *testing.T) {
 		"short":            {strings.NewReader(swap("b", "B")), false, apply.Applied},
 		"too long to hold": {strings.NewReader(strings.Repeat("prose\n", 2<<20) + swap("b", "B")), false, apply.Applied},
 		"left half read":   {strings.NewReader(swap("b", "B") + "And then"), true, apply.Refused},
-		"cut by an error":  {io.MultiReader(strings.NewReader(swap("b", "B")), iotest.ErrReader(io.ErrClosedPipe)), false, apply.Refused},
+		"cut by an error": {
+			io.MultiReader(strings.NewReader(swap("b", "B")), iotest.ErrReader(io.ErrClosedPipe)), false, apply.Refused,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			root := repository(t, holding("a\n"))
-			if report, _ := apply.Stream(t.Context(), c.reply, apply.Options{Root: root, KeepRefused: true, FailFast: c.failFast}); !report.Kept {
+			if report, _ := apply.Stream(
+				t.Context(),
+				c.reply,
+				apply.Options{Root: root, KeepRefused: true, FailFast: c.failFast},
+			); !report.Kept {
 				t.Fatal("the reply was not kept")
 			}
 			must(t, holding("b\n").Write(root))
@@ -126,7 +143,8 @@ func TestKeptReplyAppliesLater(t *testing.T) {
 
 func TestSkippedChangeShiftsNoLaterLineNumber(t *testing.T) {
 	insert := func(line int) string {
-		return fmt.Sprintf("<proposed_file_insert file_path=\"f\" line_number=\"%d\">\nnew%[1]d\n</proposed_file_insert>\n<proposed_actions summary=\"s\"/>\n", line)
+		return fmt.Sprintf("<proposed_file_insert file_path=\"f\" line_number=\"%d\">\nnew%[1]d\n"+
+			"</proposed_file_insert>\n<proposed_actions summary=\"s\"/>\n", line)
 	}
 	decisions := []apply.Decision{apply.Skip, apply.AcceptAll}
 	report, _ := apply.Stream(t.Context(), strings.NewReader(insert(1)+insert(3)), apply.Options{
@@ -144,7 +162,15 @@ func TestCheckOutputQuotesNoSecret(t *testing.T) {
 		reply := corpus.Spell("replit", []corpus.Edit{{Path: c.path, New: true, After: "x\n"}})
 		root := repository(t, corpus.Tree{".env.local": corpus.Plain(c.env)})
 		report, _ := apply.Stream(t.Context(), strings.NewReader(reply), apply.Options{Root: root, Check: check})
-		if wantStatus(t, report, apply.Refused, change.CheckFailed); strings.Contains(report.Feedback(), "hunter2") != c.shown {
+		if wantStatus(
+			t,
+			report,
+			apply.Refused,
+			change.CheckFailed,
+		); strings.Contains(
+			report.Feedback(),
+			"hunter2",
+		) != c.shown {
 			t.Errorf("%v: %s", c, report.Feedback())
 		}
 	}
@@ -153,10 +179,14 @@ func TestCheckOutputQuotesNoSecret(t *testing.T) {
 func TestOutKeepsEveryRunInsideItsOwnFolder(t *testing.T) {
 	var lines strings.Builder
 	for _, id := range []string{"../../up", "a/b", "a-b", "A-B"} {
-		fmt.Fprintf(&lines, `{"custom_id":%q,"response":{"body":{"choices":[{"message":{"content":%s},"finish_reason":"stop"}]}}}`+"\n", id, corpus.Quote(swap("a", id)))
+		lines.WriteString(batchLine(id, swap("a", id)))
 	}
 	out := t.TempDir()
-	report, err := apply.Stream(t.Context(), strings.NewReader(lines.String()), apply.Options{Root: repository(t, holding("a\n")), Out: out})
+	report, err := apply.Stream(
+		t.Context(),
+		strings.NewReader(lines.String()),
+		apply.Options{Root: repository(t, holding("a\n")), Out: out},
+	)
 	if must(t, err); report.Folder != filepath.Join(out, "stdin-A-B-4") {
 		t.Errorf("the last folder is %s", report.Folder)
 	}
@@ -167,7 +197,10 @@ func TestOutKeepsEveryRunInsideItsOwnFolder(t *testing.T) {
 }
 
 func TestBatchOrderIsFixed(t *testing.T) {
-	tree, folder := corpus.Tree{"picture.png": corpus.Plain("\x89PNG\x00" + swap("a", "b")), ".hidden/1": corpus.Plain(swap("a", "b"))}, t.TempDir()
+	tree, folder := corpus.Tree{
+		"picture.png": corpus.Plain("\x89PNG\x00" + swap("a", "b")),
+		".hidden/1":   corpus.Plain(swap("a", "b")),
+	}, t.TempDir()
 	var want []string
 	for i := range 120 {
 		name := fmt.Sprintf("r%d.txt", i)
@@ -193,8 +226,18 @@ func TestBatchOrderIsFixed(t *testing.T) {
 
 func TestEndlessProposalsAreNotAllHeld(t *testing.T) {
 	flood := strings.Repeat("<proposed_shell_command>\n"+strings.Repeat("x", 1<<20)+"</proposed_shell_command>\n", 20)
-	report, _ := apply.Stream(t.Context(), strings.NewReader(flood+swap("a", "A")), apply.Options{Tree: holding("a\n").FS()})
-	if wantStatus(t, report, apply.Planned, ""); len(report.Proposals) != 15 || !strings.HasPrefix(report.Notes[0].Message, "5 more proposals") {
+	report, _ := apply.Stream(
+		t.Context(),
+		strings.NewReader(flood+swap("a", "A")),
+		apply.Options{Tree: holding("a\n").FS()},
+	)
+	if wantStatus(
+		t,
+		report,
+		apply.Planned,
+		"",
+	); len(report.Proposals) != 15 ||
+		!strings.HasPrefix(report.Notes[0].Message, "5 more proposals") {
 		t.Errorf("%d proposals, and the note %q", len(report.Proposals), report.Notes[0].Message)
 	}
 }
@@ -209,8 +252,10 @@ func TestHalfReadReplyNeverLands(t *testing.T) {
 	for reply, opts := range map[string]apply.Options{
 		swap("a", "A") + swap("b", "B"):         {FailFast: true}, // what is read of it is in place
 		other + swap("x", "y") + swap("b", "B"): {FailFast: true, Partial: true},
-		swap("x", "y") + other:                  {FailFast: true, Review: func(apply.Preview) apply.Decision { return apply.Skip }},
-		swap("b", "B") + swap("A", "a"):         limited,
+		swap("x", "y") + other: {
+			FailFast: true, Review: func(apply.Preview) apply.Decision { return apply.Skip },
+		},
+		swap("b", "B") + swap("A", "a"): limited,
 	} {
 		opts.Root = root
 		report, _ := apply.Stream(t.Context(), strings.NewReader(reply), opts)
@@ -220,9 +265,11 @@ func TestHalfReadReplyNeverLands(t *testing.T) {
 }
 
 func TestDamagedBatchLineSpoilsNoOtherRun(t *testing.T) {
-	line := `{"custom_id":"a","response":{"body":{"choices":[{"message":{"content":` + corpus.Quote(swap("a", "A")) + `},"finish_reason":"stop"}]}}}` + "\n"
+	line := batchLine("a", swap("a", "A"))
 	var got []string
-	inputs := []apply.Input{{Name: "in", Reader: strings.NewReader(line + line[:40] + "\n" + strings.Replace(line, `"a"`, `"c"`, 1))}}
+	inputs := []apply.Input{
+		{Name: "in", Reader: strings.NewReader(line + line[:40] + "\n" + strings.Replace(line, `"a"`, `"c"`, 1))},
+	}
 	for report := range apply.Runs(t.Context(), inputs, apply.Options{Tree: holding("a\n").FS()}) {
 		got = append(got, report.Source+" "+string(report.Status))
 	}
@@ -241,7 +288,10 @@ func TestStreamReportsTheRunThatWrote(t *testing.T) {
 
 func TestFeedbackNamesOnlyLinesThatTheModelWrote(t *testing.T) {
 	stream, end := corpus.Providers()[0].Frame(swap("x", "y"), 4)
-	for input, want := range map[string]string{swap("x", "y"): "1. f, line 1 of your reply, no_match", stream + end: "1. f, no_match"} {
+	for input, want := range map[string]string{
+		swap("x", "y"): "1. f, line 1 of your reply, no_match",
+		stream + end:   "1. f, no_match",
+	} {
 		report, _ := apply.Stream(t.Context(), strings.NewReader(input), apply.Options{Tree: holding("a\n").FS()})
 		if !strings.Contains(report.Feedback(), want) {
 			t.Errorf("want %q in\n%s", want, report.Feedback())

@@ -2,6 +2,7 @@ package apply_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/inlay/inlay/adapters"
 	"github.com/inlay/inlay/apply"
+	"github.com/inlay/inlay/parse/change"
 )
 
 const reply = `Here is the file.
@@ -62,4 +64,55 @@ func ExampleEvents() {
 		}
 	}
 	// Output: reply:2: write hello.txt
+}
+
+// The three stages, one at a time: a plan can be looked at, and committed later.
+func ExampleNewPlan() {
+	ctx := context.Background()
+	root, _ := os.MkdirTemp("", "example")
+	defer func() { _ = os.RemoveAll(root) }()
+
+	inputs := []apply.Input{{Name: "reply", Reader: strings.NewReader(reply)}}
+	for reply := range apply.Read(ctx, inputs, adapters.Options{}) {
+		plan, err := apply.NewPlan(reply, apply.Options{Root: root})
+		if err != nil {
+			log.Panic(err)
+		}
+		for _, step := range plan.Steps() {
+			fmt.Printf("%s %s: %q\n", step.Action, step.Path, step.After.Text)
+		}
+		report, err := plan.Commit(ctx)
+		fmt.Println(report.Status, err)
+	}
+	// Output:
+	// created hello.txt: "Hello, world.\n"
+	// applied <nil>
+}
+
+// An agent sends each refusal back to the model, until the edits land.
+func Example_agentLoop() {
+	ctx := context.Background()
+	root, _ := os.MkdirTemp("", "example")
+	defer func() { _ = os.RemoveAll(root) }()
+
+	// This model edits a file that is not there, and then thinks better of it.
+	answers := []string{"hello.txt\n<<<<<<< SEARCH\nHi.\n=======\nHello.\n>>>>>>> REPLACE\n", reply}
+	ask := func(conversation []string) io.Reader { return strings.NewReader(answers[len(conversation)/2]) }
+
+	conversation := []string{"Greet the world in hello.txt."}
+	for range 3 {
+		var answer strings.Builder
+		opts := apply.Options{Root: root}
+		opts.Read.Text = &answer
+		report, err := apply.Stream(ctx, ask(conversation), opts)
+		fmt.Println(report.Status, errors.Is(err, change.Missing))
+		feedback := report.Feedback()
+		if feedback == "" {
+			break
+		}
+		conversation = append(conversation, answer.String(), feedback)
+	}
+	// Output:
+	// refused true
+	// applied false
 }

@@ -19,8 +19,8 @@ type Input struct {
 	// OnRead, if set, is told how many bytes each read brought, on any goroutine.
 	OnRead func(n int)
 
-	inFolder bool  // so it is left out if it is binary
-	err      error // of listing it
+	inFolder bool  // it was found in a folder, so it is left out if it is binary
+	err      error // why it could not be listed
 }
 
 // Size returns the bytes of an input that is a file, and 0 for a pipe or a Reader.
@@ -78,10 +78,13 @@ func compareNaturally(a, b string) int {
 		restA, restB := strings.TrimLeft(a, digits), strings.TrimLeft(b, digits)
 		order := 0
 		if len(restA) < len(a) && len(restB) < len(b) {
-			x, y := strings.TrimLeft(a[:len(a)-len(restA)], "0"), strings.TrimLeft(b[:len(b)-len(restB)], "0")
+			// Without leading zeros, the longer number is the larger.
+			x := strings.TrimLeft(strings.TrimSuffix(a, restA), "0")
+			y := strings.TrimLeft(strings.TrimSuffix(b, restB), "0")
 			order = cmp.Or(len(x)-len(y), strings.Compare(x, y))
 		} else {
-			order, restA, restB = cmp.Compare(a[0], b[0]), a[1:], b[1:]
+			order = cmp.Compare(a[0], b[0])
+			restA, restB = a[1:], b[1:]
 		}
 		if order != 0 {
 			return order

@@ -20,7 +20,9 @@ func inOrder[Job, Result any](jobs iter.Seq[Job], work func(job Job, emit func(R
 			results chan Result
 		}
 		cores := runtime.GOMAXPROCS(0)
-		tasks, queue, left := make(chan task, cores*jobsAhead), make(chan chan Result, cores*jobsAhead), make(chan struct{})
+		tasks := make(chan task, cores*jobsAhead)
+		queue := make(chan chan Result, cores*jobsAhead) // each job's results, in the order of the jobs
+		left := make(chan struct{})                      // closed when the consumer has left
 		var running sync.WaitGroup
 		defer running.Wait()
 		defer close(left)
@@ -41,7 +43,7 @@ func inOrder[Job, Result any](jobs iter.Seq[Job], work func(job Job, emit func(R
 						work(t.job, func(r Result) bool { return send(t.results, r, left) })
 					}
 					close(t.results)
-					runtime.Gosched() // the consumer has no core of its own
+					runtime.Gosched() // the workers fill every core, so the consumer needs a turn
 				}
 			})
 		}

@@ -35,7 +35,10 @@ func TestSaveDuringTheReplyIsStale(t *testing.T) {
 		"delete_lines": `{"action":"change_file","properties":[{"name":"filePath","value":"f"},` +
 			`{"name":"operation","value":"delete_lines"},{"name":"startLine","value":3},{"name":"endLine","value":3}]}` + "\n",
 	} {
-		for when, parts := range map[string][2]string{"before its block": {"Here.\n", reply}, "after it": {reply, "Done.\n"}} {
+		for when, parts := range map[string][2]string{
+			"before its block": {"Here.\n", reply},
+			"after it":         {reply, "Done.\n"},
+		} {
 			t.Run(name+" "+when, func(t *testing.T) {
 				t.Parallel()
 				opts := apply.Options{Root: repository(t, holding(before)), KeepRefused: true}

@@ -24,6 +24,7 @@ type Writer struct {
 func NewWriter(ctx context.Context, opts Options) *Writer {
 	w := &Writer{}
 	ctx, w.cancel = context.WithCancel(ctx)
+	// Stream runs as a coroutine. Each Write resumes it, and it pauses when it has read all of that.
 	w.resume, w.stop = iter.Pull(func(wait func(struct{}) bool) {
 		w.report, w.err = Stream(ctx, pulledReader{w, wait}, opts)
 	})
@@ -31,7 +32,7 @@ func NewWriter(ctx context.Context, opts Options) *Writer {
 	return w
 }
 
-// A pulledReader hands the turn back to the Writer's caller when it runs dry.
+// A pulledReader reads what is written to a Writer, and pauses until the next Write when there is no more.
 type pulledReader struct {
 	w    *Writer
 	wait func(struct{}) bool
@@ -52,7 +53,8 @@ func (r pulledReader) Read(p []byte) (int, error) {
 // FailFast, at the first problem.
 func (w *Writer) Write(p []byte) (int, error) {
 	w.pending = p
-	if _, reading := w.resume(); !reading {
+	_, reading := w.resume()
+	if !reading {
 		return len(p) - len(w.pending), cmp.Or(w.err, io.ErrClosedPipe)
 	}
 	return len(p), nil

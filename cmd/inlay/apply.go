@@ -6,14 +6,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
-	"unicode/utf8"
 
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
 	"github.com/inlay/inlay/apply"
-	"github.com/inlay/inlay/parse/change"
 )
 
 const (
@@ -106,7 +103,8 @@ func (a *applier) run(ctx context.Context, args []string) (code int, err error) 
 	}
 	ctx = interruptible(ctx)
 	if a.interactive {
-		if o.Review, err = a.reviewer(ctx); err != nil {
+		o.Review, err = a.reviewer(ctx)
+		if err != nil {
 			return 0, err
 		}
 	}
@@ -127,98 +125,49 @@ func (a *applier) applyAll(ctx context.Context, inputs []apply.Input) (int, erro
 	case teeText:
 		a.opts.Read.Text = a.out.data()
 	}
-	stopProgress := func() {}
-	if live := len(inputs) == 1 && inputs[0].Size() == 0; live && a.err.terminal {
-		a.opts.OnEvent = a.showVerdict
-	} else if !a.interactive && a.checkCommand == "" {
-		stopProgress = a.err.showProgress(inputs)
-	}
-	total := tally{byStatus: map[apply.Status]int{}}
+	stopProgress := a.watch(inputs)
 	reports := apply.Runs(ctx, inputs, a.opts)
 	if a.retry {
 		reports = apply.Retry(ctx, a.opts)
 	}
+	total := tally{byStatus: map[apply.Status]int{}}
 	for report := range reports {
 		total.add(report)
-		a.emit(report, len(inputs) > 1 || total.runs > 1 || len(inputs) == 1 && report.Source != inputs[0].Name)
+		isPartOfInput := len(inputs) == 1 && report.Source != inputs[0].Name
+		a.emit(report, len(inputs) > 1 || total.runs > 1 || isPartOfInput)
 	}
 	stopProgress()
 	if total.runs != 1 || len(inputs) > 1 {
 		a.showTally(total, inputs)
 	}
-	// A run may end early, at a limit; the copy is still to be whole.
-	if len(inputs) == 1 && inputs[0].Reader != nil && a.tee == teeRaw && !a.opts.FailFast && !term.IsTerminal(int(os.Stdin.Fd())) {
-		_, _ = io.Copy(a.opts.Tee, inputs[0].Reader) // the run has reported a read error
+	a.finishTee(inputs)
+	if err := a.closeReport(); err != nil {
+		return a.reportError(fmt.Errorf("the report is not complete: %w", err), false), nil
 	}
-	if a.reportFile != nil {
-		if err := errors.Join(a.reportErr, a.reportFile.Close()); err != nil {
-			return a.trouble(fmt.Errorf("the report is not complete: %w", err), false), nil
-		}
+	code := total.exitCode(a.allowEmpty)
+	finishedAnyway := code == exitOK && len(inputs) <= 1
+	if ctx.Err() != nil && !finishedAnyway {
+		return exitInterrupted, nil
 	}
-	if code := total.exitCode(a.allowEmpty); ctx.Err() == nil || code == exitOK && len(inputs) <= 1 {
-		return code, nil
-	}
-	return exitInterrupted, nil
+	return code, nil
 }
 
-// openReport fails before the run, and never empties an input.
-func (a *applier) openReport(inputs []apply.Input) (err error) {
-	if a.reportName == "" {
-		return nil
-	}
-	if old, err := os.Stat(a.reportName); err == nil && old.Mode().IsRegular() && slices.ContainsFunc(inputs, func(in apply.Input) bool {
-		info, err := os.Stat(in.Name)
-		if in.Reader != nil {
-			info, err = os.Stdin.Stat()
-		}
-		return err == nil && os.SameFile(old, info)
-	}) {
-		return fmt.Errorf("--report would overwrite the input %s", a.reportName)
-	}
-	a.reportFile, err = os.Create(a.reportName)
-	return err
-}
-
-const notUTF8 = "the diff is not UTF-8, so JSON cannot hold it; without --json it is printed as it is"
-
-// A reportLine is a report as --json prints it.
-type reportLine struct {
-	*apply.Report
-	Feedback string `json:"feedback,omitempty"`
-}
-
-func (a *applier) lineOf(report *apply.Report) reportLine {
-	line := reportLine{Report: advisedReport(report)}
-	if !utf8.ValidString(report.Diff) {
-		line.Diff = ""
-		line.Notes = append(line.Notes, &change.Note{Code: change.Info, Message: notUTF8})
-	}
-	if a.feedback {
-		line.Feedback = report.Feedback()
-	}
-	return line
-}
-
-// emit gives a run's report to all who asked for it.
-func (a *applier) emit(report *apply.Report, ofSeveral bool) {
-	if a.reportFile != nil && a.reportErr == nil {
-		// Others may read the file, and git may take it in.
-		a.reportErr = writeJSON(a.reportFile, a.lineOf(report.WithoutSecrets()))
-	}
-	line := a.lineOf(report)
+// watch shows a person how reading goes: verdicts for a live input, and a progress bar for files.
+func (a *applier) watch(inputs []apply.Input) (stop func()) {
 	switch {
-	case a.json:
-		printJSON(a.out, line)
-	case a.tee != "" || line.Feedback != "": // standard output is taken
-		a.err.diff(escape(report.Diff))
-	default:
-		a.out.diff(report.Diff)
+	case len(inputs) == 1 && isLive(inputs) && a.err.terminal:
+		a.opts.OnEvent = a.showVerdict
+	case !a.interactive && a.checkCommand == "":
+		return a.err.showProgress(inputs)
 	}
-	a.showReport(report, ofSeveral)
-	if !a.json && line.Feedback != "" {
-		if a.tee != "" {
-			line.Feedback = "\n" + line.Feedback
-		}
-		_, _ = io.WriteString(a.out.data(), line.Feedback)
+	return func() {}
+}
+
+// finishTee copies what is left of standard input. A limit may end a run early, and the copy is to be whole.
+func (a *applier) finishTee(inputs []apply.Input) {
+	readsStdin := len(inputs) == 1 && inputs[0].Reader != nil
+	if !readsStdin || a.tee != teeRaw || a.opts.FailFast || term.IsTerminal(int(os.Stdin.Fd())) {
+		return
 	}
+	_, _ = io.Copy(a.opts.Tee, inputs[0].Reader) // the run has reported any read error
 }

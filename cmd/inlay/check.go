@@ -17,8 +17,10 @@ const checkTail = 4 << 10
 func (a *applier) check(ctx context.Context) (string, error) {
 	var output tail
 	cmd := shell(ctx, a.checkCommand)
-	cmd.Dir, cmd.Stdout = a.opts.Root, io.MultiWriter(&escaper{to: a.err}, &output)
-	cmd.Stderr, cmd.WaitDelay = cmd.Stdout, time.Second // a server that it leaves running holds the pipe
+	cmd.Dir = a.opts.Root
+	cmd.Stdout = io.MultiWriter(&escaper{to: a.err}, &output)
+	cmd.Stderr = cmd.Stdout
+	cmd.WaitDelay = time.Second // a server that it leaves running would hold the pipe for ever
 	if err := cmd.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		return output.String(), fmt.Errorf("%s: %w", a.checkCommand, err)
 	}

@@ -1,15 +1,12 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"strings"
 	"sync"
-	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/term"
 )
@@ -31,7 +28,7 @@ type screen struct {
 	progress bool // a progress bar is on the cursor's line
 }
 
-// A stream is one output. Its first error sticks, and silences it.
+// A stream is one output. After its first error, which it keeps, it writes nothing more.
 type stream struct {
 	file             io.Writer
 	terminal, colour bool
@@ -41,7 +38,8 @@ type stream struct {
 
 func newStream(f *os.File, shared *screen) *stream {
 	terminal := term.IsTerminal(int(f.Fd()))
-	return &stream{file: f, terminal: terminal, colour: terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb", screen: shared}
+	wantsColour := os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return &stream{file: f, terminal: terminal, colour: terminal && wantsColour, screen: shared}
 }
 
 // Write passes bytes on as they are, and never fails.
@@ -91,6 +89,7 @@ func printJSON[T any](s *stream, value T) {
 	_ = writeJSON(s.data(), value) // the stream keeps its own error
 }
 
+// A style is a terminal's code for a colour or a weight.
 type style string
 
 const (
@@ -104,7 +103,8 @@ const (
 
 // paint escapes one line's worth of text, and colours it if s takes colour.
 func (s *stream) paint(as style, text string) string {
-	if text = escapeLine(text); !s.colour || as == "" {
+	text = escapeLine(text)
+	if !s.colour || as == "" {
 		return text
 	}
 	return "\x1b[" + string(as) + "m" + text + "\x1b[0m"
@@ -119,8 +119,13 @@ func (s *stream) diff(patch string) {
 	var out strings.Builder
 	inHunk := false
 	for line := range strings.Lines(patch) {
+		if strings.HasPrefix(line, "@@") {
+			inHunk = true
+		} else if strings.HasPrefix(line, "diff ") {
+			inHunk = false
+		}
 		var as style
-		switch inHunk = line[0] == '@' || inHunk && line[0] != 'd'; {
+		switch {
 		case !inHunk:
 			as = bold
 		case line[0] == '@':
@@ -133,45 +138,6 @@ func (s *stream) diff(patch string) {
 		out.WriteString(s.paint(as, strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")) + "\n")
 	}
 	s.print(out.String())
-}
-
-// escape spells out every character that a terminal would act on, but newline and tab.
-func escape(text string) string {
-	var out strings.Builder
-	for text != "" {
-		r, size := utf8.DecodeRuneInString(text)
-		switch {
-		case r == utf8.RuneError && size == 1, r < ' ' && r != '\n' && r != '\t':
-			fmt.Fprintf(&out, `\x%02x`, text[0])
-		case r > ' ' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)):
-			fmt.Fprintf(&out, `\u%04x`, r) // which is also right inside JSON
-		default:
-			out.WriteString(text[:size])
-		}
-		text = text[size:]
-	}
-	return out.String()
-}
-
-func escapeLine(text string) string { return strings.ReplaceAll(escape(text), "\n", `\n`) }
-
-// An escaper escapes text that arrives in pieces, and shows CRLF as LF.
-type escaper struct {
-	to   io.Writer
-	held []byte // the start of a character, or a CR
-}
-
-func (e *escaper) Write(p []byte) (int, error) {
-	e.held = append(e.held, p...)
-	text := bytes.TrimSuffix(e.held, []byte("\r"))
-	for i := len(text) - 1; i >= max(0, len(text)-utf8.UTFMax); i-- {
-		if utf8.RuneStart(text[i]) && !utf8.FullRune(e.held[i:]) {
-			text = text[:i]
-		}
-	}
-	_, err := io.WriteString(e.to, escape(strings.ReplaceAll(string(text), "\r\n", "\n")))
-	e.held = append(e.held[:0], e.held[len(text):]...)
-	return len(p), err
 }
 
 func plural(n int, noun string) string {

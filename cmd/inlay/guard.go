@@ -31,9 +31,10 @@ func guardCommand(c *console, flags *pflag.FlagSet) action {
 	t := &tracker{guarded: newGuarded(c, flags), flags: flags}
 	flags.BoolVar(&t.noCommit, "no-commit", false, "pre: keep this session's snapshots off the branch")
 	flags.Func("allow", "pre --no-commit: `staged` admits targets with staged changes", func(name string) error {
-		if t.policy.AllowStaged = name == "staged"; !t.policy.AllowStaged {
+		if name != "staged" {
 			return errors.New("only staged can be allowed here")
 		}
+		t.policy.AllowStaged = true
 		return nil
 	})
 	flags.IntVar(&t.keep, "keep", 0, "prune: keep the newest `N` closed sessions")
@@ -50,7 +51,8 @@ func guardCommand(c *console, flags *pflag.FlagSet) action {
 func (t *tracker) setAge(text string) (err error) {
 	if days, ok := strings.CutSuffix(text, "d"); ok {
 		t.age, err = time.ParseDuration(days + "h")
-		t.age = min(t.age, 100_000*time.Hour) * 24
+		const maxDays = 100_000 // more would overflow a Duration
+		t.age = min(t.age, maxDays*time.Hour) * 24
 	} else {
 		t.age, err = time.ParseDuration(text)
 	}
@@ -60,16 +62,27 @@ func (t *tracker) setAge(text string) (err error) {
 	return nil
 }
 
+// verbFlags lists the flags that only some of guard's commands take.
+var verbFlags = []struct {
+	flag  string
+	verbs []string
+}{
+	{"no-commit", []string{"pre"}},
+	{"allow", []string{"pre"}},
+	{"keep", []string{"prune"}},
+	{"older-than", []string{"prune"}},
+	{"session", []string{"post", "report", "recent", "rollback-help"}},
+}
+
+// choose checks the arguments, and returns the work that they ask for.
 func (t *tracker) choose(args []string) (func(context.Context) error, error) {
 	if len(args) == 0 {
 		return nil, errors.New("name what to do: pre, post, report, recent, sessions, rollback-help or prune")
 	}
 	verb, rest := args[0], args[1:]
-	for _, own := range [][]string{
-		{"no-commit", "pre"}, {"allow", "pre"}, {"keep", "prune"}, {"older-than", "prune"}, {"session", "post", "report", "recent", "rollback-help"},
-	} {
-		if t.flags.Changed(own[0]) && !slices.Contains(own[1:], verb) {
-			return nil, fmt.Errorf("--%s is only for guard %s", own[0], strings.Join(own[1:], ", "))
+	for _, own := range verbFlags {
+		if t.flags.Changed(own.flag) && !slices.Contains(own.verbs, verb) {
+			return nil, fmt.Errorf("--%s is only for guard %s", own.flag, strings.Join(own.verbs, ", "))
 		}
 	}
 	switch verb {
@@ -78,7 +91,8 @@ func (t *tracker) choose(args []string) (func(context.Context) error, error) {
 		if dash < 2 || dash == len(args) {
 			return nil, errors.New("the form is: inlay guard pre REASON -- PATH")
 		}
-		return func(ctx context.Context) error { return t.pre(ctx, strings.Join(args[1:dash], " "), args[dash:]) }, nil
+		reason := strings.Join(args[1:dash], " ")
+		return func(ctx context.Context) error { return t.pre(ctx, reason, args[dash:]) }, nil
 	case "post":
 		if len(rest) == 0 {
 			return nil, errors.New("the form is: inlay guard post REASON")
@@ -96,7 +110,8 @@ func (t *tracker) choose(args []string) (func(context.Context) error, error) {
 		}
 		return t.rollbackHelp, nil
 	case "prune":
-		if len(rest) > 0 || t.keep < 0 || !t.flags.Changed("keep") && !t.flags.Changed("older-than") {
+		hasBound := t.flags.Changed("keep") || t.flags.Changed("older-than")
+		if len(rest) > 0 || t.keep < 0 || !hasBound {
 			return nil, errors.New("prune needs --keep N, --older-than AGE, or both")
 		}
 		return t.prune, nil
@@ -104,11 +119,13 @@ func (t *tracker) choose(args []string) (func(context.Context) error, error) {
 	return nil, fmt.Errorf("there is no guard command %q", verb)
 }
 
+// counted returns work with the number that args may give.
 func counted(args []string, work func(context.Context, int) error) (func(context.Context) error, error) {
 	n := listed
 	if len(args) > 0 {
 		var err error
-		if n, err = strconv.Atoi(args[0]); err != nil || n < 1 || len(args) > 1 {
+		n, err = strconv.Atoi(args[0])
+		if err != nil || n < 1 || len(args) > 1 {
 			return nil, errors.New("give one positive number, or none")
 		}
 	}
@@ -126,17 +143,18 @@ func answer[T any](t *tracker, result T, text string) {
 
 func (t *tracker) pre(ctx context.Context, reason string, paths []string) error {
 	t.policy.Commit = !t.noCommit
-	return t.changed(t.Pre(ctx, reason, paths, t.policy))
+	return t.printOutcome(t.Pre(ctx, reason, paths, t.policy))
 }
 
 func (t *tracker) post(ctx context.Context, reason string) error {
-	return t.changed(t.Post(ctx, t.session, reason))
+	return t.printOutcome(t.Post(ctx, t.session, reason))
 }
 
-func (t *tracker) changed(o guard.Outcome, err error) error {
+func (t *tracker) printOutcome(o guard.Outcome, err error) error {
 	if err == nil {
 		t.err.print(t.err.notices(o.Notices))
-		answer(t, outcome{string(o.Session.Status), o}, sessionText(o.Session)+field("Undo", t.Command("undo", o.Session.ID)))
+		text := sessionText(o.Session) + field("Undo", t.Command("undo", o.Session.ID))
+		answer(t, outcome{string(o.Session.Status), o}, text)
 	}
 	return err
 }

@@ -22,9 +22,13 @@ func sessionText(s *guard.Session) string {
 	for i, p := range s.Paths {
 		paths[i] = guard.Quote(p)
 	}
-	return field("Session", s.ID) + field("Comment", s.Comment) + field("Status", string(s.Status)) +
+	return field("Session", s.ID) +
+		field("Comment", s.Comment) +
+		field("Status", string(s.Status)) +
 		field("Paths", strings.Join(paths, " ")) +
-		field("PRE", s.Pre+"  "+s.PreComment) + field("POST", cmp.Or(s.Post, "none")+"  "+s.PostComment) + field("Snapshots", where)
+		field("PRE", s.Pre+"  "+s.PreComment) +
+		field("POST", cmp.Or(s.Post, "none")+"  "+s.PostComment) +
+		field("Snapshots", where)
 }
 
 func reportText(r *guard.Report) string {
@@ -50,7 +54,8 @@ func sessionsText(sessions []*guard.Session, indent string) string {
 	var out strings.Builder
 	for _, s := range sessions {
 		fmt.Fprintf(&out, "%s%s  %s  %-6s  %s (%s; PRE %s, POST %s)\n",
-			indent, s.ID, s.Time.Local().Format(time.DateTime), s.Status, escapeLine(s.Comment), plural(len(s.Paths), "path"), short(s.Pre), short(s.Post))
+			indent, s.ID, s.Time.Local().Format(time.DateTime), s.Status, escapeLine(s.Comment),
+			plural(len(s.Paths), "path"), short(s.Pre), short(s.Post))
 	}
 	return cmp.Or(out.String(), indent+"none\n")
 }

@@ -16,7 +16,7 @@ import (
 var helpFiles embed.FS
 
 func helpText(name string) string {
-	text, _ := helpFiles.ReadFile("help/" + name + ".txt") // a test asks for each
+	text, _ := helpFiles.ReadFile("help/" + name + ".txt") // a test checks that each is there
 	return strings.NewReplacer("{formats}", formatNames(), "{kinds}", kindNames()).Replace(string(text))
 }
 
@@ -30,7 +30,8 @@ func formatNames() string {
 
 func commandHelp(c *console, cmd command) string {
 	flags := newFlagSet(cmd.name)
-	if cmd.setUp(c, flags); !flags.HasAvailableFlags() {
+	cmd.setUp(c, flags)
+	if !flags.HasAvailableFlags() {
 		return helpText(cmd.name)
 	}
 	return helpText(cmd.name) + "\nFlags:\n" + flags.FlagUsagesWrapped(100)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
@@ -20,21 +21,24 @@ import (
 // readFlags declares the flags that say how an input is read.
 func readFlags(flags *pflag.FlagSet, opts *adapters.Options) {
 	var formats []string
-	flags.Func("format", "look only for this `LIST` of edit formats; \"default\" and \"all\" are names too", func(list string) (err error) {
+	addFormats := func(list string) (err error) {
 		formats = append(formats, splitList(list)...)
 		opts.Formats, err = adapters.Select(formats...)
 		return err
-	})
+	}
+	setTurns := func(text string) (err error) {
+		opts.Turns, err = adapters.ParseTurns(text)
+		return err
+	}
+	flags.Func("format", "look only for this `LIST` of edit formats; \"default\" and \"all\" are names too", addFormats)
 	flags.Func("input", "the `KIND` of stream or transcript, in place of detection", func(kind string) error {
 		opts.Input = envelope.Kind(kind)
 		return nil
 	})
-	flags.Func("turns", "only this `RANGE` of the turns that hold a change: 3, 2-5, 2- or last", func(text string) (err error) {
-		opts.Turns, err = adapters.ParseTurns(text)
-		return err
-	})
+	flags.Func("turns", "only this `RANGE` of the turns that hold a change: 3, 2-5, 2- or last", setTurns)
 	flags.BoolVar(&opts.Each, "each", false, "make every turn a run of its own, for a stream that stays open")
-	flags.StringVar(&opts.StripPrefix, "strip-prefix", "", "make the reply's paths under `DIR`, such as /workspace, relative")
+	flags.StringVar(&opts.StripPrefix, "strip-prefix", "",
+		"make the reply's paths under `DIR`, such as /workspace, relative")
 	flags.BoolVar(&opts.Strict, "strict", false, "no repairs and no tolerant matching")
 	flags.BoolVar(&opts.ByteExact, "byte-exact", false, "no handling of line endings or final newlines")
 	flags.Func("max-block", "the largest block or target file, as a `SIZE` (default 64M)", limit(&opts.Limits.Block))
@@ -53,18 +57,25 @@ func kindNames() string {
 
 func splitList(list string) []string { return strings.Split(strings.ReplaceAll(list, " ", ""), ",") }
 
-// limit reads a number that may end in K, M or G.
+// sizeUnits are the suffixes of a size.
+var sizeUnits = map[string]int{
+	"": 1, "B": 1,
+	"K": 1 << 10, "KB": 1 << 10, "KI": 1 << 10, "KIB": 1 << 10,
+	"M": 1 << 20, "MB": 1 << 20, "MI": 1 << 20, "MIB": 1 << 20,
+	"G": 1 << 30, "GB": 1 << 30, "GI": 1 << 30, "GIB": 1 << 30,
+}
+
+// limit returns the setter of a flag whose number may end in K, M or G.
 func limit(into *int) func(string) error {
+	const largest = math.MaxInt / 4 // so that sums of limits cannot overflow
 	return func(text string) error {
-		digits, shift := strings.TrimSuffix(strings.TrimSuffix(strings.ToUpper(text), "B"), "I"), 0
-		if unit := strings.IndexAny(digits, "KMG"); unit >= 0 && unit == len(digits)-1 {
-			digits, shift = digits[:unit], 10*(1+strings.IndexByte("KMG", digits[unit]))
-		}
+		digits := strings.TrimRightFunc(text, unicode.IsLetter)
+		unit, known := sizeUnits[strings.ToUpper(text[len(digits):])]
 		n, err := strconv.Atoi(digits)
-		if err != nil || n <= 0 || n > math.MaxInt>>(shift+2) {
+		if err != nil || !known || n <= 0 || n > largest/unit {
 			return errors.New("give a positive number, such as 500, 128M or 2G")
 		}
-		*into = n << shift
+		*into = n * unit
 		return nil
 	}
 }
@@ -95,6 +106,7 @@ func (c *console) stdin(ctx context.Context) io.Reader {
 	r, w := io.Pipe()
 	context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
 	go func() {
+		// The wrapper hides the file's WriteTo, which would not use the larger buffer.
 		_, err := io.CopyBuffer(w, struct{ io.Reader }{os.Stdin}, make([]byte, 64<<10))
 		w.CloseWithError(err)
 	}()

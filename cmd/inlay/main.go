@@ -3,7 +3,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -84,14 +83,7 @@ func run(c *console, args []string) int {
 		c.err.linef("inlay: %v; inlay help lists them", err)
 		return exitUsage
 	}
-	flags := newFlagSet(name)
-	act, code := cmd.setUp(c, flags), exitOK
-	if err = flags.Parse(args); errors.Is(err, pflag.ErrHelp) {
-		c.out.print(commandHelp(c, cmd))
-		return exitOK
-	} else if err = cmp.Or(err, findEmpty(flags)); err == nil {
-		code, err = act(context.Background(), flags.Args())
-	}
+	code, err := cmd.run(c, args)
 	if optionErr, ok := errors.AsType[*adapters.OptionError](err); ok {
 		err = errors.New(wordOptionError(optionErr))
 	}
@@ -106,8 +98,27 @@ func run(c *console, args []string) int {
 	return code
 }
 
-// findEmpty refuses what an unset shell variable leaves, since the default may be dangerous.
-func findEmpty(flags *pflag.FlagSet) (err error) {
+// run parses the command's flags and acts on them. Its error is one of usage.
+func (cmd command) run(c *console, args []string) (int, error) {
+	flags := newFlagSet(cmd.name)
+	act := cmd.setUp(c, flags)
+	err := flags.Parse(args)
+	if errors.Is(err, pflag.ErrHelp) {
+		c.out.print(commandHelp(c, cmd))
+		return exitOK, nil
+	}
+	if err != nil {
+		return 0, err
+	}
+	if err := refuseEmpty(flags); err != nil {
+		return 0, err
+	}
+	return act(context.Background(), flags.Args())
+}
+
+// refuseEmpty refuses an empty value or argument. That is what an unset shell
+// variable leaves, as in -C "$DIR", and the default in its place may be dangerous.
+func refuseEmpty(flags *pflag.FlagSet) (err error) {
 	flags.Visit(func(f *pflag.Flag) {
 		if f.Value.Type() == "string" && f.Value.String() == "" && f.Name != "message" {
 			err = fmt.Errorf("--%s is empty", f.Name)
@@ -134,12 +145,13 @@ func commandFirst(args []string) (string, []string) {
 
 func newFlagSet(name string) *pflag.FlagSet {
 	flags := pflag.NewFlagSet(name, pflag.ContinueOnError)
-	flags.SortFlags, flags.Usage = false, func() {}
+	flags.SortFlags = false
+	flags.Usage = func() {}
 	return flags
 }
 
 // interruptible lets a write finish or roll back at the first signal; a second
-// one kills. A reader of the output who leaves no longer ends the process.
+// one kills. It also catches SIGPIPE, so that `inlay apply --tee | head` still applies.
 func interruptible(ctx context.Context) context.Context {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	signals := []os.Signal{syscall.SIGTERM}

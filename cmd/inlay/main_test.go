@@ -79,7 +79,11 @@ func swap(old, new string) string {
 
 func TestEveryCommandHasHelp(t *testing.T) {
 	for _, cmd := range commands() {
-		if text := commandHelp(newConsole(), cmd); !strings.HasPrefix(text, "Usage: inlay "+cmd.name) || !strings.Contains(helpText("inlay"), "\n  "+cmd.name+" ") {
+		if text := commandHelp(
+			newConsole(),
+			cmd,
+		); !strings.HasPrefix(text, "Usage: inlay "+cmd.name) ||
+			!strings.Contains(helpText("inlay"), "\n  "+cmd.name+" ") {
 			t.Errorf("the help of %s is missing: %q", cmd.name, text)
 		}
 	}

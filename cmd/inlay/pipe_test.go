@@ -188,7 +188,11 @@ func TestLimitsEndAnEndlessInput(t *testing.T) {
 				}
 			}()
 			report, _ := io.ReadAll(out)
-			if name, _, _ := strings.Cut(limit.flag, "="); !bytes.Contains(report, []byte(`"too_large"`)) || !bytes.Contains(report, []byte(name)) {
+			if name, _, _ := strings.Cut(
+				limit.flag,
+				"=",
+			); !bytes.Contains(report, []byte(`"too_large"`)) ||
+				!bytes.Contains(report, []byte(name)) {
 				t.Errorf("%s, gzip %v: %.300s", limit.flag, packed, report)
 			}
 			wantExit(t, cmd, exitRefused)

@@ -30,7 +30,8 @@ func (s *stream) showProgress(inputs []apply.Input) (stop func()) {
 	for i := range inputs {
 		inputs[i].OnRead = func(n int) { read.Add(int64(n)) }
 	}
-	done, ticker := make(chan struct{}), time.NewTicker(100*time.Millisecond)
+	done := make(chan struct{})
+	ticker := time.NewTicker(100 * time.Millisecond)
 	var drawing sync.WaitGroup
 	drawing.Go(func() {
 		for {
@@ -59,12 +60,13 @@ func (s *stream) drawProgress(read, total int64, files int) {
 		return
 	}
 	full := int(read * barWidth / total)
-	_, _ = fmt.Fprintf(s.file, "\r[%s%s] %3d%% of %s, %.1f MB",
-		strings.Repeat("#", full), strings.Repeat("-", barWidth-full), read*100/total, plural(files, "file"), float64(total)/1e6)
+	bar := strings.Repeat("#", full) + strings.Repeat("-", barWidth-full)
+	percent := read * 100 / total
+	_, _ = fmt.Fprintf(s.file, "\r[%s] %3d%% of %s, %.1f MB", bar, percent, plural(files, "file"), float64(total)/1e6)
 	s.screen.progress = true
 }
 
-// wipeProgress needs the screen's lock.
+// wipeProgress takes the bar off the screen, whose lock the caller holds.
 func (s *stream) wipeProgress() {
 	if s.screen.progress {
 		_, _ = io.WriteString(s.file, "\r\x1b[K")

@@ -27,8 +27,9 @@ func raceShell(t *testing.T, root, script string) string {
 }
 
 const (
-	raceCommitAll = "git init -q; git config maintenance.auto false; git config user.name T; git config user.email t@example.invalid; git add -A; git commit -qm first"
-	raceFsck      = "git fsck --strict; git --git-dir .git/.guarded-edit fsck --strict"
+	raceCommitAll = "git init -q; git config maintenance.auto false; git config user.name T; " +
+		"git config user.email t@example.invalid; git add -A; git commit -qm first"
+	raceFsck = "git fsck --strict; git --git-dir .git/.guarded-edit fsck --strict"
 )
 
 func TestRaceOf24ProcessesOnOneFile(t *testing.T) {
@@ -46,7 +47,9 @@ func TestRaceOf24ProcessesOnOneFile(t *testing.T) {
 			for line := range strings.Lines(original) {
 				edited := strings.Replace(line, "old", "new", 1)
 				cmd := inlayIn(t, root, "apply", c.flag)
-				cmd.Stdin, cmd.Stderr = strings.NewReader(raceSwap("file", strings.TrimSpace(line), strings.TrimSpace(edited))), &strings.Builder{}
+				cmd.Stdin, cmd.Stderr = strings.NewReader(
+					raceSwap("file", strings.TrimSpace(line), strings.TrimSpace(edited)),
+				), &strings.Builder{}
 				noError(t, cmd.Start())
 				runs, want = append(runs, cmd), want+edited
 			}
@@ -69,7 +72,8 @@ func TestRaceOf24ProcessesOnOneFile(t *testing.T) {
 // killState is the tree, the user's staging, and what is on the branch.
 func killState(t *testing.T, root string) map[string]string {
 	t.Helper()
-	state := map[string]string{"git": raceShell(t, root, "git status --porcelain=v2 -uall; git log --format=%T; find .git -name '*.lock' -o -name journal -o -name scratch")}
+	state := map[string]string{"git": raceShell(t, root, "git status --porcelain=v2 -uall; git log --format=%T; "+
+		"find .git -name '*.lock' -o -name journal -o -name scratch")}
 	noError(t, filepath.WalkDir(root, func(name string, e fs.DirEntry, err error) error {
 		if err == nil && e.Name() == ".git" {
 			return filepath.SkipDir
@@ -101,7 +105,8 @@ func TestKillAtRandomMoments(t *testing.T) {
 			root := filepath.Join(home, "root")
 			noError(t, os.WriteFile(filepath.Join(home, "reply"), []byte(reply), 0o666))
 			raceShell(t, home, "mkdir start; cd start; for i in $(seq 0 21); do echo old >file$i; done;"+raceCommitAll+
-				"; echo more | tee -a file0 file20 file21; git add file20; inlay guard pre earlier --no-commit -- earlier; inlay guard post earlier;"+c.setUp)
+				"; echo more | tee -a file0 file20 file21; git add file20; "+
+				"inlay guard pre earlier --no-commit -- earlier; inlay guard post earlier;"+c.setUp)
 			// start returns once the run has written its journal, or has ended.
 			start := func() (*os.Process, chan error) {
 				raceShell(t, home, "rm -rf root; cp -pR start root")
@@ -150,5 +155,6 @@ func killFindsJournal(root string) bool {
 
 // raceSwap is a reply that replaces one text with another in a file.
 func raceSwap(path, from, to string) string {
-	return fmt.Sprintf("<proposed_file_replace_substring file_path=%q>\n<old_str>%s</old_str>\n<new_str>%s</new_str>\n</proposed_file_replace_substring>\n", path, from, to)
+	return fmt.Sprintf("<proposed_file_replace_substring file_path=%q>\n<old_str>%s</old_str>\n"+
+		"<new_str>%s</new_str>\n</proposed_file_replace_substring>\n", path, from, to)
 }

@@ -30,11 +30,12 @@ func (c *console) reviewer(ctx context.Context) (func(apply.Preview) apply.Decis
 	return r.ask, nil
 }
 
+// A review asks a person about each change.
 type review struct {
 	ctx context.Context
 	*stream
 	keys *bufio.Reader
-	all  bool // has been accepted, which holds for later runs too
+	all  bool // the answer was "all the rest", which holds for later runs too
 }
 
 func (r *review) ask(p apply.Preview) apply.Decision {
@@ -50,7 +51,8 @@ func (r *review) ask(p apply.Preview) apply.Decision {
 	for _, problem := range p.Verdict.Problems {
 		r.print(r.problem(p.Event.Source, problem))
 	}
-	fits, question := len(p.Verdict.Problems) == 0, "Apply this change? [y]es, [n]o, [a]ll the rest, [q]uit and apply nothing: "
+	fits := len(p.Verdict.Problems) == 0
+	question := "Apply this change? [y]es, [n]o, [a]ll the rest, [q]uit and apply nothing: "
 	switch {
 	case !fits:
 		question = "This change does not fit. [s]kip it, or [q]uit and apply nothing: "

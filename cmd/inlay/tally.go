@@ -15,6 +15,11 @@ type tally struct {
 	last     *apply.Report
 }
 
+// talliedStatuses are the statuses, in the order that a summary names them.
+var talliedStatuses = []apply.Status{
+	apply.Applied, apply.Planned, apply.Unchanged, apply.Partial, apply.Refused, apply.Empty, apply.Failed,
+}
+
 func (t *tally) add(r *apply.Report) {
 	t.runs++
 	t.byStatus[r.Status]++
@@ -39,7 +44,7 @@ func (a *applier) showTally(t tally, inputs []apply.Input) {
 		return
 	}
 	var counts []string
-	for _, status := range []apply.Status{apply.Applied, apply.Planned, apply.Unchanged, apply.Partial, apply.Refused, apply.Empty, apply.Failed} {
+	for _, status := range talliedStatuses {
 		if n := t.byStatus[status]; n > 0 {
 			counts = append(counts, fmt.Sprint(n, " ", status))
 		}
@@ -48,7 +53,9 @@ func (a *applier) showTally(t tally, inputs []apply.Input) {
 	reached := slices.IndexFunc(inputs, func(in apply.Input) bool {
 		return t.last.Source == in.Name || strings.HasPrefix(t.last.Source, in.Name+"#")
 	})
-	if left := len(inputs) - 1 - reached; reached >= 0 && left > 0 && t.last.Err() != nil && !a.opts.KeepGoing {
+	left := len(inputs) - 1 - reached
+	wasStopped := t.last.Err() != nil && !a.opts.KeepGoing
+	if wasStopped && reached >= 0 && left > 0 {
 		summary += "; stopped with " + plural(left, "input") + " left (--keep-going goes on)"
 	}
 	a.err.linef("%s", summary)

@@ -130,7 +130,8 @@ func (s *stream) snapshots(session *guard.Session) string {
 	if session.OnBranch {
 		where = ", on the branch"
 	}
-	return s.paint(dim, fmt.Sprintf("session %s, PRE %s, POST %s%s", session.ID, short(session.Pre), short(session.Post), where)) + "\n"
+	line := fmt.Sprintf("session %s, PRE %s, POST %s%s", session.ID, short(session.Pre), short(session.Post), where)
+	return s.paint(dim, line) + "\n"
 }
 
 func (a *applier) outcome(r *apply.Report) string {
@@ -140,7 +141,8 @@ func (a *applier) outcome(r *apply.Report) string {
 			changed++
 		}
 	}
-	files, problems := plural(changed, "file"), plural(len(r.Problems), "problem")
+	files := plural(changed, "file")
+	problems := plural(len(r.Problems), "problem")
 	done := files + " changed"
 	if a.opts.DryRun {
 		done = files + " would change; nothing was written"
