@@ -15,29 +15,36 @@ var markupOpeners = []Opener{
 // strayEvent starts a line of a stream that was taken for prose.
 const strayEvent = `data: {"`
 
-// maxFence bounds the marks of a fence.
-const maxFence = 512
+// The least and the most marks of a fence.
+const (
+	minFence = 3
+	maxFence = 512
+)
 
 type fence struct {
 	char   byte
 	length int
 }
 
+func isFenceMark(b int) bool { return b == '`' || b == '~' }
+
 // FenceLine reads a line as a code fence. It returns the run of backticks or
 // tildes and the info string after it, or "" if the line is no fence.
 func FenceLine(line []byte) (marks, info string) {
 	line = bytes.TrimSpace(line)
-	if len(line) < 3 || line[0] != '`' && line[0] != '~' {
+	if len(line) < minFence || !isFenceMark(int(line[0])) {
 		return "", ""
 	}
 	rest := bytes.TrimLeft(line, string(line[:1]))
-	if len(line)-len(rest) < 3 || line[0] == '`' && bytes.IndexByte(rest, '`') >= 0 {
+	length := len(line) - len(rest)
+	isCodeSpan := line[0] == '`' && bytes.IndexByte(rest, '`') >= 0
+	if length < minFence || isCodeSpan {
 		return "", ""
 	}
-	return string(line[:len(line)-len(rest)]), string(bytes.TrimSpace(rest))
+	return string(line[:length]), string(bytes.TrimSpace(rest))
 }
 
-// markup reads Markdown or reasoning at the origin, and reports whether there was any.
+// markup reads Markdown or reasoning at the origin, and reports whether it skipped any.
 func (s *Scanner) markup(lineStart bool) bool {
 	switch b := s.c.At(0); {
 	case b == 0:
@@ -45,9 +52,10 @@ func (s *Scanner) markup(lineStart bool) bool {
 	case b == '<':
 		return s.reasoning(lineStart)
 	case lineStart && s.c.Has(0, strayEvent):
-		s.c.Hint(s.c.Pos(), "", "this looks like a provider's stream, but other text comes first, so it was read as prose; remove that text")
+		s.c.Hint(s.c.Pos(), change.Note{Message: "this looks like a provider's stream, " +
+			"but other text comes first, so it was read as prose; remove that text"})
 	case lineStart:
-		return (b == '`' || b == '~') && s.codeFence(byte(b))
+		return isFenceMark(b) && s.codeFence(byte(b))
 	case b == '`':
 		s.codeSpan()
 		return true
@@ -74,10 +82,10 @@ func (s *Scanner) codeFence(char byte) bool {
 	for n < maxFence && c.At(n) == int(char) {
 		n++
 	}
-	if n < 3 {
+	if n < minFence {
 		return false
 	}
-	// A closing fence has nothing after it, and one byte tells.
+	// A closing fence has no info string. Only the next byte is checked, to bound the look-ahead.
 	bare := c.At(n) == EOF || c.At(n) <= ' '
 	c.Skip(n)
 	if !c.InFence() {
@@ -88,6 +96,7 @@ func (s *Scanner) codeFence(char byte) bool {
 	return true
 }
 
+// codeSpan passes a run of backticks, which may open or close an inline code span.
 func (s *Scanner) codeSpan() {
 	c := &s.c
 	n := 0
@@ -95,33 +104,54 @@ func (s *Scanner) codeSpan() {
 		c.Skip(1)
 	}
 	switch {
-	case c.span == n:
-		c.span, s.inMention = 0, false
-	case c.span == 0 && n < 3:
-		c.span, s.inMention = n, c.At(0) == '<'
+	case c.spanTicks == n:
+		s.endCodeSpan()
+	case c.spanTicks == 0 && n < minFence:
+		c.spanTicks = n
+		s.inMention = c.At(0) == '<'
 	}
 }
 
+func (s *Scanner) endCodeSpan() {
+	s.c.spanTicks = 0
+	s.inMention = false
+}
+
+// reasoningTags are the tags that models put around their reasoning.
+var reasoningTags = []struct {
+	opener, closer string
+	// openedByPrompt says that a chat template may write the opener, so that the reply holds only the closer.
+	openedByPrompt bool
+}{
+	{"<think>", "</think>", true},
+	{"<thinking>", "</thinking>", false},
+}
+
+// reasoning passes a reasoning tag at the origin, and reports whether there was one.
+// Amid a line, a tag is only being mentioned.
 func (s *Scanner) reasoning(lineStart bool) bool {
 	c := &s.c
-	for _, name := range [...]string{"think>", "thinking>"} {
+	for _, tag := range reasoningTags {
 		switch {
-		case c.Has(1, name):
+		case c.Has(0, tag.opener):
 			s.sawThink = true
 			pos := c.Pos()
-			c.Skip(1 + len(name))
+			c.Skip(len(tag.opener))
 			if lineStart {
-				s.skipReasoning(pos, "</"+name)
+				s.skipReasoning(pos, tag.closer)
 			}
 			return true
-		case c.At(1) == '/' && c.Has(2, name):
-			if lineStart && !s.sawThink && name == "think>" {
-				c.Void(c.Pos())
-				c.fence, c.wrapper = fence{}, ""
+		case c.Has(0, tag.closer):
+			if lineStart && !s.sawThink && tag.openedByPrompt {
+				c.out.voidMessage(c.Pos())
+				c.fence = fence{}
+				c.Leave()
 			}
 			s.sawThink = true
-			c.Skip(2 + len(name))
-			s.endReasoning(lineStart)
+			c.Skip(len(tag.closer))
+			if lineStart {
+				s.startAnswer()
+			}
 			return true
 		}
 	}
@@ -134,12 +164,13 @@ func (s *Scanner) skipReasoning(pos change.Pos, closer string) {
 	for c.At(0) != EOF {
 		i := bytes.IndexByte(c.Buffered(), '<')
 		if i < 0 {
-			c.SkipBuffered()
+			c.skipBuffered()
 			continue
 		}
-		if c.Skip(i); c.Has(0, closer) {
+		c.Skip(i)
+		if c.Has(0, closer) {
 			c.Skip(len(closer))
-			s.endReasoning(true)
+			s.startAnswer()
 			return
 		}
 		c.Skip(1)
@@ -147,9 +178,8 @@ func (s *Scanner) skipReasoning(pos change.Pos, closer string) {
 	c.CutOff(pos, "", "its reasoning, with no "+closer)
 }
 
-// endReasoning lets the answer start right behind the closing tag.
-func (s *Scanner) endReasoning(answerFollows bool) {
-	if answerFollows {
-		s.c.proseStart, s.fresh = s.c.Offset(), true
-	}
+// startAnswer treats the text right behind the reasoning as the start of a line.
+func (s *Scanner) startAnswer() {
+	s.c.proseStart = s.c.Offset()
+	s.atLineStart = true
 }

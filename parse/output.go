@@ -6,16 +6,9 @@ import (
 	"github.com/inlay/inlay/parse/change"
 )
 
-// Options say how a reply is read.
-type Options struct {
-	Strict    bool // a repair is a problem
-	ByteExact bool // CRLF stays CRLF
-	Each      bool // every turn is a run of its own
-	Limits    Limits
-}
-
 // An Output numbers the events of one input by turn and run, holds them to the
-// limits, and hands them on.
+// limits, and hands them on. It belongs to the code that reads the whole input;
+// a format reports through its [Cursor].
 type Output struct {
 	Options
 	// Source names the next run; one that has begun keeps its name.
@@ -25,14 +18,16 @@ type Output struct {
 
 	yield   func(change.Event) bool
 	stopped bool
-	muted   func() bool // reports that a reader was cut short, so what it says is not true
+	// scanned is the text being scanned, if any. Once it has overflowed, a format sees a
+	// false end of the input, so what the format reports is dropped.
+	scanned *Buffer
 
 	turn     int
-	turnUsed bool
-	runs     int
+	turnUsed bool // the current turn has an event
+	runs     int  // how many have ended
 	run      runTally
 	message  messageTally
-	last     change.Pos
+	last     change.Pos // of the latest event
 }
 
 type runTally struct {
@@ -42,9 +37,10 @@ type runTally struct {
 	hint                             *change.Note
 }
 
+// A messageTally says what a stray </think> in the current message would cancel.
 type messageTally struct {
 	firstTurn, firstRun int
-	edits               int // events that a void would cancel
+	events              int
 }
 
 // NewOutput returns an Output that calls yield until it returns false.
@@ -58,19 +54,24 @@ func NewOutput(source string, opts Options, yield func(change.Event) bool) *Outp
 func (o *Output) Stopped() bool { return o.stopped }
 
 func (o *Output) send(pos change.Pos, e change.Event) {
-	if o.stopped || o.muted != nil && o.muted() {
+	overflowed := o.scanned != nil && o.scanned.Overflowed()
+	if o.stopped || overflowed {
 		return
 	}
 	if o.run.events == 0 {
 		o.run.source = o.Source
 	}
-	e.Source, e.Turn, e.Pos = o.run.source, o.turn, pos
+	e.Source = o.run.source
+	e.Pos = pos
 	if e.End {
 		e.Turn = max(o.run.lastTurn, 1)
 	} else {
-		o.turnUsed, o.last, o.run.lastTurn = true, pos, o.turn
+		e.Turn = o.turn
+		o.turnUsed = true
+		o.last = pos
+		o.run.lastTurn = o.turn
 		o.run.events++
-		o.message.edits++
+		o.message.events++
 	}
 	o.stopped = !o.yield(e)
 }
@@ -81,30 +82,38 @@ func (o *Output) Change(pos change.Pos, c *change.Change) {
 	o.run.bytes += c.Size()
 	switch {
 	case o.run.changes > o.Limits.Changes:
-		o.Abort(pos, change.Problemf(change.TooLarge, "the run holds more than %d changes; split it, or raise --max-changes", o.Limits.Changes))
+		o.Abort(pos, tooLarge(change.RaiseMaxChanges, "the run holds more than %d changes; split it", o.Limits.Changes))
 	case o.run.bytes > o.Limits.Total:
-		o.Abort(pos, change.Problemf(change.TooLarge, "the run holds more than %d bytes of changes; split it, or raise --max-total", o.Limits.Total))
+		o.Abort(pos, tooLarge(change.RaiseMaxTotal,
+			"the run holds more than %d bytes of changes; split it", o.Limits.Total))
 	case !c.ValidUTF8():
 		o.Refuse(pos, c.Path, change.Problemf(change.BadEncoding,
-			"the change holds bytes that are not UTF-8, or half of a surrogate pair; save the reply as UTF-8, or ask for it again"))
+			"the change holds bytes that are not UTF-8, or half of a surrogate pair; "+
+				"save the reply as UTF-8, or ask for it again"))
 	default:
-		c.Summary, c.Recorded = validUTF8(c.Summary), c.Recorded || o.Recorded
+		c.Summary = validUTF8(c.Summary)
+		c.Recorded = c.Recorded || o.Recorded
 		o.send(pos, change.Event{Change: c})
 	}
 }
 
 // Refuse reports a problem with the named file, or with no file if path is "".
 func (o *Output) Refuse(pos change.Pos, path string, p *change.Problem) {
-	p.Pos, p.Code, p.Path, p.Message = pos, validUTF8(p.Code), validUTF8(path), validUTF8(p.Message)
-	if o.run.problems++; o.run.problems == o.Limits.Changes+1 {
-		o.Abort(pos, change.Problemf(change.TooLarge, "the run holds more than %d problems; mend the first ones, or raise --max-changes", o.Limits.Changes))
+	p.Pos = pos
+	p.Code = validUTF8(p.Code)
+	p.Path = validUTF8(path)
+	p.Message = validUTF8(p.Message)
+	o.run.problems++
+	if o.run.problems == o.Limits.Changes+1 {
+		o.Abort(pos, tooLarge(change.RaiseMaxChanges,
+			"the run holds more than %d problems; mend the first ones", o.Limits.Changes))
 	}
 	o.send(pos, change.Event{Problem: p})
 }
 
 // Abort reports a problem after which nothing more can be read, and ends the run.
 func (o *Output) Abort(pos change.Pos, p *change.Problem) {
-	o.muted = nil
+	o.scanned = nil // this problem must get through, even after an overflow
 	p.Pos = pos
 	o.send(pos, change.Event{Problem: p})
 	o.send(pos, change.Event{End: true})
@@ -113,7 +122,10 @@ func (o *Output) Abort(pos change.Pos, p *change.Problem) {
 
 // Note reports something tolerated or left out.
 func (o *Output) Note(pos change.Pos, n change.Note) {
-	n.Pos, n.Code, n.Path, n.Message = pos, validUTF8(n.Code), validUTF8(n.Path), validUTF8(n.Message)
+	n.Pos = pos
+	n.Code = validUTF8(n.Code)
+	n.Path = validUTF8(n.Path)
+	n.Message = validUTF8(n.Message)
 	if p := n.Strict(); p != nil && o.Strict {
 		o.Refuse(pos, p.Path, p)
 		return
@@ -121,21 +133,19 @@ func (o *Output) Note(pos change.Pos, n change.Note) {
 	o.send(pos, change.Event{Note: &n})
 }
 
-// Repaired notes a slip that was mended.
-func (o *Output) Repaired(pos change.Pos, path, what string) {
-	o.Note(pos, change.Note{Code: change.Repaired, Path: path, Message: what})
-}
-
-// Hint leaves a note that is reported only if the run turns out empty.
-func (o *Output) Hint(pos change.Pos, path, message string) {
+// hint keeps the first hint of a run, for EndRun.
+func (o *Output) hint(pos change.Pos, n change.Note) {
 	if o.run.hint == nil {
-		o.run.hint = &change.Note{Code: change.Info, Pos: pos, Path: path, Message: message}
+		n.Code = change.Info
+		n.Pos = pos
+		o.run.hint = new(n)
 	}
 }
 
 // Propose reports something that is not a file edit.
 func (o *Output) Propose(pos change.Pos, p change.Proposal) {
-	p.Kind, p.Command = validUTF8(p.Kind), validUTF8(p.Command)
+	p.Kind = validUTF8(p.Kind)
+	p.Command = validUTF8(p.Command)
 	for i, a := range p.Attributes {
 		p.Attributes[i] = change.Attribute{Name: validUTF8(a.Name), Value: validUTF8(a.Value)}
 	}
@@ -144,9 +154,11 @@ func (o *Output) Propose(pos change.Pos, p change.Proposal) {
 
 // Meta reports the reply's summary or follow-up.
 func (o *Output) Meta(pos change.Pos, m change.Meta) {
-	if m != (change.Meta{}) {
-		o.send(pos, change.Event{Meta: &change.Meta{Summary: validUTF8(m.Summary), FollowUp: validUTF8(m.FollowUp)}})
+	if m == (change.Meta{}) {
+		return
 	}
+	valid := change.Meta{Summary: validUTF8(m.Summary), FollowUp: validUTF8(m.FollowUp)}
+	o.send(pos, change.Event{Meta: &valid})
 }
 
 // Turn returns the number of the current turn.
@@ -160,7 +172,12 @@ func (o *Output) EndTurn() {
 	if o.Each {
 		o.EndRun()
 	}
-	o.turn, o.turnUsed = o.turn+1, false
+	o.startTurn(o.turn + 1)
+}
+
+func (o *Output) startTurn(number int) {
+	o.turn = number
+	o.turnUsed = false
 }
 
 // EndRun ends the current run.
@@ -169,9 +186,10 @@ func (o *Output) EndRun() {
 		o.Note(hint.Pos, *hint)
 	}
 	o.send(o.last, change.Event{End: true})
-	o.run, o.runs = runTally{}, o.runs+1
+	o.run = runTally{}
+	o.runs++
 	if !o.Each {
-		o.turn, o.turnUsed = 1, false
+		o.startTurn(1)
 	}
 }
 
@@ -190,20 +208,21 @@ func (o *Output) Close() {
 	}
 }
 
-// BeginMessage marks the point back to which Void reaches.
-func (o *Output) BeginMessage() { o.message = messageTally{firstTurn: o.turn, firstRun: o.runs} }
+// beginMessage marks the point back to which voidMessage reaches.
+func (o *Output) beginMessage() { o.message = messageTally{firstTurn: o.turn, firstRun: o.runs} }
 
-// Void cancels what the current message has reported: it was reasoning.
-func (o *Output) Void(pos change.Pos) {
+// voidMessage cancels what the current message has reported: it was reasoning.
+func (o *Output) voidMessage(pos change.Pos) {
 	switch {
-	case o.message.edits == 0:
+	case o.message.events == 0:
 	case o.runs > o.message.firstRun:
 		o.Refuse(pos, "", change.Problemf(change.Void,
-			"this </think> shows that the turns before it were reasoning, but each was a run of its own; undo them, and do not use --each with this model"))
+			"this </think> shows that the turns before it were reasoning, but each was a run of its own; undo them",
+		).With(change.DropEach))
 	default:
 		o.Note(pos, change.Note{Code: change.Void, Since: o.message.firstTurn,
 			Message: "the reply began inside its reasoning, so what stands before this </think> does not count"})
-		o.turn, o.turnUsed = o.turn+1, false
+		o.startTurn(o.turn + 1)
 	}
 }
 

@@ -31,6 +31,7 @@ type places struct {
 	wrapped Wrapped
 }
 
+// A mark says that the wrapped text from offset at on came from pos in the input.
 type mark struct {
 	at       int64
 	pos      change.Pos
@@ -59,17 +60,20 @@ func (p *places) mark(at int64) {
 func (p *places) advance(text []byte) change.Pos {
 	end := p.at + int64(len(text))
 	passed := 0
-	for ; passed < len(p.marks) && p.marks[passed].at <= end; passed++ {
+	for passed < len(p.marks) && p.marks[passed].at <= end {
 		m := p.marks[passed]
 		text = text[m.at-p.at:]
-		p.at, p.pos, p.frozen = m.at, m.pos, !m.verbatim
+		p.at = m.at
+		p.pos = m.pos
+		p.frozen = !m.verbatim
+		passed++
 	}
 	if passed > len(p.marks)/2 {
-		p.marks = slices.Delete(p.marks, 0, passed) // keeps the room
+		p.marks = slices.Delete(p.marks, 0, passed) // unlike slicing, this keeps the capacity
 	} else {
 		p.marks = p.marks[passed:]
 	}
-	p.crs.dropBefore(p.at) // a mark's place has counted these
+	p.crs.dropBefore(p.at) // the last mark's place already includes these
 	crs := p.crs.dropBefore(end)
 	p.at = end
 	if p.frozen {

@@ -2,27 +2,33 @@ package parse
 
 import (
 	"io"
+	"math"
 	"sync"
 
 	"github.com/inlay/inlay/parse/change"
 )
 
-// A cut-off opener this long at the very end of a reply is no accident of prose.
-const tellingPrefix = 6
+// A reply that ends in this many of an opener's first bytes, or more, counts as cut off.
+// Fewer may be an accident of prose.
+const minCutOpener = 6
 
-// A Scanner reads the messages of one input.
+// A Scanner reads the messages of one input. It passes over prose, follows Markdown
+// and reasoning tags, and calls a format's reader at each of its openers.
 type Scanner struct {
+	text    Buffer
 	c       Cursor
 	openers []opener
 
-	// Prose is skipped by looking at two bytes at a time.
-	stops             [256]uint8
+	// stops is 1 for a newline and for the first byte of each inline opener. It holds
+	// numbers so that eight entries can be ORed and tested at once.
+	stops [256]uint8
+	// inline and lineStart hold the openers that count amid a line, and at its start.
 	inline, lineStart pairSet
 
-	fresh     bool // the origin is at a line start that has not been looked at
-	inMention bool // the open inline code span starts with a tag
-	sawThink  bool // a reasoning tag has occurred in this message
-	sawNUL    bool // the input has been refused for a NUL byte
+	atLineStart bool // the origin is at a line start that has not been looked at
+	inMention   bool // the open inline code span starts with a tag, as in `<dyad-write>`
+	sawThink    bool // a reasoning tag has occurred in this message
+	sawNUL      bool // the input has been refused for a NUL byte
 }
 
 type opener struct {
@@ -31,19 +37,20 @@ type opener struct {
 	read   BlockReader
 }
 
-// A pairSet holds the first two bytes of some texts, and a few pairs besides:
-// of the second byte it keeps six bits, since every input needs two sets.
+// A pairSet is a quick filter on the first two bytes of some texts. For each first byte
+// it has a bit for the second byte modulo 64. That keeps it small; the price is that has
+// is true for a few other pairs, which the full comparison then rejects.
 type pairSet [256]uint64
 
 func (s *pairSet) add(text string) {
 	if len(text) == 1 {
-		s[text[0]] = 1<<64 - 1
+		s[text[0]] = math.MaxUint64 // any byte may follow
 		return
 	}
 	s[text[0]] |= 1 << (text[1] % 64)
 }
 
-func (s *pairSet) has(a, b byte) bool { return s[a]&(1<<(b%64)) != 0 }
+func (s *pairSet) has(first, second byte) bool { return s[first]&(1<<(second%64)) != 0 }
 
 // NewScanner returns a Scanner that reports the blocks of formats to out. Where
 // two formats share an opener, the earlier is asked first.
@@ -52,7 +59,8 @@ func NewScanner(formats []Format, out *Output) *Scanner {
 	if !ok {
 		s = new(Scanner)
 	}
-	s.c = Cursor{Window: &Window{limit: out.Limits.Block, foldCRLF: !out.ByteExact}, Output: out}
+	s.text = Buffer{Window{limit: out.Limits.Block, foldCRLF: !out.ByteExact}}
+	s.c = Cursor{out: out}
 	for _, f := range formats {
 		read := f.NewReader()
 		for _, o := range f.Openers {
@@ -79,7 +87,7 @@ var spareScanners sync.Pool
 
 // Release ends the use of s, so that another Scanner may have its memory. Call it only once.
 func (s *Scanner) Release() {
-	s.c.Release()
+	s.text.Release()
 	clear(s.openers)
 	*s = Scanner{openers: s.openers[:0]}
 	spareScanners.Put(s)
@@ -90,37 +98,63 @@ func (s *Scanner) Format() string { return s.c.format }
 
 // Scan reads one message. It returns where that ended, and r's error if it had one.
 func (s *Scanner) Scan(r io.Reader) (change.Pos, error) {
-	c := &s.c
-	c.reset(r)
-	*c = Cursor{Window: c.Window, Output: c.Output}
-	s.fresh, s.inMention, s.sawThink = true, false, false
-	c.BeginMessage()
-	c.muted = c.Overflowed
-	for !c.Stopped() && c.At(0) != EOF {
-		if s.fresh {
+	c, out := &s.c, s.c.out
+	s.text.reset(r)
+	*c = Cursor{Window: &s.text.Window, Limits: out.Limits, Recorded: out.Recorded, out: out}
+	s.atLineStart = true
+	s.inMention = false
+	s.sawThink = false
+	out.beginMessage()
+	out.scanned = &s.text
+	for !out.Stopped() && c.At(0) != EOF {
+		if s.atLineStart {
 			s.startLine()
-			continue
-		}
-		ahead := c.Buffered()
-		n := s.prose(ahead)
-		c.Skip(n)
-		switch {
-		case n == len(ahead):
-		case ahead[n] == '\n':
-			c.Skip(1)
-			s.fresh = true
-		case !s.markup(false) && !s.block(false):
-			c.Skip(1)
+		} else {
+			s.continueLine()
 		}
 	}
 	if c.wrapper != "" {
 		c.CutOff(c.wrapperPos, "", c.wrapper)
 	}
-	c.muted = nil
-	return c.Pos(), c.Err()
+	out.scanned = nil
+	return c.Pos(), s.text.Err()
 }
 
-// prose returns how many bytes of text certainly start nothing.
+// startLine passes a line's indentation, and reads what may only stand first on a line.
+func (s *Scanner) startLine() {
+	c := &s.c
+	s.atLineStart = false
+	s.endCodeSpan()
+	for b := c.At(0); b == ' ' || b == '\t'; b = c.At(0) {
+		c.Skip(1)
+	}
+	if !s.block(true) {
+		s.markup(true)
+	}
+}
+
+// continueLine passes the prose that has arrived, and reads what follows it.
+func (s *Scanner) continueLine() {
+	c := &s.c
+	ahead := c.Buffered()
+	n := s.prose(ahead)
+	c.Skip(n)
+	if n == len(ahead) {
+		return
+	}
+	if ahead[n] == '\n' {
+		c.Skip(1)
+		s.atLineStart = true
+		return
+	}
+	taken := s.markup(false) || s.block(false)
+	if !taken {
+		c.Skip(1)
+	}
+}
+
+// prose returns how many bytes of text certainly start nothing. It stops at a possible
+// opener, at the newline before one, or where too little is left to tell.
 func (s *Scanner) prose(text []byte) int {
 	stops := &s.stops
 	for i := 0; ; i++ {
@@ -141,26 +175,16 @@ func (s *Scanner) prose(text []byte) int {
 				return i
 			}
 		default:
-			first := i + 1
+			first := i + 1 // of the next line, after its indentation
 			for first+2 < len(text) && (text[first] == ' ' || text[first] == '\t') {
 				first++
 			}
 			if first+2 >= len(text) || s.lineStart.has(text[first], text[first+1]) {
 				return i
 			}
-			s.c.span, s.inMention, i = 0, false, first-1
+			s.endCodeSpan()
+			i = first - 1 // the loop goes on at first
 		}
-	}
-}
-
-func (s *Scanner) startLine() {
-	c := &s.c
-	s.fresh, s.inMention, c.span = false, false, 0
-	for b := c.At(0); b == ' ' || b == '\t'; b = c.At(0) {
-		c.Skip(1)
-	}
-	if !s.block(true) {
-		s.markup(true)
 	}
 }
 
@@ -170,30 +194,42 @@ func (s *Scanner) block(lineStart bool) bool {
 	if s.inMention {
 		return false
 	}
-	first, start := c.At(0), c.Offset()
+	first := c.At(0)
 	for i := range s.openers {
 		o := &s.openers[i]
-		if int(o.Text[0]) != first || o.LineStart != lineStart {
-			continue
-		}
-		shared := c.Shared(0, o.Text)
-		if shared < len(o.Text) && (shared < tellingPrefix || c.At(shared) != EOF) {
-			continue
-		}
-		pos := c.Pos()
-		if c.format = o.format; shared < len(o.Text) {
-			c.CutOff(pos, "", "what looks like the start of an edit")
-		} else {
-			o.read(c)
-		}
-		if c.format = ""; c.Overflowed() {
-			c.Abort(pos, c.Limits.BlockTooLarge())
-			return true
-		}
-		if c.Offset() > start {
-			c.proseStart, s.fresh = c.Offset(), c.buf[c.origin-1] == '\n'
+		if int(o.Text[0]) == first && o.LineStart == lineStart && s.offer(o) {
 			return true
 		}
 	}
 	return false
+}
+
+// offer calls o's reader if o stands at the origin, and reports whether that took any text.
+func (s *Scanner) offer(o *opener) bool {
+	c := &s.c
+	matched := c.CommonPrefix(0, o.Text)
+	whole := matched == len(o.Text)
+	cutOff := !whole && matched >= minCutOpener && c.At(matched) == EOF
+	if !whole && !cutOff {
+		return false
+	}
+	start := c.Offset()
+	pos := c.Pos()
+	c.format = o.format
+	if cutOff {
+		c.CutOff(pos, "", "what looks like the start of an edit")
+	} else {
+		o.read(c)
+	}
+	c.format = ""
+	if s.text.Overflowed() {
+		c.Abort(pos, c.Limits.BlockTooLarge())
+		return true
+	}
+	if c.Offset() <= start {
+		return false
+	}
+	c.proseStart = c.Offset()
+	s.atLineStart = c.buf[c.origin-1] == '\n'
+	return true
 }

@@ -11,7 +11,7 @@ func TestABulkyTextOutlivesTheWindowsReading(t *testing.T) {
 	for i, letter := range lines {
 		lines[i] = strings.Repeat(letter, 3*bulky) + "\n"
 	}
-	w := NewWindow(strings.NewReader(strings.Join(lines, "")), 4*bulky)
+	w := NewBuffer(strings.NewReader(strings.Join(lines, "")), 4*bulky)
 	var texts []string
 	for range lines {
 		n := len(w.Line(0))
@@ -47,7 +47,7 @@ func TestPlacesCountFoldedLineEndings(t *testing.T) {
 		input.WriteString(strings.Repeat("x", random.IntN(150)))
 		input.WriteString([]string{"\n", "\r\n"}[random.IntN(2)])
 	}
-	w := &Window{limit: bulky, foldCRLF: true}
+	w := &Buffer{Window{limit: bulky, foldCRLF: true}}
 	w.reset(strings.NewReader(input.String()))
 	for i, want := range starts {
 		if got := w.Pos(); got.Offset != want || got.Line != i+1 {

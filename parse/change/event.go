@@ -172,5 +172,5 @@ func (n *Note) Strict() *Problem {
 	if n.Code == Skipped || n.Code == Info {
 		return nil
 	}
-	return &Problem{Code: n.Code, Path: n.Path, Pos: n.Pos, Message: n.Message + "; --strict refuses this"}
+	return &Problem{Code: n.Code, Path: n.Path, Pos: n.Pos, Message: n.Message, Remedy: DropStrict}
 }

@@ -122,7 +122,8 @@ func (r *reader) report(c *parse.Cursor, pos change.Pos, s *scanner) {
 	case s.hidden:
 		problem = malformed("an edit action stands inside another object; give the payload as an object of its own")
 	case !p.hasAction && p.wraps && pos.Offset == 0:
-		problem = malformed("this JSON seems to hold a conversation, but starts like an edit; name its kind with --input, or take the reply out of it with jq -r")
+		problem = malformed("this JSON seems to hold a conversation, but starts like an edit; " +
+			"take the reply out of it with jq -r").With(change.NameInput)
 	case !p.hasAction && p.has(operation):
 		problem = malformed(`the payload has an operation but no action; add "action": "change_file"`)
 	default:

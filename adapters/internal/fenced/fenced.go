@@ -30,7 +30,8 @@ func Format() parse.Format {
 
 func hint(c *parse.Cursor) {
 	if path, _, _ := opening(c); path != "" {
-		c.Hint(c.Pos(), path, "this code fence is labelled with a path; if it holds the whole file, apply it with --format fenced")
+		c.Hint(c.Pos(), change.Note{Path: path, Remedy: change.ReadFenced,
+			Message: "this code fence is labelled with a path, but may hold only a part of the file"})
 	}
 }
 

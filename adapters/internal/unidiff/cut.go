@@ -96,7 +96,7 @@ func (r *reader) nextLineIsCut() bool {
 		i += len(r.indent)
 	}
 	endsIn := func(start string) bool {
-		n := r.Shared(i, start)
+		n := r.CommonPrefix(i, start)
 		return 0 < n && n < len(start) && r.At(i+n) == parse.EOF
 	}
 	return slices.ContainsFunc(lineStarts, endsIn) && !r.EndedProperly()

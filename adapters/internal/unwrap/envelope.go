@@ -70,7 +70,7 @@ type Options struct {
 type Reader struct {
 	Options
 	buffered *bufio.Reader
-	w        *parse.Window
+	w        *parse.Buffer
 	step     func() bool // reads on, and reports false at the end
 	pos      change.Pos  // of the record being read
 	queue    []Event
@@ -91,7 +91,7 @@ func Open(r io.Reader, opts Options) *Reader {
 	}
 	buffered.Reset(r)
 	text := transform.NewReader(decompress(buffered), unicode.BOMOverride(transform.Nop))
-	e := &Reader{Options: opts, buffered: buffered, w: parse.NewWindow(text, opts.Limits.Block)}
+	e := &Reader{Options: opts, buffered: buffered, w: parse.NewBuffer(text, opts.Limits.Block)}
 	if opts.SkipBinary && e.isBinary() {
 		e.Kind = envelope.Binary
 		return e
