@@ -16,31 +16,36 @@ const (
 	never       = math.MaxInt32 / 2 // lines of context, where no amount will do
 )
 
-// explainAmbiguity refuses a search text that fits in several places.
-func (p *Planner) explainAmbiguity(f *file, q query, found []match) {
-	d := f.doc
+// explainAmbiguity returns the problem that a search text fits in several places.
+func (e *editor) explainAmbiguity(q query, found []match) *change.Problem {
+	d := e.file.doc
 	var candidates []int
 	var numbers []string
 	for _, m := range found {
 		candidates = append(candidates, d.LineOf(m.start)+1)
 		numbers = append(numbers, strconv.Itoa(candidates[len(candidates)-1]))
 	}
-	count, how, where := strconv.Itoa(len(found)), "", "at lines"
+	count := strconv.Itoa(len(found))
 	if len(found) == maxPlaces {
 		count += " or more"
 	}
-	if numbers = slices.Compact(numbers); len(numbers) > 2*shownPlaces {
+	numbers = slices.Compact(numbers)
+	where := "at lines"
+	if len(numbers) > 2*shownPlaces {
 		numbers = append(numbers[:2*shownPlaces], "…")
 	} else if len(numbers) == 1 {
 		where = "on line"
 	}
+	how := ""
 	if found[0].tier != exact {
 		how = " with " + found[0].tier.String()
 	}
 	var message strings.Builder
-	fmt.Fprintf(&message, "%s fits in %s places%s, %s %s; include enough of the text around it to name one", q.what, count, how, where, strings.Join(numbers, ", "))
+	fmt.Fprintf(&message, "%s fits in %s places%s, %s %s; include enough of the text around it to name one",
+		q.what, count, how, where, strings.Join(numbers, ", "))
 	// Where some places are not known, neither is what tells one from all the others.
-	if p.budget -= 2 * maxContext * len(found); !f.Secret && p.budget > 0 && len(found) < maxPlaces {
+	mayQuote := e.planner.mayExplain(e.file, 2*maxContext*len(found))
+	if mayQuote && len(found) < maxPlaces {
 		var around []surroundings
 		for _, m := range found {
 			around = append(around, surroundingsOf(d, m))
@@ -51,8 +56,7 @@ func (p *Planner) explainAmbiguity(f *file, q query, found []match) {
 			}
 		}
 	}
-	p.refuse(change.Ambiguous, "%s", message.String())
-	p.verdict.Problems[len(p.verdict.Problems)-1].Candidates = candidates
+	return &change.Problem{Code: change.Ambiguous, Message: message.String(), Candidates: candidates}
 }
 
 // surroundings are the text on each side of a match. A newline that ends the
@@ -70,6 +74,8 @@ func surroundingsOf(d *document, m match) surroundings {
 type margin struct{ above, below int }
 
 // leastContext returns the fewest lines that set place i apart from all the others.
+// Each other place is ruled out by enough lines above, or by enough below. So it
+// tries each useful number of lines above, and adds below what the remaining places need.
 func leastContext(around []surroundings, i int) margin {
 	var needs []margin // for each other place, either side will do
 	own := around[i]
@@ -99,7 +105,7 @@ func leastContext(around []surroundings, i int) margin {
 }
 
 func (m margin) String() string {
-	some := func(n int) string { return "the " + strings.TrimPrefix(lines(n), "1 ") }
+	some := func(n int) string { return "the " + strings.TrimPrefix(linesPhrase(n), "1 ") }
 	switch {
 	case m == margin{}:
 		return "the rest of its line"
@@ -124,7 +130,8 @@ func showContext(out *strings.Builder, d *document, m match, context margin) {
 			showLine(out, "…", "")
 			line = to - shownLines/2 + 1
 		}
-		start, focus := d.LineStart(line), 0
+		start := d.LineStart(line)
+		focus := 0
 		if line == first {
 			focus = m.start - start
 		}

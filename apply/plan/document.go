@@ -11,20 +11,20 @@ import (
 // match each other. The real endings are kept beside it.
 type document struct {
 	*rope.Rope
-	exact bool       // the text is the bytes, and endings get no handling
-	crlf  bool       // the ending of every line, or of most
-	mixed *rope.Rope // if the endings differ, a byte for each
-	dirty bool
+	byteExact bool       // the text is the bytes, and endings get no handling
+	crlf      bool       // the ending of every line, or of most
+	mixed     *rope.Rope // if the endings differ, a byte for each
+	dirty     bool       // edited since file.Text was last made from it
 
 	numbers  numbering  // of the lines as this turn found them
 	skeleton *rope.Rope // for tolerant matching; nil until needed
 	marks    markCounts // of the text that the first skeleton was made from
 }
 
-func newDocument(text string, exact bool) *document {
-	d := &document{exact: exact}
+func newDocument(text string, byteExact bool) *document {
+	d := &document{byteExact: byteExact}
 	defer d.renumber()
-	if exact || strings.IndexByte(text, '\r') < 0 {
+	if byteExact || strings.IndexByte(text, '\r') < 0 {
 		d.Rope = rope.New(text)
 		return d
 	}
@@ -37,6 +37,16 @@ func newDocument(text string, exact bool) *document {
 	return d
 }
 
+// clone returns a copy that is edited apart from d, with its lines numbered afresh.
+func (d *document) clone() *document {
+	c := &document{Rope: rope.New(d.String()), byteExact: d.byteExact, crlf: d.crlf, dirty: d.dirty, marks: d.marks}
+	if d.mixed != nil {
+		c.mixed = rope.New(d.mixed.String())
+	}
+	c.renumber()
+	return c
+}
+
 // renumber makes line numbers refer to the text as it is now.
 func (d *document) renumber() { d.numbers = numbering{lines: d.lineCount()} }
 
@@ -47,9 +57,9 @@ func toLF(text string) string {
 	return strings.ReplaceAll(text, "\r\n", "\n")
 }
 
-// fold brings a change's text into the document's terms.
-func (d *document) fold(text string) string {
-	if d.exact {
+// normalize gives a change's text the line endings that the document holds.
+func (d *document) normalize(text string) string {
+	if d.byteExact {
 		return text
 	}
 	return toLF(text)
@@ -132,11 +142,14 @@ func (d *document) spliceText(from, to int, text string) {
 
 // replace puts text between two offsets.
 func (d *document) replace(from, to int, text string) {
-	old, line := d.Slice(from, to), d.LineOf(from)
+	old := d.Slice(from, to)
+	line := d.LineOf(from)
 	d.numbers.record(shiftOf(line, old, text, d.startsLine(from)))
 	d.splice(line, from, old, text)
 }
 
+// shiftOf returns what replacing old with text does to the line numbers. old stands
+// on line, and atStart says whether it starts that line.
 func shiftOf(line int, old, text string, atStart bool) shift {
 	whole := endsAtLineStart(old, atStart) && endsAtLineStart(text, atStart)
 	return shift{line: line, removed: strings.Count(old, "\n"), added: strings.Count(text, "\n"), intoNext: !whole}
@@ -147,12 +160,13 @@ func endsAtLineStart(text string, atStart bool) bool {
 	return text == "" && atStart || strings.HasSuffix(text, "\n")
 }
 
-// insert puts whole lines before a line, counted from 0. Lines are never glued.
-// If the change named that line by a number, it is given too.
+// insert puts whole lines before a line, counted from 0, and adds a newline where
+// two lines would otherwise join. number is what the change called that line, or 0.
 func (d *document) insert(line, number int, text string) {
-	at, count := d.LineStart(line), d.lineCount()
+	at := d.LineStart(line)
+	count := d.lineCount()
 	switch {
-	case d.exact || text == "":
+	case d.byteExact || text == "":
 	case at < d.Len() && !strings.HasSuffix(text, "\n"):
 		text += "\n"
 	case !d.startsLine(at) && !strings.HasPrefix(text, "\n"):

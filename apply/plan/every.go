@@ -16,44 +16,46 @@ const (
 	maxFollowed = 1 << 18
 )
 
-// A spread is where the occurrences of a text lie.
-type spread struct{ count, from, to int }
+// An extent is how often a text occurs, from the start of its first occurrence to the end of its last.
+type extent struct{ count, from, to int }
 
-// replaceEvery reports false if the text does not occur exactly.
-func (p *Planner) replaceEvery(f *file, c *change.Change, q query) bool {
-	d := f.doc
-	var all spread
-	for start := range d.apart(q) {
+func (d *document) extentOf(q query) extent {
+	var all extent
+	for start := range d.disjointOccurrences(q) {
 		if all.count == 0 {
 			all.from = start
 		}
 		all.count++
 		all.to = start + len(q.old)
 	}
-	if all.count == 0 {
-		return false
+	return all
+}
+
+// replaceEvery replaces all the exact occurrences of q.
+func (e *editor) replaceEvery(q query, all extent) *change.Problem {
+	f, d := e.file, e.file.doc
+	growth := int64(all.count) * (f.sizeOf(q.new) - f.sizeOf(q.old))
+	if problem := e.planner.checkSize(f, f.size()+growth); problem != nil {
+		return problem
 	}
-	if !p.admit(f, f.size()+int64(all.count)*(f.sizeOf(q.new)-f.sizeOf(q.old))) {
-		return true
-	}
-	p.checkPlaceholder(f, c, q.old, q.new)
+	e.refuse(e.checkNewText(q.old, q.new))
 	dense := all.count > fewOccurrences || all.count > 1 && all.count*len(q.new) > d.Len()
 	if dense && q.span == change.Substring {
 		d.replaceAll(all, q.old, q.new)
 	} else {
-		for _, start := range slices.Backward(slices.Collect(d.apart(q))) {
+		for _, start := range slices.Backward(slices.Collect(d.disjointOccurrences(q))) {
 			m := d.matchAt(q, start)
 			d.replace(m.start, m.end, m.text)
 		}
 	}
 	if all.count > 1 {
-		p.note(change.Info, "replaced %d occurrences", all.count)
+		e.note(change.Info, "replaced %d occurrences", all.count)
 	}
-	return true
+	return nil
 }
 
-// apart yields the occurrences of q.old that do not overlap the one before.
-func (d *document) apart(q query) iter.Seq[int] {
+// disjointOccurrences yields the occurrences of q.old that do not overlap the one before.
+func (d *document) disjointOccurrences(q query) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		next := 0
 		for start := range d.occurrences(q) {
@@ -69,12 +71,14 @@ func (d *document) apart(q query) iter.Seq[int] {
 }
 
 // replaceAll replaces each occurrence of old, in one splice.
-func (d *document) replaceAll(all spread, old, text string) {
-	region, first := d.Slice(all.from, all.to), d.LineOf(all.from)
-	removed, gained := strings.Count(old, "\n"), strings.Count(text, "\n")-strings.Count(old, "\n")
+func (d *document) replaceAll(all extent, old, text string) {
+	region := d.Slice(all.from, all.to)
+	first := d.LineOf(all.from)
+	removed := strings.Count(old, "\n")
+	gained := strings.Count(text, "\n") - removed
 	if all.count <= maxFollowed {
 		moved := 0
-		for line, atStart := range linesOf(region, old, text, d.startsLine(all.from)) {
+		for line, atStart := range occurrenceLines(region, old, text, d.startsLine(all.from)) {
 			d.numbers.record(shiftOf(first+line+moved, old, text, atStart))
 			moved += gained
 		}
@@ -84,8 +88,9 @@ func (d *document) replaceAll(all spread, old, text string) {
 	}
 	if d.mixed != nil {
 		var endings []byte
-		sources, done := endingSources(old, text), first
-		for line := range linesOf(region, old, text, false) {
+		sources := endingSources(old, text)
+		done := first // the line up to which endings is complete
+		for line := range occurrenceLines(region, old, text, false) {
 			endings = append(endings, d.mixed.Slice(done, first+line)...)
 			endings = d.appendEndings(endings, first+line, sources)
 			done = first + line + removed
@@ -94,16 +99,18 @@ func (d *document) replaceAll(all spread, old, text string) {
 	}
 	// Where most of the result is new, it is built in one piece, and so never copied.
 	if rest := d.Len() - len(region); rest < len(region)+all.count*(len(text)-len(old)) {
-		all.from, all.to, region = 0, d.Len(), d.String()
+		all.from, all.to = 0, d.Len()
+		region = d.String()
 	}
 	d.spliceText(all.from, all.to, strings.ReplaceAll(region, old, text))
 }
 
-// linesOf yields the line of each old in a region that ends with one, and whether
+// occurrenceLines yields the line of each old in a region that ends with one, and whether
 // it starts that line once those before it have become text.
-func linesOf(region, old, text string, atStart bool) iter.Seq2[int, bool] {
+func occurrenceLines(region, old, text string, atStart bool) iter.Seq2[int, bool] {
 	return func(yield func(int, bool) bool) {
-		line, removed := 0, strings.Count(old, "\n")
+		line := 0
+		removed := strings.Count(old, "\n")
 		for region != "" {
 			var between string
 			between, region, _ = strings.Cut(region, old)

@@ -38,3 +38,25 @@ func Example() {
 	// +    print('hello')
 	// +    print('world')
 }
+
+// A Planner takes every event of a run. Here a Void note says that the first edit
+// was only part of the model's reasoning, so neither it nor its problem counts.
+func ExamplePlanner_Add() {
+	planner := plan.New(plan.FS(fstest.MapFS{"a.txt": {Data: []byte("one\n")}}), plan.Options{})
+	for _, e := range []change.Event{
+		{Turn: 1, Change: &change.Change{Op: change.Replace, Path: "a.txt", Old: "uno", New: "draft"}},
+		{Turn: 1, Note: &change.Note{Code: change.Void, Since: 1}},
+		{Turn: 2, Change: &change.Change{Op: change.Replace, Path: "a.txt", Old: "one", New: "two"}},
+		{Turn: 2, End: true},
+	} {
+		if _, err := planner.Add(e); err != nil {
+			log.Fatal(err)
+		}
+	}
+	steps, _, err := planner.Steps(false)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%d problems, and a.txt becomes %q\n", len(planner.Verdict().Problems), steps[0].After.Text)
+	// Output: 0 problems, and a.txt becomes "two\n"
+}

@@ -34,6 +34,8 @@ func indentOf(line string) string {
 
 func unindented(line string) string { return line[len(indentOf(line)):] }
 
+func trimBlanks(line string) string { return trimEnd(unindented(line)) }
+
 // plainMark returns the ASCII character that a typographic mark stands for, or 0.
 func plainMark(r rune) byte {
 	switch {

@@ -8,112 +8,145 @@ import (
 	"github.com/inlay/inlay/parse/change"
 )
 
-// patch applies the hunks of c in order, and reports each that does not fit.
-func (p *Planner) patch(f *file, c *change.Change) {
-	d := f.doc
-	after, gained := 0, 0 // the end of the hunk before, and the lines that the hunks so far added
-	for i, h := range c.Hunks {
-		q := query{span: change.Lines, place: h.Place, atEnd: h.AtEnd, what: "the hunk"}
-		if len(c.Hunks) > 1 {
-			q.what = fmt.Sprintf("hunk %d of %d", i+1, len(c.Hunks))
+// patch applies the hunks of the change in order, and refuses each that does not fit.
+func (e *editor) patch() {
+	d := e.file.doc
+	after := 0  // the end of the hunk before
+	gained := 0 // the lines that the hunks so far have added
+	for i := range e.change.Hunks {
+		linesBefore := d.lineCount()
+		end, problem := e.applyHunk(i, e.hunkQuery(i, after, gained))
+		e.refuse(problem)
+		if end != noOffset {
+			after = end
 		}
-		q.old, q.new = f.halves(h.Old, h.New)
-		q.final = lacksNewline(q.old) || lacksNewline(q.new)
-		if q.atEnd = q.atEnd || q.final; h.Line > 0 {
-			// Where the turn has replaced that line, only a hunk that follows in order can count on.
-			if line, ok := d.numbers.placeOf(h.Line - 1); ok {
-				q.hint = line + 1
-			} else if q.old == "" || i > 0 && h.Line >= c.Hunks[i-1].Line {
-				q.hint = h.Line + gained
-			}
-		}
-		if h.Place == change.First {
-			q.from = after
-		}
-		// Models name one function again for each hunk in it.
-		if i > 0 && q.old != "" && len(h.Anchors) > 0 && slices.Equal(h.Anchors, c.Hunks[i-1].Anchors) && len(d.findAnchor(query{old: h.Anchors[0] + "\n", span: change.Lines, from: q.from})) == 0 {
-			h.Anchors = nil
-		}
-		if !p.followAnchors(f, c, &q, h.Anchors, i == 0) {
-			continue
-		}
-		before := d.lineCount()
-		if q.old == "" {
-			after = p.addLines(f, q, len(h.Anchors) > 0)
-		} else if m, ok := p.locate(f, c, q); ok {
-			if m.text != d.Slice(m.start, m.end) {
-				d.replace(m.start, m.end, m.text)
-			}
-			after = m.start + len(m.text)
-		}
-		gained += d.lineCount() - before
+		gained += d.lineCount() - linesBefore
 	}
+}
+
+// noOffset stands for the end of a hunk that found no place.
+const noOffset = -1
+
+// hunkQuery returns the search for hunk i.
+func (e *editor) hunkQuery(i, after, gained int) query {
+	hunks := e.change.Hunks
+	h := hunks[i]
+	q := query{span: change.Lines, place: h.Place, what: "the hunk"}
+	if len(hunks) > 1 {
+		q.what = fmt.Sprintf("hunk %d of %d", i+1, len(hunks))
+	}
+	q.old, q.new = e.file.normalizePair(h.Old, h.New)
+	q.setsFinalNewline = lacksNewline(q.old) || lacksNewline(q.new)
+	q.atEnd = h.AtEnd || q.setsFinalNewline
+	if h.Place == change.First {
+		q.from = after
+	}
+	if h.Line > 0 {
+		inOrder := i > 0 && h.Line >= hunks[i-1].Line
+		if line, ok := e.file.doc.numbers.placeOf(h.Line - 1); ok {
+			q.hint = line + 1
+		} else if q.old == "" || inOrder { // the turn has replaced that line, so count on from the hunks before
+			q.hint = h.Line + gained
+		}
+	}
+	return q
+}
+
+// applyHunk applies hunk i, and returns the offset from which the next hunk is looked for.
+func (e *editor) applyHunk(i int, q query) (end int, problem *change.Problem) {
+	d, hunks := e.file.doc, e.change.Hunks
+	anchors := hunks[i].Anchors
+	// Models name one function again for each hunk in it. That anchor is behind us by now.
+	sameAnchors := i > 0 && len(anchors) > 0 && slices.Equal(anchors, hunks[i-1].Anchors)
+	if sameAnchors && q.old != "" && len(d.findAnchor(anchorQuery(anchors[0], q))) == 0 {
+		anchors = nil
+	}
+	q.from, problem = e.followAnchors(q, anchors, i == 0)
+	if problem != nil {
+		return noOffset, problem
+	}
+	if q.old == "" {
+		return e.addLines(q, len(anchors) > 0)
+	}
+	m, problem := e.locate(q)
+	if problem != nil {
+		return noOffset, problem
+	}
+	if m.text != d.Slice(m.start, m.end) {
+		d.replace(m.start, m.end, m.text)
+	}
+	return m.start + len(m.text), nil
 }
 
 func lacksNewline(text string) bool { return text != "" && !strings.HasSuffix(text, "\n") }
 
-// addLines places a hunk that has no old lines, and returns where it ends.
-func (p *Planner) addLines(f *file, q query, anchored bool) int {
-	d := f.doc
+// addLines is applyHunk for a hunk that has no old lines.
+func (e *editor) addLines(q query, anchored bool) (end int, problem *change.Problem) {
+	d := e.file.doc
 	line := q.hint - 1
+	goesLast := q.atEnd && q.hint == 0
+	anchorIsLast := anchored && q.from == d.Len()
 	switch {
-	case f.stale && q.hint > 0 && !anchored:
-		p.refuseStale(q.what + ", which only adds lines, cannot be placed by its line number")
-		return q.from
-	case q.atEnd && q.hint == 0 || d.Len() == 0 || anchored && q.from == d.Len():
+	case e.file.stale && q.hint > 0 && !anchored:
+		return q.from, staleProblem(q.what + ", which only adds lines, cannot be placed by its line number")
+	case goesLast || anchorIsLast || d.Len() == 0:
 		line = d.lineCount()
 	case anchored:
 		line = d.LineOf(q.from)
 	case q.hint == 0:
-		p.refuse(change.Ambiguous, "%s only adds lines, and says nothing of where; give it some lines of context", q.what)
-		return q.from
+		return q.from, change.Problemf(change.Ambiguous,
+			"%s only adds lines, and says nothing of where; give it some lines of context", q.what)
 	case line < 0 || line > d.lineCount():
-		p.refuse(change.OutOfRange, "%s adds lines after line %d, but the file has %s; give it some lines of context", q.what, line, lines(d.lineCount()))
-		return q.from
+		return q.from, change.Problemf(change.OutOfRange,
+			"%s adds lines after line %d, but the file has %s; give it some lines of context",
+			q.what, line, linesPhrase(d.lineCount()))
 	}
 	rest := d.Len() - d.LineStart(line)
-	if !d.exact && !d.startsLine(d.Len()) && rest == 0 { // a missing final newline stays missing
+	if !d.byteExact && !d.startsLine(d.Len()) && rest == 0 { // a missing final newline stays missing
 		q.new = "\n" + strings.TrimSuffix(q.new, "\n")
 	}
 	d.insert(line, 0, q.new)
 	if rest == 0 && !anchored {
-		return q.from // lines added at the end are out of turn, and do not move the next hunk
+		return q.from, nil // lines added at the end are out of order, and do not move the next hunk
 	}
-	return d.Len() - rest
+	return d.Len() - rest, nil
 }
 
-// followAnchors moves q.from past each anchor in turn.
-func (p *Planner) followAnchors(f *file, c *change.Change, q *query, anchors []string, firstHunk bool) bool {
-	d := f.doc
+// followAnchors finds each anchor below the one before, and returns the offset
+// from which the hunk q is looked for.
+func (e *editor) followAnchors(q query, anchors []string, firstHunk bool) (from int, problem *change.Problem) {
+	d, recorded := e.file.doc, e.change.Recorded
+	mustBeUnique := firstHunk && len(anchors) == 1 && !recorded
 	for i, anchor := range anchors {
-		line := query{old: anchor + "\n", span: change.Lines, from: q.from, what: "the @@ line of " + q.what}
+		line := anchorQuery(anchor, q)
 		found := d.findAnchor(line)
 		if len(found) == 0 {
-			p.explainMiss(f, line)
-			return false
+			return 0, e.explainMiss(line)
 		}
-		if len(found) > 1 && firstHunk && len(anchors) == 1 && !c.Recorded && d.leadElsewhere(*q, found[0], found[1]) {
-			p.explainAmbiguity(f, line, found)
-			return false
-		}
-		if len(found) > 1 && f.stale && d.leadElsewhere(*q, found[0], found[1]) {
-			p.refuseStale(line.what + ", which fits in several places, cannot be placed by its position")
-			return false
+		if len(found) > 1 && (mustBeUnique || e.file.stale) && d.leadElsewhere(q, found[0], found[1]) {
+			if mustBeUnique {
+				return 0, e.explainAmbiguity(line, found)
+			}
+			return 0, staleCopiesProblem(line)
 		}
 		q.from = found[0].end
 		// Models often give the anchor again as the hunk's first line.
-		if i == len(anchors)-1 && q.old != "" && !c.Recorded && d.linesAt(found[0].start, q.old) {
+		if i == len(anchors)-1 && q.old != "" && !recorded && d.linesAt(found[0].start, q.old) {
 			q.from = found[0].start
 		}
 	}
-	return true
+	return q.from, nil
+}
+
+func anchorQuery(anchor string, hunk query) query {
+	return query{old: anchor + "\n", span: change.Lines, from: hunk.from, what: "the anchor line of " + hunk.what}
 }
 
 func (d *document) findAnchor(line query) []match {
-	if found := d.exactly(line, 2); len(found) > 0 {
+	if found := d.findExact(line, 2); len(found) > 0 {
 		return found
 	}
-	return d.tolerantly(line) // Codex's own examples give anchors without their indentation
+	return d.findTolerant(line) // anchors often come without their indentation
 }
 
 // leadElsewhere reports whether two occurrences of an anchor put q in different places.

@@ -10,7 +10,7 @@ import (
 // UTF-8, and close for other encodings.
 func (f *file) size() int64 {
 	d := f.doc
-	if f.codec.name == utf16Name {
+	if f.codec.IsUTF16() {
 		return 2 * int64(d.Chars(0, d.Len())+d.carriageReturns())
 	}
 	return int64(d.Len() + d.carriageReturns())
@@ -21,7 +21,7 @@ func (f *file) sizeOf(text string) int64 {
 	if f.doc.crlf {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
-	return int64(len(f.codec.encode(text)) - len(f.codec.bom))
+	return int64(len(f.codec.Encode(text)) - len(f.codec.BOM))
 }
 
 // growthTo returns by how much f would have grown, at a size, since it was read.
@@ -33,27 +33,27 @@ func (f *file) growthTo(size int64) int64 {
 	return max(size, 0)
 }
 
-// admit reports whether f may come to have a size, or else why not.
-func (p *Planner) admit(f *file, size int64) bool {
-	switch {
-	case size > int64(p.MaxFile) && f.growthTo(size) > 0:
-		p.refuseTooLarge()
-	case p.growth-f.growth+f.growthTo(size) > p.MaxTotal:
-		p.refuse(change.TooLarge, "the files of this run would grow by more than %d bytes in all; "+
-			"raise --max-total if that is meant", p.MaxTotal)
-	default:
-		return true
+// checkSize returns a problem if f would be too large at a size.
+func (p *Planner) checkSize(f *file, size int64) *change.Problem {
+	growth := f.growthTo(size)
+	if size > int64(p.opts.MaxFile) && growth > 0 {
+		return p.fileTooLarge()
 	}
-	return false
+	if p.growth-f.growth+growth > p.opts.MaxTotal {
+		return change.Problemf(change.TooLarge,
+			"the files of this run would grow by more than %d bytes in all", p.opts.MaxTotal).With(change.RaiseMaxTotal)
+	}
+	return nil
 }
 
-// charge counts f, at a size, against MaxTotal.
-func (p *Planner) charge(f *file, size int64) {
+// recordSize counts f, at a size, against MaxTotal.
+func (p *Planner) recordSize(f *file, size int64) {
 	p.growth -= f.growth
 	f.growth = f.growthTo(size)
 	p.growth += f.growth
 }
 
-func (p *Planner) refuseTooLarge() {
-	p.refuse(change.TooLarge, "the file would grow beyond %d bytes; raise --max-block if that is meant", p.MaxFile)
+func (p *Planner) fileTooLarge() *change.Problem {
+	return change.Problemf(change.TooLarge, "the file would grow beyond %d bytes", p.opts.MaxFile).
+		With(change.RaiseMaxBlock)
 }

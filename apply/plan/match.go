@@ -18,10 +18,10 @@ type query struct {
 	from     int  // the offset that the search starts at
 	hint     int  // a line, counted from 1, where a match wins
 	atEnd    bool // only a match that ends the file counts
-	// final says that new states whether the file ends in a newline.
-	final  bool
-	what   string // how messages name old
-	maxNew int    // the bytes that adjusting new may bring it to
+	// setsFinalNewline says that new states whether the file ends in a newline.
+	setsFinalNewline bool
+	what             string // how messages name old
+	maxNew           int    // the bytes that adjusting new may bring it to
 }
 
 // A match is a place, and the text that goes there.
@@ -29,62 +29,86 @@ type match struct {
 	start, end int
 	text       string
 	tier       tier
-	flaw       flaw
+	textErr    textError
 }
 
-// A flaw is why a match has no new text, though its place is right.
-type flaw int
+// A textError is why a match has no new text, though its place is right.
+type textError int
 
 const (
-	sound     flaw = iota
-	unfit          // the new text cannot be adjusted to the place for certain
-	oversized      // adjusted, it would be larger than a file may be
+	textOK        textError = iota
+	textUncertain           // the new text cannot be adjusted to the place for certain
+	textTooLarge            // adjusted, it would be larger than a file may be
 )
 
-// locate finds the one place of q, or reports why there is none.
-func (p *Planner) locate(f *file, c *change.Change, q query) (match, bool) {
-	if p.Unique {
-		q.place, q.from, q.hint, q.atEnd = change.Unique, 0, 0, false
+// locate returns the one place of q, or the problem that there is none.
+func (e *editor) locate(q query) (match, *change.Problem) {
+	opts := &e.planner.opts
+	if opts.Unique {
+		q.place = change.Unique
+		q.from = 0
+		q.hint = 0
+		q.atEnd = false
 	}
 	// In a file that has changed, neither a number nor an order tells copies apart.
-	byPosition := f.stale && (q.hint > 0 || q.place == change.First)
-	if byPosition {
-		q.place, q.hint = change.Unique, 0
+	positionIsStale := e.file.stale && (q.hint > 0 || q.place == change.First)
+	if positionIsStale {
+		q.place = change.Unique
+		q.hint = 0
 	}
-	q.maxNew = p.MaxFile
-	found := f.doc.search(q)
-	if len(found) > 1 && q.place == change.First && (c.Recorded || found[0].tier == exact) {
-		found = found[:1]
+	q.maxNew = opts.MaxFile
+	found := e.file.doc.search(q)
+	if len(found) == 0 {
+		return match{}, e.explainMiss(q)
 	}
-	switch {
-	case len(found) == 0:
-		p.explainMiss(f, q)
-	case len(found) > 1 && byPosition:
-		p.refuseStale(q.what + ", which fits in several places, cannot be placed by its position")
-	case len(found) > 1:
-		p.explainAmbiguity(f, q, found)
-	case !p.trust(f, c, q, found[0]):
-	case found[0].flaw == oversized:
-		p.refuseTooLarge()
-	case found[0].flaw == unfit:
-		p.refuse(change.NoMatch, "%s matches at line %d with %s, but the new text cannot be adjusted likewise for certain; give both halves with the file's own white space and marks",
-			q.what, f.doc.LineOf(found[0].start)+1, found[0].tier)
-	case found[0].tier == entities && !p.encodable(f, &change.Change{New: decodeEntities(q.new)}):
-	default:
-		m := found[0]
-		if m.tier != exact {
-			p.note(change.Tolerant, "%s matched at line %d with %s", q.what, f.doc.LineOf(m.start)+1, m.tier)
+	m := found[0]
+	firstWins := q.place == change.First && (e.change.Recorded || m.tier == exact)
+	if len(found) > 1 && !firstWins {
+		if positionIsStale {
+			return match{}, staleCopiesProblem(q)
 		}
-		p.checkPlaceholder(f, c, q.old, q.new)
-		return m, true
+		return match{}, e.explainAmbiguity(q, found)
 	}
-	return match{}, false
+	if problem := e.checkMatch(q, m); problem != nil {
+		return match{}, problem
+	}
+	if problem := e.checkAdjustedText(q, m); problem != nil {
+		return match{}, problem
+	}
+	if m.tier != exact {
+		e.note(change.Tolerant, "%s matched at line %d with %s", q.what, e.file.doc.LineOf(m.start)+1, m.tier)
+	}
+	// The place is right, so the edit is made even if refused: later changes may build on it.
+	e.refuse(e.checkNewText(q.old, q.new))
+	return m, nil
+}
+
+func staleCopiesProblem(q query) *change.Problem {
+	return staleProblem(q.what + ", which fits in several places, cannot be placed by its position")
+}
+
+// checkAdjustedText returns a problem if the new text could not be adjusted to m as the old text was.
+func (e *editor) checkAdjustedText(q query, m match) *change.Problem {
+	switch m.textErr {
+	case textTooLarge:
+		return e.planner.fileTooLarge()
+	case textUncertain:
+		return change.Problemf(change.NoMatch, "%s matches at line %d with %s, but the new text cannot be "+
+			"adjusted likewise for certain; give both halves with the file's own white space and marks",
+			q.what, e.file.doc.LineOf(m.start)+1, m.tier)
+	}
+	if clean := tiers[m.tier].clean; clean != nil {
+		return e.file.checkEncodable(&change.Change{New: clean(q.new)})
+	}
+	return nil
 }
 
 // search returns the places of q in the first tier that has any.
 func (d *document) search(q query) []match {
 	if q.hint > 0 && q.span == change.Lines {
-		if at := d.LineStart(q.hint - 1); d.linesAt(at, q.old) && (!q.atEnd || at+len(q.old) >= d.Len()) {
+		at := d.LineStart(q.hint - 1)
+		endIsRight := !q.atEnd || at+len(q.old) >= d.Len()
+		if endIsRight && d.linesAt(at, q.old) {
 			return []match{d.matchAt(q, at)}
 		}
 	}
@@ -92,25 +116,29 @@ func (d *document) search(q query) []match {
 	if q.place == change.First {
 		limit = 1
 	}
-	found := d.exactly(q, limit)
+	if found := d.findAsQuoted(q, limit); len(found) > 0 {
+		return found
+	}
+	if d.byteExact && strings.Contains(q.old, "\r") {
+		return nil
+	}
+	if found := d.findTolerant(q); len(found) > 0 {
+		return found
+	}
+	return d.findCleaned(q)
+}
+
+// findAsQuoted is findExact, but a sole match that has lost its indentation gets its new lines adjusted.
+func (d *document) findAsQuoted(q query, limit int) []match {
+	found := d.findExact(q, limit)
 	if len(found) == 1 && d.lostIndent(q, found[0]) {
-		return []match{d.reindented(q, found[0])}
-	}
-	if len(found) > 0 || d.exact && strings.Contains(q.old, "\r") {
-		return found
-	}
-	if found = d.tolerantly(q); len(found) > 0 {
-		return found
-	}
-	if plain := decodeEntities(q.old); plain != q.old {
-		q.old, q.new = plain, decodeEntities(q.new)
-		found = d.searchDecoded(q)
+		found[0] = d.reindented(q, found[0])
 	}
 	return found
 }
 
-// exactly returns up to limit places where q.old stands as it is.
-func (d *document) exactly(q query, limit int) (found []match) {
+// findExact returns up to limit places where q.old stands as it is.
+func (d *document) findExact(q query, limit int) (found []match) {
 	for start := range d.occurrences(q) {
 		found = append(found, d.matchAt(q, start))
 		if len(found) == limit {
@@ -177,7 +205,10 @@ func (d *document) blocks(body string, from int) iter.Seq[int] {
 func (d *document) linesAt(at int, old string) bool {
 	body := strings.TrimSuffix(old, "\n")
 	end := at + len(body)
-	return d.startsLine(at) && d.Slice(at, end) == body && d.endsLine(end) && (end < d.Len() || !d.startsLine(end))
+	if !d.startsLine(at) || d.Slice(at, end) != body || !d.endsLine(end) {
+		return false
+	}
+	return end < d.Len() || !d.startsLine(end) // no empty line follows a final newline
 }
 
 func (d *document) matchAt(q query, start int) match {
@@ -187,7 +218,8 @@ func (d *document) matchAt(q query, start int) match {
 	return d.onLines(q, match{start: start, end: start + len(strings.TrimSuffix(q.old, "\n")), text: q.new})
 }
 
-// onLines finishes a match of whole lines that ends before the last newline of q.old.
+// onLines takes a match of whole lines that ends before its last newline, and
+// extends it over that newline. At the end of a file there may be none.
 func (d *document) onLines(q query, m match) match {
 	if !d.startsLine(m.start) {
 		m = d.fromLineStart(q, m)
@@ -195,7 +227,7 @@ func (d *document) onLines(q query, m match) match {
 	switch {
 	case m.end < d.Len():
 		m.end++
-	case q.final || d.exact:
+	case q.setsFinalNewline || d.byteExact:
 	case m.text == "": // a missing final newline stays missing
 		m.start = max(0, m.start-1)
 	default:
@@ -217,7 +249,8 @@ func (d *document) fromLineStart(q query, m match) match {
 	case strings.Contains("\n"+others, "\n"+first+"\n"): // the first old line goes, and this one stays
 		m.start = lineStart
 	default:
-		m.tier, m.flaw = max(m.tier, indentation), unfit
+		m.tier = max(m.tier, indentation)
+		m.textErr = textUncertain
 	}
 	return m
 }
@@ -225,7 +258,12 @@ func (d *document) fromLineStart(q query, m match) match {
 // lostIndent reports whether a block of one line matched only because it lost
 // its indentation. The new lines have then lost theirs too.
 func (d *document) lostIndent(q query, m match) bool {
-	if q.span != change.Block || strings.Contains(strings.TrimSpace(q.old), "\n") || strings.Count(q.new, "\n") == 1 {
+	if q.span != change.Block {
+		return false
+	}
+	oldIsOneLine := !strings.Contains(strings.TrimSpace(q.old), "\n")
+	newIsOneLine := strings.Count(q.new, "\n") == 1
+	if !oldIsOneLine || newIsOneLine {
 		return false
 	}
 	return q.new != "" && !strings.HasPrefix(d.Slice(d.skipBack(m.start, isBlank), m.end)+"\n", q.old)
@@ -234,31 +272,46 @@ func (d *document) lostIndent(q query, m match) bool {
 // reindented returns a match that has lost its indentation with the new lines adjusted.
 func (d *document) reindented(q query, m match) match {
 	lineStart, _ := d.indentBefore(m.start)
-	q.span, q.from = change.Lines, lineStart
-	shifted := d.tolerantly(q)
+	q.span = change.Lines
+	q.from = lineStart
+	shifted := d.findTolerant(q)
 	if len(shifted) == 0 || shifted[0].start > m.start {
-		m.tier, m.flaw = indentation, unfit
+		m.tier = indentation
+		m.textErr = textUncertain
 		return m
 	}
-	// A second line that has just the file's indentation, for no reason that the
-	// first shows, may not have lost any.
+	// If the second new line has exactly the file's indentation, and the first opens
+	// no block, then perhaps only the first lost its indentation. That is too unsure to adjust.
 	first, rest, _ := strings.Cut(q.new, "\n")
 	margin := d.Slice(lineStart, d.skip(lineStart, isBlank))
 	if indentOf(rest) == margin && indentOf(first) == indentOf(q.old) && !opensBlock(first) {
-		shifted[0].flaw = unfit
+		shifted[0].textErr = textUncertain
 	}
 	return shifted[0]
 }
 
-func (d *document) searchDecoded(q query) []match {
-	found := d.exactly(q, maxPlaces)
-	if len(found) == 0 {
-		found = d.tolerantly(q)
-	} else if len(found) == 1 && d.lostIndent(q, found[0]) {
-		found[0] = d.reindented(q, found[0])
+// findCleaned tries each tier that cleans the search text, and returns the places in the first that has any.
+func (d *document) findCleaned(q query) []match {
+	for t, rule := range tiers {
+		if rule.clean == nil {
+			continue
+		}
+		cleaned := q
+		cleaned.old = rule.clean(q.old)
+		if cleaned.old == q.old {
+			continue
+		}
+		cleaned.new = rule.clean(q.new)
+		found := d.findAsQuoted(cleaned, maxPlaces)
+		if len(found) == 0 {
+			found = d.findTolerant(cleaned)
+		}
+		for i := range found {
+			found[i].tier = tier(t)
+		}
+		if len(found) > 0 {
+			return found
+		}
 	}
-	for i := range found {
-		found[i].tier = entities
-	}
-	return found
+	return nil
 }

@@ -8,37 +8,44 @@ import (
 	"github.com/inlay/inlay/parse/change"
 )
 
-// explainMiss refuses a search text that fits nowhere.
-func (p *Planner) explainMiss(f *file, q query) {
-	d := f.doc
-	var message strings.Builder
-	message.WriteString(q.what + " is not in the file")
-	anywhere := q
-	anywhere.from, anywhere.atEnd = 0, false
+// explainMiss returns the problem that a search text fits nowhere.
+func (e *editor) explainMiss(q query) *change.Problem {
+	d := e.file.doc
 	if q.from > 0 || q.atEnd {
-		if found := d.exactly(anywhere, 1); len(found) > 0 {
+		if line, ok := d.firstLineWith(q.old, q.span); ok {
 			where := fmt.Sprintf("after line %d", d.LineOf(max(q.from, 1)-1)+1)
 			if q.atEnd {
 				where = "at its end"
 			}
-			p.refuse(change.NoMatch, "%s %s, but at line %d; give a file's hunks from top to bottom, each under the right @@ line", message.String(), where, d.LineOf(found[0].start)+1)
-			return
+			return change.Problemf(change.NoMatch, "%s is not in the file %s, but at line %d; "+
+				"give a file's hunks from top to bottom, each under the right anchor line", q.what, where, line)
 		}
 	}
-	if anywhere.old = q.new; len(strings.TrimSpace(q.new)) > 3 && !strings.Contains(q.old, strings.TrimSpace(q.new)) {
-		if found := d.exactly(anywhere, 1); len(found) > 0 {
-			fmt.Fprintf(&message, "; the new text is already there, at line %d, so this edit may have been made before", d.LineOf(found[0].start)+1)
+	var message strings.Builder
+	message.WriteString(q.what + " is not in the file")
+	if added := strings.TrimSpace(q.new); len(added) > 3 && !strings.Contains(q.old, added) {
+		if line, ok := d.firstLineWith(q.new, q.span); ok {
+			fmt.Fprintf(&message,
+				"; the new text is already there, at line %d, so this edit may have been made before", line)
 		}
 	}
 	if d.Len() == 0 {
-		p.refuse(change.NoMatch, "%s, which is empty; write the file whole", message.String())
-		return
+		return change.Problemf(change.NoMatch, "%s, which is empty; write the file whole", message.String())
 	}
 	message.WriteString("; copy it from the file exactly")
-	if p.budget -= d.Len(); !f.Secret && p.budget > 0 {
+	if e.planner.mayExplain(e.file, d.Len()) {
 		showNearest(&message, d, q)
 	}
-	p.refuse(change.NoMatch, "%s", message.String())
+	return change.Problemf(change.NoMatch, "%s", message.String())
+}
+
+// firstLineWith returns the line, counted from 1, where text first occurs exactly.
+func (d *document) firstLineWith(text string, span change.Span) (int, bool) {
+	found := d.findExact(query{old: text, span: span}, 1)
+	if len(found) == 0 {
+		return 0, false
+	}
+	return d.LineOf(found[0].start) + 1, true
 }
 
 // A row is a line of the file beside a line of the search text. Either may be absent.

@@ -5,12 +5,14 @@
 // Where it occurs nowhere, a few kinds of drift are forgiven, each on the same
 // terms. Nothing is ever matched by similarity. Bytes outside an edit stay as
 // they are.
+//
+// Give a [Planner] every event of a run with [Planner.Add]. Then [Planner.Verdict]
+// has the problems and notes, and [Planner.Steps] the new bytes of each file.
 package plan
 
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"hash/maphash"
 	"path"
 	"slices"
@@ -36,36 +38,42 @@ type Options struct {
 	Changed func(path string) bool
 }
 
-// hintBudget is how many bytes a Planner reads in all, to explain its refusals.
-const hintBudget = 256 << 20
+// explainBudget is how many bytes a Planner reads in all, to explain its refusals.
+const explainBudget = 256 << 20
 
 // A Planner fits the changes of one run, each to the result of those before.
 type Planner struct {
-	Options
-	tree      Tree
-	targets   map[spelling]Target
-	files     map[string]*file
-	order     []*file
-	folders   map[string]bool // that the planned files need
-	budget    int
-	growth    int64 // of all files together
-	movedLink bool  // a symlink has been deleted or renamed
+	opts    Options
+	tree    Tree
+	seed    maphash.Seed
+	targets map[pathQuery]Target // the tree's answers so far
+	files   map[string]*file     // by resolved path
+	folders map[string]bool      // that the planned files need
 
-	events   []change.Event // that still count, so that a void can start over
-	standing Verdict        // on all of them
-
-	seed     maphash.Seed
-	previous sighting // the change before, if it stood alone
-	verdict  Verdict  // of the change being fitted
-	failure  error
+	progress
+	checkpoint checkpoint // what a Void note rolls back to
 }
 
-type spelling struct {
+// progress is the part of a Planner's state that a plain copy can save: the
+// slices only ever grow at their ends.
+type progress struct {
+	events      []change.Event // that still count
+	verdict     Verdict        // on all of those
+	fileOrder   []*file        // the values of Planner.files, in the order first named
+	folderOrder []string       // the keys of Planner.folders, likewise
+	previous    earlierChange  // the latest change, if it was Standalone
+	budget      int            // what is left of explainBudget
+	growth      int64          // of all files together, in bytes
+	movedLink   bool           // a symlink has been deleted or renamed
+}
+
+// A pathQuery is the arguments of [Tree.Resolve].
+type pathQuery struct {
 	name   string
 	follow bool
 }
 
-// A Verdict is what became of one change.
+// A Verdict is what the Planner has found: problems refuse a change, and notes do not.
 type Verdict struct {
 	Problems []*change.Problem
 	Notes    []*change.Note
@@ -75,7 +83,17 @@ type Verdict struct {
 func New(tree Tree, opts Options) *Planner {
 	opts.MaxFile = cmp.Or(opts.MaxFile, 64<<20)
 	opts.MaxTotal = cmp.Or(opts.MaxTotal, 1<<30)
-	return &Planner{Options: opts, tree: tree, targets: map[spelling]Target{}, files: map[string]*file{}, folders: map[string]bool{}, budget: hintBudget, seed: maphash.MakeSeed()}
+	p := &Planner{
+		opts:     opts,
+		tree:     tree,
+		seed:     maphash.MakeSeed(),
+		targets:  map[pathQuery]Target{},
+		files:    map[string]*file{},
+		folders:  map[string]bool{},
+		progress: progress{budget: explainBudget},
+	}
+	p.setCheckpoint()
+	return p
 }
 
 // Add takes the next event of a run, and returns the verdict on it if it is a
@@ -84,156 +102,145 @@ func New(tree Tree, opts Options) *Planner {
 // altered afterwards.
 func (p *Planner) Add(e change.Event) (Verdict, error) {
 	if e.Note != nil && e.Note.Code == change.Void {
-		return Verdict{}, p.startOver(change.Keep(p.events, e))
+		if err := p.cancelEvents(e); err != nil {
+			return Verdict{}, err
+		}
 	}
 	return p.add(e)
 }
 
 // Verdict returns the problems and notes of all the events that still count,
-// those of the input itself included. A plan with a problem must not be written whole.
+// those of the input itself included. A plan with a problem must not be written
+// whole. A later Void note may overwrite the slices, so copy them to keep them.
 func (p *Planner) Verdict() Verdict {
-	return Verdict{Problems: slices.Clip(p.standing.Problems), Notes: slices.Clip(p.standing.Notes)}
-}
-
-func (p *Planner) startOver(events []change.Event) error {
-	*p = *New(p.tree, p.Options)
-	for _, e := range events {
-		if _, err := p.add(e); err != nil {
-			return err
-		}
-	}
-	return nil
+	return Verdict{Problems: slices.Clip(p.verdict.Problems), Notes: slices.Clip(p.verdict.Notes)}
 }
 
 func (p *Planner) add(e change.Event) (Verdict, error) {
 	p.events = append(p.events, e)
 	switch {
 	case e.Problem != nil:
-		p.standing.Problems = append(p.standing.Problems, e.Problem)
+		p.verdict.Problems = append(p.verdict.Problems, e.Problem)
 	case e.Note != nil:
-		p.standing.Notes = append(p.standing.Notes, e.Note)
+		p.verdict.Notes = append(p.verdict.Notes, e.Note)
 	case e.Change != nil:
 		verdict, err := p.addChange(e)
-		p.standing.Problems = append(p.standing.Problems, verdict.Problems...)
-		p.standing.Notes = append(p.standing.Notes, verdict.Notes...)
+		p.verdict.Problems = append(p.verdict.Problems, verdict.Problems...)
+		p.verdict.Notes = append(p.verdict.Notes, verdict.Notes...)
 		return verdict, err
 	}
 	return Verdict{}, nil
 }
 
-func (p *Planner) addChange(e change.Event) (Verdict, error) {
-	c := e.Change
-	p.verdict, p.failure = Verdict{}, nil
-	name := c.Path
-	f := p.open(c.Path, c.FollowsLink())
-	if f != nil {
-		name, f.pos = f.Path, cmp.Or(f.pos, e.Pos)
-		if f.enterTurn(e.Turn); !p.isRepeat(f, c, e.Pos) {
-			p.fit(f, c, e)
-		}
-		f.refused = f.refused || len(p.verdict.Problems) > 0
+func (p *Planner) addChange(event change.Event) (Verdict, error) {
+	c := event.Change
+	f, problem, err := p.open(c.Path, c.FollowsLink())
+	if err != nil {
+		return Verdict{}, err
 	}
-	for _, problem := range p.verdict.Problems {
-		problem.Pos, problem.Path = e.Pos, cmp.Or(problem.Path, name)
+	if problem != nil {
+		problem.Pos = event.Pos
+		return Verdict{Problems: []*change.Problem{problem}}, nil
 	}
-	for _, note := range p.verdict.Notes {
-		note.Pos, note.Path = e.Pos, name
-	}
-	return p.verdict, p.failure
-}
+	f.pos = cmp.Or(f.pos, event.Pos)
+	f.enterTurn(event.Turn)
 
-// Refuse marks the named file as one that a partial plan must leave alone.
-func (p *Planner) Refuse(name string) {
-	if target, err := p.resolve(name, true); name != "" && err == nil {
-		if f, err := p.load(target); err == nil {
-			f.refused = true
-		}
+	e := editor{planner: p, file: f, change: c, pos: event.Pos}
+	if !e.checkRepeat() {
+		err = e.apply()
 	}
-}
-
-func (p *Planner) refuse(code change.Code, format string, args ...any) {
-	p.verdict.Problems = append(p.verdict.Problems, change.Problemf(code, format, args...))
-}
-
-// refuseStale refuses a change that counts on the file being as the model saw it.
-func (p *Planner) refuseStale(consequence string) {
-	p.refuse(change.Stale, "the file has changed since the reply began, so %s; read the file and make the edit again",
-		consequence)
-}
-
-func (p *Planner) note(code change.Code, format string, args ...any) {
-	note := &change.Note{Code: code, Message: fmt.Sprintf(format, args...)}
-	if problem := note.Strict(); problem != nil && p.Strict {
-		p.verdict.Problems = append(p.verdict.Problems, problem)
-	} else {
-		p.verdict.Notes = append(p.verdict.Notes, note)
+	if e.refused() {
+		f.refused = true
 	}
+	return e.verdict, err
 }
 
 func (p *Planner) resolve(name string, follow bool) (Target, error) {
-	target, known := p.targets[spelling{name, follow}]
-	if known {
+	key := pathQuery{name, follow}
+	if target, known := p.targets[key]; known {
 		return target, nil
 	}
 	target, err := p.tree.Resolve(name, follow)
 	if err == nil {
-		p.targets[spelling{name, follow}] = target
+		p.targets[key] = target
 	}
 	return target, err
 }
 
-func (p *Planner) load(target Target) (*file, error) {
-	f := p.files[target.Path]
-	if f == nil {
-		before, err := p.tree.Read(target.Path)
-		if err != nil {
-			return nil, err
-		}
-		f = &file{Target: target, before: before, contents: contents{File: before}}
-		if before.Exists {
-			f.origin = f
-			f.stale = p.Changed != nil && p.Changed(target.Path)
-		}
-		p.files[target.Path], p.order = f, append(p.order, f)
+// open returns the file that name stands for. If there is none, either the tree
+// refuses the name, which is a problem, or it cannot be read, which is an error.
+func (p *Planner) open(name string, follow bool) (*file, *change.Problem, error) {
+	f, err := p.load(name, follow && !p.isMovedLink(name))
+	if problem, ok := errors.AsType[*change.Problem](err); ok {
+		problem.Path = name
+		return nil, problem, nil
 	}
-	f.Secret = f.Secret || target.Secret
+	return f, nil, err
+}
+
+// isMovedLink reports whether the plan has deleted or moved a symlink of that
+// name. The name then no longer leads to the link's target.
+func (p *Planner) isMovedLink(name string) bool {
+	if !p.movedLink {
+		return false
+	}
+	link, err := p.resolve(name, false)
+	if err != nil {
+		return false
+	}
+	f := p.files[link.Path]
+	return f != nil && f.moved
+}
+
+// load returns the named file, which it reads from the tree the first time. Every
+// file that is to be altered comes through here, so that the checkpoint can save it.
+func (p *Planner) load(name string, follow bool) (*file, error) {
+	target, err := p.resolve(name, follow)
+	if err != nil {
+		return nil, err
+	}
+	if f := p.files[target.Path]; f != nil {
+		p.checkpoint.save(f)
+		f.Secret = f.Secret || target.Secret
+		return f, nil
+	}
+	before, err := p.tree.Read(target.Path)
+	if err != nil {
+		return nil, err
+	}
+	f := &file{Target: target, index: len(p.fileOrder), before: before, contents: contents{File: before}}
+	if before.Exists {
+		f.origin = f
+		f.stale = p.opts.Changed != nil && p.opts.Changed(target.Path)
+	}
+	p.files[target.Path] = f
+	p.fileOrder = append(p.fileOrder, f)
 	return f, nil
 }
 
-// open returns the file that name stands for, or nil after reporting why not.
-func (p *Planner) open(name string, follow bool) *file {
-	// Once the plan has deleted or moved a symlink, its name no longer leads through it.
-	if follow && p.movedLink {
-		if own, err := p.resolve(name, false); err == nil && p.files[own.Path] != nil && p.files[own.Path].moved {
-			follow = false
+// reservePath records the folders that a new file needs. It is a problem if the
+// plan would need one path as both a file and a folder, as with "a" and "a/b".
+func (p *Planner) reservePath(name string) *change.Problem {
+	if p.folders[name] {
+		return change.Problemf(change.Conflict,
+			"an earlier change puts a file inside %s, so that is a folder; give one of them another path", name)
+	}
+	for folder := path.Dir(name); folder != "." && folder != "/"; folder = path.Dir(folder) {
+		if other := p.files[folder]; other != nil && other.Exists && !other.Mode.IsDir() {
+			return change.Problemf(change.Conflict,
+				"an earlier change makes %s a file, so nothing can go inside it; give one of them another path", folder)
+		}
+		if !p.folders[folder] {
+			p.folders[folder] = true
+			p.folderOrder = append(p.folderOrder, folder)
 		}
 	}
-	target, err := p.resolve(name, follow)
-	var f *file
-	if err == nil {
-		f, err = p.load(target)
-	}
-	if problem, ok := errors.AsType[*change.Problem](err); ok {
-		problem.Path = name
-		p.verdict.Problems = append(p.verdict.Problems, problem)
-	} else {
-		p.failure = err
-	}
-	return f
+	return nil
 }
 
-// claim reports whether a new file can stand at f's path.
-func (p *Planner) claim(f *file) bool {
-	if p.folders[f.Path] {
-		p.refuse(change.Conflict, "an earlier change puts a file inside %s, so that is a folder; give one of them another path", f.Path)
-		return false
-	}
-	for folder := path.Dir(f.Path); folder != "." && folder != "/"; folder = path.Dir(folder) {
-		if other := p.files[folder]; other != nil && other.Exists && !other.Mode.IsDir() {
-			p.refuse(change.Conflict, "an earlier change makes %s a file, so nothing can go inside it; give one of them another path", folder)
-			return false
-		}
-		p.folders[folder] = true
-	}
-	return true
+// mayExplain takes the cost of an explanation, in bytes, from the budget. It
+// reports whether the explanation may quote f.
+func (p *Planner) mayExplain(f *file, cost int) bool {
+	p.budget -= cost
+	return !f.Secret && p.budget > 0
 }

@@ -8,45 +8,61 @@ import (
 	"github.com/inlay/inlay/parse/change"
 )
 
-// A sighting is a change that was made to a file.
-type sighting struct {
+// An earlierChange is a change that was made to a file.
+type earlierChange struct {
 	file   *file
 	change *change.Change
 	line   int // of the input
 }
 
-// isRepeat deals with a change that the turn has made before.
-func (p *Planner) isRepeat(f *file, c *change.Change, pos change.Pos) bool {
-	key, this, first := p.sketch(c), sighting{f, c, pos.Line}, p.previous
-	same := func(s sighting) bool { return s.file == f && s.change.ID() == c.ID() }
-	if p.previous = (sighting{}); c.Standalone {
-		p.previous = this
-	}
-	if c.Recorded {
-		return false
-	}
-	if i := slices.IndexFunc(f.seen[key], same); i >= 0 {
-		first = f.seen[key][i]
-	} else if !c.Standalone || !same(first) {
-		if c.Op != change.Delete && c.Op != change.Rename {
-			f.seen[key] = append(f.seen[key], this)
-		}
+// checkRepeat reports whether the change is an exact repeat that must not be
+// applied. If so, it has recorded a note or a problem.
+func (e *editor) checkRepeat() bool {
+	first, found := e.findOriginal()
+	if !found {
 		return false
 	}
 	repeats := fmt.Sprintf("this change is an exact repeat of the one on line %d", first.line)
 	switch {
-	case !adds(c):
-		p.note(change.Repeat, "%s, and counts once", repeats)
-	case p.AllowRepeat:
+	case !accumulates(e.change):
+		e.note(change.Repeat, "%s, and counts once", repeats)
+	case e.planner.opts.AllowRepeat:
 		return false
 	default:
-		p.refuse(change.Duplicate, "%s; drop one, or pass --allow repeat to apply both", repeats)
+		e.refuse(change.Problemf(change.Duplicate, "%s; drop one", repeats).With(change.AllowRepeat))
 	}
 	return true
 }
 
-// sketch is equal for changes with the same ID, and costs far less than that.
-func (p *Planner) sketch(c *change.Change) uint64 {
+// findOriginal returns the change that this one repeats: one of the same turn, or
+// for a Standalone change the one directly before. If there is none, it remembers this one.
+func (e *editor) findOriginal() (earlierChange, bool) {
+	p, f, c := e.planner, e.file, e.change
+	this := earlierChange{file: f, change: c, line: e.pos.Line}
+	previous := p.previous
+	p.previous = earlierChange{}
+	if c.Standalone {
+		p.previous = this
+	}
+	if c.Recorded {
+		return earlierChange{}, false
+	}
+	key := p.hash(c)
+	same := func(other earlierChange) bool { return other.file == f && other.change.ID() == c.ID() }
+	if i := slices.IndexFunc(f.earlier[key], same); i >= 0 {
+		return f.earlier[key][i], true
+	}
+	if c.Standalone && same(previous) {
+		return previous, true
+	}
+	if c.Op != change.Delete && c.Op != change.Rename {
+		f.earlier[key] = append(f.earlier[key], this)
+	}
+	return earlierChange{}, false
+}
+
+// hash is equal for changes with the same ID, and costs far less than the ID.
+func (p *Planner) hash(c *change.Change) uint64 {
 	const prime = 1099511628211
 	sum := uint64(c.Start)*prime + uint64(c.End)
 	for _, h := range c.Hunks {
@@ -59,7 +75,7 @@ func (p *Planner) sketch(c *change.Change) uint64 {
 	return sum
 }
 
-// adds reports whether a second c would change the file again, whatever it holds.
-func adds(c *change.Change) bool {
+// accumulates reports whether a second c would change the file again, whatever it holds.
+func accumulates(c *change.Change) bool {
 	return c.Op == change.Append || c.Op == change.Prepend || c.Op == change.Insert || c.Op == change.DeleteLines
 }

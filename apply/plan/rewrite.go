@@ -37,7 +37,7 @@ type newLine struct {
 // stays as the file has it, and one that it moves keeps its words; from the
 // others, the drift seen in the old text is taken out. Since that can make every
 // line far longer, the text is measured against q.maxNew before it is built.
-func rewrite(q query, p pattern, file string, indents indentMap, own markCounts) (string, flaw) {
+func rewrite(q query, p pattern, file string, indents indentMap, own markCounts) (string, textError) {
 	r := rewriter{
 		pattern:    p,
 		file:       file,
@@ -51,7 +51,7 @@ func rewrite(q query, p pattern, file string, indents indentMap, own markCounts)
 	depths := map[string]int{} // how many lines have each indentation
 	for line := range r.newLines() {
 		if line.unsure || len(depths) > maxDepths || line.reindent && !indents.ordered() {
-			return "", unfit
+			return "", textUncertain
 		}
 		size += len(line.text) + 1
 		if indent := indentOf(line.text); line.reindent && indent != line.text {
@@ -59,17 +59,17 @@ func rewrite(q query, p pattern, file string, indents indentMap, own markCounts)
 		}
 	}
 	if len(indents.pairs) > 0 && len(depths)*len(indents.pairs[0].file) > q.maxNew {
-		return "", oversized
+		return "", textTooLarge
 	}
 	fitted, ok := indents.fit(depths)
 	if !ok {
-		return "", unfit
+		return "", textUncertain
 	}
 	for indent, count := range depths {
 		size += count * (len(fitted[indent]) - len(indent))
 	}
 	if size-1 > q.maxNew {
-		return "", oversized
+		return "", textTooLarge
 	}
 	var out strings.Builder
 	out.Grow(size)
@@ -85,7 +85,7 @@ func rewrite(q query, p pattern, file string, indents indentMap, own markCounts)
 		}
 		out.WriteByte('\n')
 	}
-	return strings.TrimSuffix(out.String(), "\n"), sound
+	return strings.TrimSuffix(out.String(), "\n"), textOK
 }
 
 // terminated returns lines with a last newline: uncopied, if whole starts with just that.

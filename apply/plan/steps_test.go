@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -72,20 +71,6 @@ func TestPreviewShowsOneChange(t *testing.T) {
 		if want := fmt.Sprintf("diff --git a/f b/f\n--- a/f\n+++ b/f\n@@ -1 +1 @@\n-%s\n+%s\n", c[0], c[1]); got != want || err != nil {
 			t.Errorf("got %q, %v; want %q", got, err, want)
 		}
-	}
-}
-
-func TestRefuseLeavesAFileOut(t *testing.T) {
-	p := plan.New(tree{}, plan.Options{})
-	p.Refuse("a")
-	for _, c := range []change.Change{in("a", write("1")), in("b", write("2"))} {
-		if _, err := p.Add(change.Event{Change: &c}); err != nil {
-			t.Fatal(err)
-		}
-	}
-	steps, _, err := p.Steps(true)
-	if got := (tree{}).after(steps); !maps.Equal(got, tree{"b": "2"}) || err != nil {
-		t.Errorf("got %v, %v", got, err)
 	}
 }
 

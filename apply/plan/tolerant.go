@@ -7,27 +7,6 @@ import (
 	"github.com/inlay/inlay/parse/change"
 )
 
-// A tier is how much drift a match forgives. Each includes those before it.
-type tier int
-
-const (
-	exact tier = iota
-	trailingSpace
-	indentation
-	typography
-	entities
-)
-
-func (t tier) String() string {
-	return [...]string{
-		"nothing forgiven",
-		"trailing white space ignored",
-		"its indentation adjusted",
-		"typographic marks folded",
-		"entities decoded",
-	}[t]
-}
-
 const (
 	maxCompared = 50_000 // lines that one tolerant search compares
 	longLine    = 256    // bytes that count as one more line
@@ -111,9 +90,9 @@ type candidate struct {
 	indents    indentMap
 }
 
-// tolerantly returns the places of q in the first tolerant tier that has any.
+// findTolerant returns the places of q in the first tolerant tier that has any.
 // Only the first has its new text adjusted, since no other is ever used.
-func (d *document) tolerantly(q query) []match {
+func (d *document) findTolerant(q query) []match {
 	p := newPattern(q)
 	candidates := d.candidates(q, p)
 	var found []match
@@ -121,7 +100,7 @@ func (d *document) tolerantly(q query) []match {
 		m := match{start: c.start, end: c.end, text: p.new, tier: c.tier}
 		if i == 0 {
 			c.indents.nearby = d.Slice(c.start-nearby, c.end+nearby)
-			m.text, m.flaw = rewrite(q, p, d.Slice(c.start, c.end), c.indents, d.marks)
+			m.text, m.textErr = rewrite(q, p, d.Slice(c.start, c.end), c.indents, d.marks)
 		}
 		found = append(found, d.close(q, p, m))
 	}
@@ -239,21 +218,6 @@ func (d *document) close(q query, p pattern, m match) match {
 		m.end = min(d.Len(), m.end+1)
 	}
 	return m
-}
-
-func tierOf(old, file string) tier {
-	t := trailingSpace
-	for _, pair := range sideBySide(old, file) {
-		quoted, real := trimEnd(pair.model), trimEnd(pair.file)
-		switch {
-		case quoted == real:
-		case unindented(quoted) == unindented(real):
-			t = indentation
-		default:
-			return typography
-		}
-	}
-	return t
 }
 
 // lostTrailingSpace reports whether the model left out white space that ends a line

@@ -12,7 +12,7 @@ import (
 // A Tree is the read-only file system that changes are fitted to. An error that
 // is a [*change.Problem] refuses the change; any other fails the plan.
 type Tree interface {
-	// Resolve returns the one spelling of a path that a reply gives. With follow,
+	// Resolve returns the canonical form of a path that a reply gives. With follow,
 	// a symlink at its end resolves too.
 	Resolve(name string, follow bool) (Target, error)
 	// Read returns what is at a resolved path, without following a symlink.
@@ -42,7 +42,8 @@ func FS(files fs.FS) Tree { return fsTree{files} }
 type fsTree struct{ files fs.FS }
 
 func (fsTree) Resolve(name string, _ bool) (Target, error) {
-	if name = path.Clean(name); !fs.ValidPath(name) {
+	name = path.Clean(name)
+	if !fs.ValidPath(name) {
 		return Target{}, change.Problemf(change.UnsafePath, "the path leads outside the root; give one relative to it")
 	}
 	return Target{Path: name, Secret: secret.Path(name)}, nil
@@ -68,10 +69,13 @@ func (t fsTree) checkFolders(name string) error {
 		if name[end] != '/' {
 			continue
 		}
-		if info, _ := fs.Stat(t.files, name[:end]); info == nil { // nor is anything below it there
+		info, err := fs.Stat(t.files, name[:end])
+		if err != nil { // the folder is missing, and so is all below it
 			break
-		} else if !info.IsDir() {
-			return change.Problemf(change.NotText, "%s is a file, so nothing can go inside it; give another path", name[:end])
+		}
+		if !info.IsDir() {
+			return change.Problemf(change.NotText,
+				"%s is a file, so nothing can go inside it; give another path", name[:end])
 		}
 	}
 	return nil

@@ -24,9 +24,9 @@ var flagAdvice = map[change.Remedy]string{
 	change.ChooseTurns:      "--turns chooses them, as in --turns last",
 	change.ReadFenced:       "--format fenced takes it as the whole file",
 	change.StripPrefix:      "pass --strip-prefix if it only starts with the model's own folder",
+	change.NameRoot:         "-C names the root", // guard.NameRoot is the same
 
 	change.Remedy(guard.Force):         "--force overwrites them, and saves what it overwrites",
-	change.Remedy(guard.NameRoot):      "-C names the root",
 	change.Remedy(guard.NameSession):   "--session names one",
 	change.Remedy(guard.NameOutFolder): "--out names another folder",
 }

@@ -20,4 +20,5 @@ const (
 	ChooseTurns      Remedy = "choose_turns" // say which turns to apply
 	ReadFenced       Remedy = "read_fenced"  // take labelled code blocks as whole files
 	StripPrefix      Remedy = "strip_prefix" // say which folder the model's paths start with
+	NameRoot         Remedy = "name_root"    // say which folder the paths are relative to
 )

@@ -4,34 +4,51 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/inlay/inlay/apply/plan/internal/placeholder"
 	"github.com/inlay/inlay/parse/change"
 )
 
-// trust reports whether the only match of q is the place that the model meant, as
-// far as the file shows, or else why not.
-func (p *Planner) trust(f *file, c *change.Change, q query, m match) bool {
-	d := f.doc
+// checkNewText returns a problem if text, which is to replace old, is not meant
+// as file text. A tool has made a recorded edit just so, so that is never questioned.
+func (e *editor) checkNewText(old, text string) *change.Problem {
+	if e.change.Recorded || e.planner.opts.AllowPlaceholder {
+		return nil
+	}
+	line, found := placeholder.Find(e.file.Path, old, text)
+	if !found {
+		return nil
+	}
+	quoted := "a comment"
+	if !e.file.Secret {
+		quoted = "the line `" + line + "`"
+	}
+	return change.Problemf(change.Placeholder,
+		"%s stands in for code that this change would remove; give that code in full", quoted).
+		With(change.AllowPlaceholder)
+}
+
+// checkMatch returns a problem if the file shows that m, the only match of q, is
+// not the place that the model meant.
+func (e *editor) checkMatch(q query, m match) *change.Problem {
+	c, d := e.change, e.file.doc
 	// A tool has made a recorded edit just so, and "every occurrence" is meant to the letter.
 	literal := c.Recorded || c.Place != change.Unique && m.tier == exact
 	inline := q.span == change.Substring && !literal
 	if inline && !isBareWord(q.old) && d.splitsWord(m) {
-		p.refuse(change.NoMatch, "%s is in the file only as part of a longer word, at line %d; "+
+		return change.Problemf(change.NoMatch, "%s is in the file only as part of a longer word, at line %d; "+
 			"copy it from the file exactly, in whole words", q.what, d.LineOf(m.start)+1)
-		return false
 	}
 	if made, ok := d.alreadyMade(q, m); ok {
-		p.refuse(change.NoMatch, "%s is not in the file; the new text is already there, at line %d, so this edit "+
-			"may have been made before; if line %d is meant, copy it from the file exactly",
+		return change.Problemf(change.NoMatch, "%s is not in the file; the new text is already there, at line %d, "+
+			"so this edit may have been made before; if line %d is meant, copy it from the file exactly",
 			q.what, d.LineOf(made.start)+1, d.LineOf(m.start)+1)
-		return false
 	}
 	if inline && d.dedented(q, m) {
-		p.refuse(change.NoMatch, "%s matches at line %d without that line's indentation, and the further lines of "+
-			"the new text seem to lack theirs too; give both halves with the file's own indentation",
+		return change.Problemf(change.NoMatch, "%s matches at line %d without that line's indentation, and the "+
+			"further lines of the new text seem to lack theirs too; give both halves with the file's own indentation",
 			q.what, d.LineOf(m.start)+1)
-		return false
 	}
-	return true
+	return nil
 }
 
 func isWordByte(b byte) bool {

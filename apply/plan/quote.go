@@ -13,7 +13,8 @@ const (
 	shownWidth = 200
 )
 
-func lines(n int) string {
+// linesPhrase returns "1 line", "2 lines" and so on.
+func linesPhrase(n int) string {
 	if n == 1 {
 		return "1 line"
 	}
@@ -29,7 +30,8 @@ func visible(line string, focus int) string {
 		}
 		return at
 	}
-	if focus = min(focus, len(line)); focus > shownWidth*3/4 {
+	focus = min(focus, len(line))
+	if focus > shownWidth*3/4 {
 		line = "…" + line[runeStart(focus-shownWidth/4):]
 	}
 	if len(line) > shownWidth {
