@@ -17,8 +17,8 @@ func Quoted(file []byte, text string) bool {
 	content, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(file))
 	for line := range strings.Lines(content) {
 		line = strings.TrimSpace(line)
-		if strings.HasSuffix(line, "=") && strings.Count(line, "=") == 1 && strings.ToUpper(line) == line {
-			continue // a name with no value
+		if isNameWithoutValue(line) {
+			continue
 		}
 		isSetting := strings.Contains(strings.Trim(line, "="), "=")
 		if isSetting && strings.Contains(text, line) {
@@ -32,6 +32,11 @@ func Quoted(file []byte, text string) bool {
 		}
 	}
 	return false
+}
+
+// isNameWithoutValue reports whether a line is like "TOKEN=". Lower case is taken for padded base64.
+func isNameWithoutValue(line string) bool {
+	return strings.HasSuffix(line, "=") && strings.Count(line, "=") == 1 && strings.ToUpper(line) == line
 }
 
 // valuesOf returns the parts of a line that a program might print alone. Programs

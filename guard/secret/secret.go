@@ -38,6 +38,7 @@ var (
 	exampleWords = strings.Fields("example examples sample samples template templates dist tmpl tpl schema")
 )
 
+// patterns returns a function that compiles a list when it is first needed.
 func patterns(list string) func() ignore.Rules {
 	return sync.OnceValue(func() ignore.Rules {
 		return ignore.Parse(strings.ReplaceAll(list, " ", "\n"), true)
@@ -84,16 +85,15 @@ func withoutCopySuffix(name string) string {
 		name = strings.TrimSuffix(name, suffix)
 	}
 	name = strings.TrimSuffix(name, " copy")
-	if extension := path.Ext(name); strings.Trim(extension, ".~-0123456789") == "" { // a number or a date
+	extension := path.Ext(name)
+	isNumberOrDate := strings.Trim(extension, ".~-0123456789") == ""
+	if isNumberOrDate {
 		name = strings.TrimSuffix(name, extension)
 	}
-	if strings.HasPrefix(name, "#") {
-		return name[1:]
-	}
-	return name
+	return strings.TrimPrefix(name, "#")
 }
 
-// holdsSettings takes a name in lower case, without its folder.
+// holdsSettings reports whether a name, in lower case and without its folder, is that of secret settings.
 func holdsSettings(name string) bool {
 	extension := path.Ext(name)
 	if name == "" || slices.Contains(sourceExtensions, extension) {
@@ -102,6 +102,7 @@ func holdsSettings(name string) bool {
 	return (settingRules().Match(name, false) || hasSecretStem(name, extension)) && !isExample(name)
 }
 
+// hasSecretStem reports whether a name, less one or more extensions, is one of stems.
 func hasSecretStem(name, extension string) bool {
 	if !slices.Contains(dataExtensions, extension) {
 		return slices.Contains([]string{"secrets", ".secrets", "credentials", ".credentials"}, name)

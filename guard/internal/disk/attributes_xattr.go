@@ -19,7 +19,9 @@ const aclName = "system.posix_acl_access"
 
 var (
 	// accessRules decide who may use a file. Losing one could let more people in.
-	accessRules = []string{aclName, "system.posix_acl_default", "system.nfs4_acl", "security.selinux", "security.SMACK64"}
+	accessRules = []string{
+		aclName, "system.posix_acl_default", "system.nfs4_acl", "security.selinux", "security.SMACK64",
+	}
 	// boundToContent vouch for one content. The kernel drops or renews them on a write,
 	// so that, say, a changed program does not inherit the privileges of the old one.
 	boundToContent = []string{"security.capability", "security.ima", "security.evm"}
@@ -49,7 +51,7 @@ func attributesOf(f *os.File) (Attributes, error) {
 	return attributes, nil
 }
 
-// sized makes a call that tells the size of its answer when it is given no room.
+// sized makes a system call twice: with no buffer, to learn the size of the answer, and then to get it.
 func sized(call func(into []byte) (int, error)) ([]byte, error) {
 	size, err := call(nil)
 	if err != nil || size == 0 {
@@ -63,7 +65,8 @@ func sized(call func(into []byte) (int, error)) ([]byte, error) {
 	return answer[:size], nil
 }
 
-// dispensable reports whether err only says that an attribute which guards nothing is not this user's to handle.
+// dispensable reports whether an attribute may be skipped after err: this user or file system
+// cannot handle it, and it is not one that controls access.
 func dispensable(name string, err error) bool {
 	refused := errors.Is(err, fs.ErrPermission) || errors.Is(err, errors.ErrUnsupported)
 	return refused && !slices.Contains(accessRules, name)

@@ -7,9 +7,11 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -74,7 +76,8 @@ func (d *Dir) Fill(name string, flags int, perm fs.FileMode, fill func(*os.File)
 	if err != nil {
 		return err
 	}
-	if err = d.Fault.Before("write"); err == nil {
+	err = d.Fault.Before("write")
+	if err == nil {
 		err = fill(f)
 	}
 	if err != nil {
@@ -84,7 +87,8 @@ func (d *Dir) Fill(name string, flags int, perm fs.FileMode, fill func(*os.File)
 	startWriteBack(f)
 	d.mu.Lock()
 	defer d.mu.Unlock() // other writers wait for a flush, so that they open no more files
-	if d.written = append(d.written, f); len(d.written) < d.MaxOpen {
+	d.written = append(d.written, f)
+	if len(d.written) < d.MaxOpen {
 		return nil
 	}
 	due := d.written
@@ -92,14 +96,17 @@ func (d *Dir) Fill(name string, flags int, perm fs.FileMode, fill func(*os.File)
 	return d.flush(due, nil)
 }
 
+// writeBackSize is how many bytes a Stream writes before it has the disk start on them.
+const writeBackSize = 1 << 20
+
 // A Stream writes a large file, and has the disk take each part while the next is made.
 type Stream struct {
 	File    *os.File
-	waiting int // bytes
+	waiting int // bytes written since the last write-back began
 }
 
 func (s *Stream) Write(p []byte) (int, error) {
-	if s.waiting >= 1<<20 {
+	if s.waiting >= writeBackSize {
 		startWriteBack(s.File)
 		s.waiting = 0
 	}
@@ -158,24 +165,24 @@ func (d *Dir) Mkdir(name string, perm fs.FileMode) error {
 	return nil
 }
 
+// step makes one change to name, unless the Fault fails it, and notes that its folder needs a sync.
 func (d *Dir) step(what, name string, do func() error) error {
-	err := d.Fault.Before(what)
-	if err == nil {
-		if err = do(); err == nil {
-			d.Touch(name)
-		}
+	if err := d.Fault.Before(what); err != nil {
+		return err
 	}
-	return err
+	if err := do(); err != nil {
+		return err
+	}
+	d.Touch(name)
+	return nil
 }
 
 // Sync makes all that was done in dirs durable.
 func Sync(dirs ...*Dir) error {
 	return Each(len(dirs), len(dirs), func(i int) error {
 		d := dirs[i]
-		files, folders := d.written, make([]string, 0, len(d.touched))
-		for folder := range d.touched {
-			folders = append(folders, folder)
-		}
+		files := d.written
+		folders := slices.Collect(maps.Keys(d.touched))
 		d.written = nil
 		err := d.flush(files, folders)
 		if err == nil {
@@ -185,12 +192,13 @@ func Sync(dirs ...*Dir) error {
 	})
 }
 
+// flush syncs files and folders, several at a time, and closes the files.
 func (d *Dir) flush(files []*os.File, folders []string) error {
 	err := Each(len(files)+len(folders), min(WaitsAtOnce, d.MaxOpen), func(i int) error {
-		switch err := d.Fault.Before("sync"); {
-		case err != nil:
+		if err := d.Fault.Before("sync"); err != nil {
 			return err
-		case i < len(files):
+		}
+		if i < len(files) {
 			return files[i].Sync()
 		}
 		return syncFolder(d.Root, folders[i-len(files)])
@@ -216,13 +224,16 @@ func Each(n, atOnce int, do func(i int) error) error {
 	}
 	var next atomic.Int64
 	work := func() error {
-		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+		for {
+			i := int(next.Add(1)) - 1
+			if i >= n {
+				return nil
+			}
 			if err := do(i); err != nil {
-				next.Store(int64(n))
+				next.Store(int64(n)) // leaves the other workers nothing to take
 				return err
 			}
 		}
-		return nil
 	}
 	var others errgroup.Group
 	for range min(n, atOnce) - 1 {

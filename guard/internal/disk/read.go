@@ -17,7 +17,8 @@ var ErrTooLarge = errors.New("the file is too large")
 type Sight struct {
 	Info fs.FileInfo // nil if nothing was there
 	Text string      // a file's bytes, or a symlink's target
-	// recent says that the file could change again within the same tick of its clock.
+	// recent says that the file was modified so lately that another write could leave its
+	// modification time the same. Only its text then shows whether it has changed.
 	recent bool
 }
 
@@ -32,16 +33,18 @@ func (d *Dir) Read(name string, limit int64, expected string) (s Sight, err erro
 		return Sight{}, err
 	case s.Info.Mode()&fs.ModeSymlink != 0:
 		s.Text, err = d.Root.Readlink(name)
-	case !s.Info.Mode().IsRegular():
+	case !s.Info.Mode().IsRegular(): // a folder, a pipe or a device has no text
 	case s.Info.Size() > limit:
 		err = ErrTooLarge
 	default:
 		tick := 20 * time.Millisecond
 		if s.Info.ModTime().Nanosecond() == 0 {
-			tick = 2 * time.Second
+			tick = 2 * time.Second // the file system keeps whole seconds, and FAT only every other one
 		}
 		s.recent = time.Since(s.Info.ModTime()) < tick
-		if s.Text = expected; int64(len(expected)) != s.Info.Size() || !d.holds(name, expected) {
+		if int64(len(expected)) == s.Info.Size() && d.holds(name, expected) {
+			s.Text = expected
+		} else {
 			s.Text, err = d.text(name, s.Info.Size())
 		}
 	}
@@ -63,6 +66,7 @@ func (d *Dir) text(name string, size int64) (string, error) {
 	return unsafe.String(unsafe.SliceData(data), n), err
 }
 
+// pieces are the buffers in which holds reads a file.
 var pieces = sync.Pool{New: func() any { return new([64 << 10]byte) }}
 
 // holds reports whether a file can be read, and is exactly text.
@@ -79,7 +83,8 @@ func (d *Dir) holds(name, text string) bool {
 		if n > len(text) || string(piece[:n]) != text[:n] {
 			return false
 		}
-		if text = text[n:]; err != nil {
+		text = text[n:]
+		if err != nil {
 			return text == "" && errors.Is(err, io.EOF)
 		}
 	}
@@ -98,12 +103,17 @@ func (d *Dir) Still(name string, s Sight) bool {
 		return Absent(err)
 	case s.Info == nil || err != nil:
 		return s.Info == nil && Absent(err)
-	case !os.SameFile(info, s.Info) || info.Size() != s.Info.Size() || info.Mode() != s.Info.Mode() || !info.ModTime().Equal(s.Info.ModTime()):
+	case !sameMetadata(info, s.Info):
 		return false
 	case s.recent:
 		return d.holds(name, s.Text)
 	}
 	return true
+}
+
+// sameMetadata reports whether a and b describe one file, with the same size, mode and modification time.
+func sameMetadata(a, b fs.FileInfo) bool {
+	return os.SameFile(a, b) && a.Size() == b.Size() && a.Mode() == b.Mode() && a.ModTime().Equal(b.ModTime())
 }
 
 // List returns what a folder holds, in no order.

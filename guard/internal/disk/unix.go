@@ -9,7 +9,8 @@ import (
 	"syscall"
 )
 
-// Opening a pipe must not wait, and for a file the flag spares Go four system calls.
+// nonblocking keeps the opening of a named pipe from waiting for its other end. For a
+// plain file it saves the four system calls with which Go would set and clear the flag.
 const nonblocking = syscall.O_NONBLOCK
 
 func idsOf(info fs.FileInfo) (user, group int) {
@@ -24,7 +25,8 @@ func syncFolder(root *os.Root, name string) error {
 	f, err := root.OpenFile(name, os.O_RDONLY|nonblocking, 0)
 	if Absent(err) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	defer func() { _ = f.Close() }()

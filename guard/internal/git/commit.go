@@ -25,9 +25,9 @@ type Series struct {
 	base, tip         map[string]Entry // what the paths are in HEAD, and in the latest commit
 	blocked           Scope            // paths whose entry would push another out
 	intents           Scope            // paths marked by `git add -N`
-	seeded            bool
-	script            strings.Builder // for fast-import
-	subjects          []string
+	seeded            bool             // the series' own index has been given the entries of base
+	script            strings.Builder  // for fast-import
+	subjects          []string         // of the commits so far
 }
 
 // Series starts a series for paths that have no staged changes.
@@ -35,7 +35,7 @@ func (w *Work) Series(paths []string) (*Series, error) {
 	s := &Series{Work: w}
 	var group errgroup.Group
 	group.Go(func() (err error) {
-		s.author, s.committer, err = w.identity(true)
+		s.author, s.committer, err = w.identity()
 		return err
 	})
 	group.Go(func() (err error) {
@@ -48,7 +48,8 @@ func (w *Work) Series(paths []string) (*Series, error) {
 	})
 	group.Go(func() error {
 		out, err := w.ask("symbolic-ref", "-q", "HEAD")
-		if s.ref = cmp.Or(strings.TrimSpace(out), "HEAD"); saidNo(err) {
+		s.ref = cmp.Or(strings.TrimSpace(out), "HEAD")
+		if foundNothing(err) { // HEAD is detached
 			return nil
 		}
 		return err
@@ -75,7 +76,10 @@ func (r Repo) headCommit() (Commit, error) {
 }
 
 // The names of the empty blob, in SHA-1 and SHA-256.
-var emptyBlobs = []string{"e69de29bb2d1d6434b8b29ae775ad8c2e48c5391", "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813"}
+var emptyBlobs = []string{
+	"e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
+	"473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
+}
 
 // dropIntents takes a file marked by `git add -N` for untracked. The index lists it as empty, but HEAD lacks it.
 func (s *Series) dropIntents() (err error) {
@@ -102,7 +106,8 @@ func (s *Series) dropIntents() (err error) {
 // findBlocked looks for entries above or below paths that the series may not
 // remove. Git would drop them in silence to make room.
 func (s *Series) findBlocked(paths []string) error {
-	own, above := ScopeOf(paths), Scope{}
+	own := ScopeOf(paths)
+	above := Scope{} // the folders above untracked paths, where the index may have a file
 	for _, p := range paths {
 		if _, tracked := s.base[p]; !tracked {
 			above.addFolders(p)
@@ -116,7 +121,8 @@ func (s *Series) findBlocked(paths []string) error {
 		}
 		maps.Copy(entries, more)
 	}
-	stays, holders := Scope{}, Scope{}
+	stays := Scope{}   // the entries that the series must leave as they are
+	holders := Scope{} // the folders above those
 	for p, entry := range entries {
 		if !own[p] || entry.Hidden {
 			stays[p] = true
@@ -155,7 +161,8 @@ func (s *Series) Add(subject string, present, gone []string) (int, error) {
 			s.tip[p] = entry
 		}
 	}
-	message, first := subject+"\n", len(s.subjects) == 0
+	message := subject + "\n"
+	first := len(s.subjects) == 0
 	if changes.Len() == 0 {
 		if s.head.ID != "" || !first {
 			return len(s.subjects), nil
@@ -163,7 +170,9 @@ func (s *Series) Add(subject string, present, gone []string) (int, error) {
 		message += "\nAn anchor commit: the branch had none.\n"
 	}
 	s.subjects = append(s.subjects, subject)
-	fmt.Fprintf(&s.script, "commit %s\nmark :%d\nauthor %s\ncommitter %s\ndata %d\n%s", scratchRef, len(s.subjects), s.author, s.committer, len(message), message)
+	fmt.Fprintf(&s.script, "commit %s\nmark :%d\n", scratchRef, len(s.subjects))
+	fmt.Fprintf(&s.script, "author %s\ncommitter %s\n", s.author, s.committer)
+	fmt.Fprintf(&s.script, "data %d\n%s", len(message), message)
 	if first && s.head.ID != "" {
 		s.script.WriteString("from " + s.head.ID + "\n")
 	}
@@ -174,6 +183,7 @@ func (s *Series) Add(subject string, present, gone []string) (int, error) {
 // scratchRef is never written: the script ends by emptying it.
 const scratchRef = "refs/inlay/scratch"
 
+// quote writes a path as the C-style string that git reads.
 func quote(path string) string {
 	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(path) + `"`
 }
@@ -181,34 +191,43 @@ func quote(path string) string {
 // Beyond this many files, one pack is much quicker to write and sync than loose objects.
 const maxLoose = 16
 
+// onOwnIndex returns a command that works on the series' index, and not on the user's.
+func (s *Series) onOwnIndex(args ...string) call {
+	return call{
+		args: args,
+		env:  []string{"GIT_INDEX_FILE=" + filepath.Join(s.scratch, "index")},
+		config: []string{
+			"core.splitIndex=false", "core.sparseCheckout=false", "index.sparse=false",
+			"core.ignoreStat=false", "core.fsyncMethod=batch",
+		},
+	}
+}
+
 // stage stores files as `git add` would, and returns their entries.
 func (s *Series) stage(paths []string) (map[string]Entry, error) {
 	if len(paths) == 0 {
 		return map[string]Entry{}, nil
 	}
-	small := func(args ...string) call {
-		return call{args: args, env: []string{"GIT_INDEX_FILE=" + filepath.Join(s.scratch, "index")},
-			config: []string{"core.splitIndex=false", "core.sparseCheckout=false", "index.sparse=false", "core.ignoreStat=false", "core.fsyncMethod=batch"}}
-	}
 	// Git goes by a file's old entry for its mode, and for whether to convert its line endings.
 	if !s.seeded && len(s.base) > 0 {
-		if err := s.do(small("update-index", "-z", "--index-info"), indexInfo(s.base, s.head.ID)); err != nil {
+		if err := s.do(s.onOwnIndex("update-index", "-z", "--index-info"), indexInfo(s.base, s.head.ID)); err != nil {
 			return nil, err
 		}
 	}
 	s.seeded = true
-	add := small("update-index", "--add", "--replace", "-z", "--stdin")
+	add := s.onOwnIndex("update-index", "--add", "--replace", "-z", "--stdin")
 	if len(paths) > maxLoose { // git streams "big" files that need no filter into one pack
 		add.config = append(add.config, "core.bigFileThreshold=1", "pack.compression=1")
 	}
 	if err := s.do(add, strings.Join(paths, "\x00")+"\x00"); err != nil {
 		return nil, err
 	}
-	out, err := s.run(small("ls-files", "-s", "-v", "-z"))
+	out, err := s.run(s.onOwnIndex("ls-files", "-s", "-v", "-z"))
 	return parseIndex(out, ScopeOf(paths)), err
 }
 
-// indexInfo words entries for update-index. A commit's name tells how long a name of zeros is.
+// indexInfo returns the input of `git update-index --index-info` for entries. A removal has an id of
+// zeros, as long as the id of commit, which may be any commit of the repository.
 func indexInfo(entries map[string]Entry, commit string) string {
 	var gone, present strings.Builder
 	for _, p := range slices.Sorted(maps.Keys(entries)) {

@@ -24,8 +24,8 @@ type Repo struct {
 }
 
 // Find returns the repository that holds folder, a real path. It does not start
-// git, which would cost a tenth of a small run. A .git that holds only claim is
-// a repository in the making.
+// git, which would cost a tenth of a small run. A .git with no HEAD counts too if it
+// holds an entry named claim: the guard makes that before it runs `git init`.
 func Find(folder, claim string) (Repo, bool) {
 	ceilings := filepath.SplitList(os.Getenv("GIT_CEILING_DIRECTORIES"))
 	for {
@@ -49,11 +49,13 @@ func at(folder string, signs ...string) (Repo, bool) {
 	}
 	if !info.IsDir() {
 		if link, err := os.ReadFile(dir); err == nil {
-			if dir = strings.TrimRight(strings.TrimPrefix(string(link), "gitdir: "), "\r\n"); !filepath.IsAbs(dir) {
+			dir = strings.TrimRight(strings.TrimPrefix(string(link), "gitdir: "), "\r\n")
+			if !filepath.IsAbs(dir) {
 				dir = filepath.Join(folder, dir)
 			}
 		}
-		if dir, err = filepath.EvalSymlinks(dir); err != nil {
+		dir, err = filepath.EvalSymlinks(dir)
+		if err != nil {
 			return Repo{}, false
 		}
 	}
@@ -72,15 +74,17 @@ func (r Repo) Made() bool { return r.has("objects") || r.has("commondir") }
 // Installed returns an error if there is no git program.
 func Installed() error {
 	if _, err := exec.LookPath("git"); err != nil {
-		return errors.New("the git program is not on the PATH, and the guard needs it to check for staged work; install git")
+		return errors.New("the git program is not on the PATH, " +
+			"and the guard needs it to check for staged work; install git")
 	}
 	return nil
 }
 
 // These would point git at another repository, or change how it reads paths.
 var redirections = []string{
-	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-	"GIT_NAMESPACE", "GIT_PREFIX", "GIT_QUARANTINE_PATH", "GIT_CONFIG", "GIT_IMPLICIT_WORK_TREE", "GIT_SHALLOW_FILE", "GIT_GRAFT_FILE",
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY",
+	"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_NAMESPACE", "GIT_PREFIX", "GIT_QUARANTINE_PATH", "GIT_CONFIG",
+	"GIT_IMPLICIT_WORK_TREE", "GIT_SHALLOW_FILE", "GIT_GRAFT_FILE",
 	"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS",
 }
 
@@ -121,7 +125,7 @@ type call struct {
 	hold   *os.File // stays open for as long as git runs
 }
 
-// An exitError is git saying no.
+// An exitError says that git ran, and exited with a code other than 0.
 type exitError struct {
 	command, message string
 	code             int
@@ -129,12 +133,13 @@ type exitError struct {
 
 func (e *exitError) Error() string { return fmt.Sprintf("git %s failed: %s", e.command, e.message) }
 
-// saidNo reports whether git exited with 1, which is how its questions answer "none".
-func saidNo(err error) bool {
+// foundNothing reports whether git exited with 1, which is how its queries say that nothing matched.
+func foundNothing(err error) bool {
 	exit, ok := errors.AsType[*exitError](err)
 	return ok && exit.code == 1
 }
 
+// ask runs a git command that only reads, and returns its output.
 func (r Repo) ask(args ...string) (string, error) { return r.run(call{args: args}) }
 
 // askIndex is ask for a command that reads the index. Git writes trees as it
@@ -152,7 +157,11 @@ func (r Repo) askIndex(args ...string) (string, error) {
 		return "", err
 	}
 	defer func() { _ = os.RemoveAll(aside) }()
-	return r.run(call{args: args, env: []string{"GIT_OBJECT_DIRECTORY=" + aside, "GIT_ALTERNATE_OBJECT_DIRECTORIES=" + quote(strings.TrimSuffix(objects, "\n"))}})
+	env := []string{
+		"GIT_OBJECT_DIRECTORY=" + aside,
+		"GIT_ALTERNATE_OBJECT_DIRECTORIES=" + quote(strings.TrimSuffix(objects, "\n")),
+	}
+	return r.run(call{args: args, env: env})
 }
 
 func (r Repo) run(c call) (string, error) {
@@ -170,7 +179,10 @@ func (r Repo) run(c call) (string, error) {
 	})
 	cmd.Env = append(cmd.Env, c.env...)
 	var out, complaint bytes.Buffer
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = r.Top, c.input, &out, &complaint
+	cmd.Dir = r.Top
+	cmd.Stdin = c.input
+	cmd.Stdout = &out
+	cmd.Stderr = &complaint
 	detach(cmd, c.hold)
 	err := cmd.Run()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
@@ -191,6 +203,7 @@ func (r Repo) run(c call) (string, error) {
 	return out.String(), err
 }
 
+// fields splits the output of a command that was given -z.
 func fields(out string) []string {
 	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
 }

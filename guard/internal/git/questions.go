@@ -12,9 +12,11 @@ import (
 // every pathspec on every entry.
 const maxPathspecs = 32
 
-// scoped ends a command's arguments with pathspecs that cover paths.
+// scoped ends a command's arguments with pathspecs that cover paths. For many paths it
+// adds none, so the caller must filter the output.
 func scoped(paths []string, args ...string) []string {
-	if args = append(args, "--"); len(paths) <= maxPathspecs {
+	args = append(args, "--")
+	if len(paths) <= maxPathspecs {
 		for _, p := range paths {
 			args = append(args, ":(literal)"+p)
 		}
@@ -43,10 +45,12 @@ func (s Scope) addFolders(p string) {
 
 // Covers reports whether p is in s.
 func (s Scope) Covers(p string) bool {
-	for ; !s[p]; p = p[:max(0, strings.LastIndexByte(p, '/'))] {
-		if p == "" {
-			return s["."]
+	for !s[p] {
+		slash := strings.LastIndexByte(p, '/')
+		if slash < 0 {
+			return s["."] || s[""]
 		}
+		p = p[:slash]
 	}
 	return true
 }
@@ -73,8 +77,10 @@ func (r Repo) Owners() func(p string) string {
 }
 
 // askOwners puts a question about paths to each repository that owns some of them.
-func (r Repo) askOwners(paths []string, question func(Repo, []string) ([]string, error)) (found []string, err error) {
-	ownerOf, groups := r.Owners(), map[string][]string{}
+func (r Repo) askOwners(paths []string, question func(Repo, []string) ([]string, error)) ([]string, error) {
+	var found []string
+	ownerOf := r.Owners()
+	groups := map[string][]string{}
 	for _, p := range paths {
 		owner := ownerOf(p)
 		groups[owner] = append(groups[owner], strings.TrimPrefix(p, owner+"/"))
@@ -98,19 +104,29 @@ func (r Repo) askOwners(paths []string, question func(Repo, []string) ([]string,
 func (r Repo) Staged(paths []string) ([]string, error) { return r.askOwners(paths, Repo.staged) }
 
 func (r Repo) staged(paths []string) ([]string, error) {
-	against := func(tree string) (string, error) {
-		return r.askIndex(scoped(paths, "diff-index", "--cached", "--ita-invisible-in-index", "--no-renames", "--name-only", "-z", tree)...)
+	changed, err := r.stagedAgainst("HEAD", paths)
+	if err == nil {
+		return changed, nil
 	}
-	out, err := against("HEAD")
+	head, headErr := r.head()
+	if headErr != nil {
+		return nil, headErr
+	}
+	if head != "" {
+		return nil, err
+	}
+	// The branch has no commit yet, so all that is in the index is staged.
+	emptyTree, err := r.ask("hash-object", "-t", "tree", "--stdin")
 	if err != nil {
-		if head, headErr := r.head(); headErr != nil {
-			err = headErr
-		} else if head == "" {
-			if out, err = r.ask("hash-object", "-t", "tree", "--stdin"); err == nil { // the empty tree
-				out, err = against(strings.TrimSpace(out))
-			}
-		}
+		return nil, err
 	}
+	return r.stagedAgainst(strings.TrimSpace(emptyTree), paths)
+}
+
+// stagedAgainst returns the files at or below paths in which the index differs from tree.
+func (r Repo) stagedAgainst(tree string, paths []string) ([]string, error) {
+	args := []string{"diff-index", "--cached", "--ita-invisible-in-index", "--no-renames", "--name-only", "-z", tree}
+	out, err := r.askIndex(scoped(paths, args...)...)
 	scope := ScopeOf(paths)
 	return slices.DeleteFunc(fields(out), func(p string) bool { return !scope.Covers(p) }), err
 }
@@ -120,7 +136,7 @@ func (r Repo) head() (string, error) { return r.commitAt("HEAD") }
 
 func (r Repo) commitAt(ref string) (string, error) {
 	out, err := r.ask("rev-parse", "-q", "--verify", ref)
-	if saidNo(err) {
+	if foundNothing(err) {
 		err = nil
 	}
 	return strings.TrimSpace(out), err
@@ -131,10 +147,15 @@ func (r Repo) Ignored(paths []string) ([]string, error) { return r.askOwners(pat
 
 func (r Repo) ignored(paths []string) ([]string, error) {
 	// Without the index, which is slow to load and is seldom needed.
-	out, err := r.run(call{args: []string{"check-ignore", "--no-index", "-z", "--stdin"}, input: strings.NewReader("./" + strings.Join(paths, "\x00./") + "\x00")})
-	if saidNo(err) {
+	out, err := r.run(call{
+		args: []string{"check-ignore", "--no-index", "-z", "--stdin"},
+		// After "./", a name that starts with a colon is not read as pathspec magic.
+		input: strings.NewReader("./" + strings.Join(paths, "\x00./") + "\x00"),
+	})
+	if foundNothing(err) {
 		return nil, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	hits := fields(out)
@@ -172,19 +193,28 @@ func (r Repo) indexAt(paths []string) (map[string]Entry, error) {
 	}
 	args := []string{"ls-files", "-s", "-v", "-z", "--"}
 	for _, p := range paths { // unlike a literal path, a pattern does not take in a folder's content
-		args = append(args, ":(glob)"+strings.Join(append([]string{""}, strings.Split(p, "")...), `\`))
+		escaped := `\` + strings.Join(strings.Split(p, ""), `\`) // a backslash before every character
+		args = append(args, ":(glob)"+escaped)
 	}
 	out, err := r.askIndex(args...)
 	return parseIndex(out, ScopeOf(paths)), err
 }
 
+// submoduleMode is the mode of a submodule's entry.
+const submoduleMode = "160000"
+
+// parseIndex reads the entries in scope from the output of `git ls-files -s -v -z`.
+// Each is "TAG MODE ID STAGE\tPATH", and the tag of an ordinary file is H.
 func parseIndex(out string, scope Scope) map[string]Entry {
 	entries := map[string]Entry{}
 	for line := range strings.SplitSeq(out, "\x00") {
-		if head, p, ok := strings.Cut(line, "\t"); ok && scope.Covers(p) {
-			if f := strings.Fields(head); len(f) == 4 {
-				entries[p] = Entry{Mode: f[1], ID: f[2], Hidden: f[0] != "H" || f[1] == "160000"}
-			}
+		head, p, ok := strings.Cut(line, "\t")
+		if !ok || !scope.Covers(p) {
+			continue
+		}
+		if columns := strings.Fields(head); len(columns) == 4 {
+			tag, mode, id := columns[0], columns[1], columns[2]
+			entries[p] = Entry{Mode: mode, ID: id, Hidden: tag != "H" || mode == submoduleMode}
 		}
 	}
 	return entries
@@ -211,7 +241,10 @@ func (r Repo) Log(n int, paths []string) (log []Commit, err error) {
 			input.WriteString(":(literal)" + p + "\n")
 		}
 	}
-	out, err := r.run(call{args: []string{"rev-list", "--format=%H %s", "-n", strconv.Itoa(n), "--stdin"}, input: strings.NewReader(input.String())})
+	out, err := r.run(call{
+		args:  []string{"rev-list", "--format=%H %s", "-n", strconv.Itoa(n), "--stdin"},
+		input: strings.NewReader(input.String()),
+	})
 	for line := range strings.Lines(out) {
 		if id, subject, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " "); id != "commit" {
 			log = append(log, Commit{id, subject})

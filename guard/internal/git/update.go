@@ -51,7 +51,8 @@ func (p *Path) UnmarshalText(text []byte) (err error) {
 
 // Publish carries u out. It fails if the branch has moved meanwhile.
 func (w *Work) Publish(u *Update) error {
-	if err := w.do(call{args: []string{"update-ref", "--no-deref", "-m", u.Subject, u.Ref, u.New, u.Old}}, ""); err != nil {
+	move := call{args: []string{"update-ref", "--no-deref", "-m", u.Subject, u.Ref, u.New, u.Old}}
+	if err := w.do(move, ""); err != nil {
 		return err
 	}
 	entries := map[string]Entry{}
@@ -116,7 +117,9 @@ func (w *Work) Retract(u *Update) (bool, error) {
 	}
 	entries := map[string]Entry{}
 	var intents []string
-	if head, _ := w.ask("symbolic-ref", "-q", "HEAD"); u.Ref == "HEAD" || strings.TrimSpace(head) == u.Ref {
+	head, _ := w.ask("symbolic-ref", "-q", "HEAD") // fails if HEAD is detached
+	stillCheckedOut := u.Ref == "HEAD" || strings.TrimSpace(head) == u.Ref
+	if stillCheckedOut {
 		for _, f := range u.Files {
 			entry, listed := index[string(f.Path)]
 			if entry == f.New {

@@ -18,7 +18,7 @@ import (
 type Work struct {
 	Repo
 	scratch string
-	hold    *os.File
+	hold    *os.File // a locked file that each command inherits, so the lock lasts until the last one ends
 	config  []string // for each of the commands
 }
 
@@ -44,7 +44,7 @@ func (r Repo) Begin(scratch string) (*Work, error) {
 // to have such hooks cannot turn off a whole event, as [noHooks] does.
 func (w *Work) disableNamedHooks() error {
 	out, err := w.ask("config", "-z", "--name-only", "--get-regexp", `^hook\.[^=]*\.event$`)
-	if saidNo(err) {
+	if foundNothing(err) {
 		return nil
 	}
 	for _, key := range fields(out) {
@@ -97,36 +97,59 @@ func (w *Work) do(c call, input string) error {
 // Init makes the repository.
 func (w *Work) Init() error { return w.do(call{args: []string{"init", "-q"}}, "") }
 
+// fallbackUser is set in a repository for which git knows no user.
+var fallbackUser = []struct{ key, value string }{{"name", "inlay"}, {"email", "inlay@local.invalid"}}
+
 // identity returns the author and the committer, having given the repository a
 // user of its own if git knows none.
-func (w *Work) identity(mayAdd bool) (author, committer string, err error) {
-	out, err := w.ask("var", "-l")
-	value := func(name string) string {
-		start := strings.LastIndex("\n"+out, "\n"+name+"=")
-		if start < 0 {
-			return ""
-		}
-		line, _, _ := strings.Cut(out[start+len(name)+1:], "\n")
-		return line
+func (w *Work) identity() (author, committer string, err error) {
+	vars, err := w.variables()
+	if err != nil {
+		return "", "", err
 	}
 	added := false
-	for _, part := range [...][2]string{{"name", "inlay"}, {"email", "inlay@local.invalid"}} {
-		key, upper := part[0], strings.ToUpper(part[0])
-		given := value("author."+key)+os.Getenv("GIT_AUTHOR_"+upper) != "" && value("committer."+key)+os.Getenv("GIT_COMMITTER_"+upper) != ""
-		if err == nil && mayAdd && !given && value("user."+key) == "" {
-			err, added = w.do(call{args: []string{"config", "--local", "user." + key, part[1]}}, ""), true
+	for _, field := range fallbackUser {
+		if vars.knowsUser(field.key) {
+			continue
+		}
+		if err := w.do(call{args: []string{"config", "--local", "user." + field.key, field.value}}, ""); err != nil {
+			return "", "", err
+		}
+		added = true
+	}
+	if added {
+		vars, err = w.variables()
+	}
+	return vars["GIT_AUTHOR_IDENT"], vars["GIT_COMMITTER_IDENT"], err
+}
+
+// variables are git's settings and what it derives from them, by name.
+type variables map[string]string
+
+func (r Repo) variables() (variables, error) {
+	out, err := r.ask("var", "-l")
+	vars := variables{}
+	for line := range strings.SplitSeq(out, "\n") {
+		if name, value, ok := strings.Cut(line, "="); ok {
+			vars[name] = value // as in git, the last value counts
 		}
 	}
-	if err == nil && added {
-		return w.identity(false)
+	return vars, err
+}
+
+// knowsUser reports whether key, "name" or "email", is set for both the author and the committer.
+func (v variables) knowsUser(key string) bool {
+	isSetFor := func(role string) bool {
+		return v[role+"."+key] != "" || os.Getenv(strings.ToUpper("GIT_"+role+"_"+key)) != ""
 	}
-	return value("GIT_AUTHOR_IDENT"), value("GIT_COMMITTER_IDENT"), err
+	return v["user."+key] != "" || isSetFor("author") && isSetFor("committer")
 }
 
 // Free returns an error if another git command holds the index.
 func (r Repo) Free() error {
 	if r.has("index.lock") {
-		return fmt.Errorf("%s exists, so another git command is running; wait for it, or remove that file if none is", filepath.Join(r.Dir, "index.lock"))
+		return fmt.Errorf("%s exists, so another git command is running; wait for it, or remove that file if none is",
+			filepath.Join(r.Dir, "index.lock"))
 	}
 	return nil
 }

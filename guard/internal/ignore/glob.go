@@ -1,8 +1,8 @@
 package ignore
 
 import (
+	"math"
 	"slices"
-	"strings"
 )
 
 // A segment is the part of a pattern between two slashes.
@@ -11,146 +11,108 @@ type segment struct {
 	anyDepth bool // it is "**"
 }
 
-// A token is a star, or a set of bytes.
+// A token is a star, or matches one byte of a set.
 type token struct {
 	star bool
-	set  [4]uint64
+	set  byteSet
 }
 
-func (t *token) add(from, to byte) {
-	for b := int(from); b <= int(to); b++ {
-		t.set[b/64] |= 1 << (b % 64)
-	}
-}
+func (t *token) accepts(b byte) bool { return t.star || t.set.has(b) }
 
-func (t *token) takes(b byte) bool { return t.star || t.set[b/64]&(1<<(b%64)) != 0 }
+func (s *segment) add(t token) {
+	s.tokens = append(s.tokens, t)
+	onlyStars := !slices.ContainsFunc(s.tokens, func(t token) bool { return !t.star })
+	s.anyDepth = onlyStars && len(s.tokens) > 1
+}
 
 func (s *segment) matches(name string) bool {
-	// Most names fail at one of their ends.
-	if last := len(s.tokens) - 1; name != "" && last >= 0 && (!s.tokens[0].takes(name[0]) || !s.tokens[last].takes(name[len(name)-1])) {
-		return false
+	// Most names fail at their first or last byte, which is quick to see.
+	if name != "" && len(s.tokens) > 0 {
+		first, last := &s.tokens[0], &s.tokens[len(s.tokens)-1]
+		if !first.accepts(name[0]) || !last.accepts(name[len(name)-1]) {
+			return false
+		}
 	}
 	return glob(len(s.tokens), len(name),
 		func(p int) bool { return s.tokens[p].star },
-		func(p, n int) bool { return s.tokens[p].takes(name[n]) })
+		func(p, n int) bool { return s.tokens[p].accepts(name[n]) })
 }
 
-// glob matches a pattern of some items to a subject of some items. Going back
-// only to the latest star keeps the cost at their product.
-func glob(pattern, subject int, isStar func(p int) bool, fits func(p, n int) bool) bool {
-	p, n, star, resume := 0, 0, -1, 0
-	for n < subject {
+// glob reports whether a pattern matches a subject. It serves both for tokens against
+// the bytes of a name, and for segments against the names of a path, so it knows
+// items only by their indexes: p in the pattern, and n in the subject.
+//
+// After a mismatch, the latest star takes one more item. Earlier stars are never
+// tried again, so the cost is at most the product of the two lengths.
+func glob(patternLen, subjectLen int, isStar func(p int) bool, fits func(p, n int) bool) bool {
+	var p, n int
+	star := -1   // the index of the latest star
+	starEnd := 0 // where in the subject the items that it takes end
+	for n < subjectLen {
 		switch {
-		case p < pattern && isStar(p):
-			star, resume, p = p, n, p+1
-		case p < pattern && fits(p, n):
-			p, n = p+1, n+1
+		case p < patternLen && isStar(p):
+			star = p
+			starEnd = n
+			p++
+		case p < patternLen && fits(p, n):
+			p++
+			n++
 		case star >= 0:
-			resume++
-			p, n = star+1, resume
+			starEnd++
+			p = star + 1
+			n = starEnd
 		default:
 			return false
 		}
 	}
-	for p < pattern && isStar(p) {
+	for p < patternLen && isStar(p) {
 		p++
 	}
-	return p == pattern
+	return p == patternLen
 }
 
-// compile reports false for a pattern that git never matches.
+// compile splits a pattern into segments. It reports false for one that git never matches.
 func compile(pattern string) ([]segment, bool) {
-	segments := []segment{{}}
+	var segments []segment
+	var current segment
+	// With needsName, a "**" must stand for at least one name, so a "*" is put after it.
+	endSegment := func(needsName bool) {
+		segments = append(segments, current)
+		if current.anyDepth && needsName {
+			segments = append(segments, segment{tokens: current.tokens})
+		}
+		current = segment{}
+	}
 	for i := 0; i < len(pattern); i++ {
 		var t token
-		switch b := pattern[i]; b {
+		switch pattern[i] {
 		case '*':
 			t.star = true
 		case '?':
-			t.add(0, 255)
+			t.set.addRange(0, math.MaxUint8)
 		case '[':
-			n := t.bracket(pattern[i+1:])
-			if i += n; n == 0 {
+			set, length := parseBracket(pattern[i+1:])
+			if length == 0 {
 				return nil, false
 			}
-		case '\\':
-			if i++; i == len(pattern) {
-				return nil, false
-			}
-			fallthrough
+			t.set = set
+			i += length
 		default:
+			escaped := pattern[i] == '\\'
+			if escaped {
+				i++
+			}
+			if i == len(pattern) {
+				return nil, false
+			}
 			if pattern[i] == '/' {
-				if last := segments[len(segments)-1]; last.anyDepth && b == '\\' { // only a plain "**/" may stand for no folder
-					segments = append(segments, segment{tokens: last.tokens})
-				}
-				segments = append(segments, segment{})
+				endSegment(escaped) // only a plain "**/" may stand for no folder
 				continue
 			}
-			t.add(pattern[i], pattern[i])
+			t.set.add(pattern[i])
 		}
-		s := &segments[len(segments)-1]
-		s.tokens = append(s.tokens, t)
-		s.anyDepth = len(s.tokens) > 1 && !slices.ContainsFunc(s.tokens, func(t token) bool { return !t.star })
+		current.add(t)
 	}
-	if last := segments[len(segments)-1]; last.anyDepth { // "a/**" is what is inside a, not a itself
-		segments = append(segments, segment{tokens: last.tokens})
-	}
+	endSegment(true) // "a/**" is what is inside a, not a itself
 	return segments, true
-}
-
-// classes lists pairs of a first and a last byte.
-var classes = [...][2]string{
-	{"alnum", "09AZaz"}, {"alpha", "AZaz"}, {"blank", "  \t\t"}, {"cntrl", "\x00\x1f\x7f\x7f"}, {"digit", "09"}, {"graph", "!~"},
-	{"lower", "az"}, {"print", " ~"}, {"punct", "!/:@[`{~"}, {"space", "  \t\n\r\r"}, {"upper", "AZ"}, {"xdigit", "09AFaf"},
-}
-
-// bracket reads the set whose "[" stands before text, and returns its length, or 0.
-func (t *token) bracket(text string) int {
-	start, previous := 0, -1
-	if strings.HasPrefix(text, "!") || strings.HasPrefix(text, "^") {
-		start = 1
-	}
-	for i := start; i < len(text); i++ {
-		inner, _, _ := strings.Cut(text[i:], "]")
-		switch b := text[i]; {
-		case b == ']' && i > start:
-			for w := range t.set[:4*start] {
-				t.set[w] = ^t.set[w]
-			}
-			return i + 1
-		case len(inner) > 2 && strings.HasPrefix(inner, "[:") && strings.HasSuffix(inner, ":"):
-			if !t.class(inner[2 : len(inner)-1]) {
-				return 0
-			}
-			i, previous = i+len(inner), -1
-		case b == '-' && previous >= 0 && i+1 < len(text) && text[i+1] != ']':
-			i = pastEscape(text, i+1)
-			t.add(byte(previous), text[i])
-			previous = -1
-		default:
-			i = pastEscape(text, i)
-			t.add(text[i], text[i])
-			previous = int(text[i])
-		}
-	}
-	return 0
-}
-
-func pastEscape(text string, i int) int {
-	if text[i] == '\\' && i+1 < len(text) {
-		return i + 1
-	}
-	return i
-}
-
-func (t *token) class(name string) bool {
-	for _, class := range classes {
-		if class[0] == name {
-			for ranges := class[1]; ranges != ""; ranges = ranges[2:] {
-				t.add(ranges[0], ranges[1])
-			}
-			return true
-		}
-	}
-	return false
 }

@@ -7,25 +7,29 @@ import "strings"
 // Rules are patterns in order. The last that matches decides.
 type Rules []rule
 
+// A rule is one line of a gitignore file.
 type rule struct {
-	segments          []segment
-	negated, dirOnly  bool
-	anchored, anyCase bool
+	segments []segment
+	negated  bool // it starts with "!"
+	dirOnly  bool // it ends with "/"
+	anchored bool // it has another "/", so it matches whole paths and not just names
+	anyCase  bool
 }
 
 // Parse reads the lines of a gitignore file. With anyCase the patterns, which
 // must then be in lower case, match names in either case.
 func Parse(text string, anyCase bool) (rules Rules) {
 	for line := range strings.SplitSeq(text, "\n") {
-		if line = trimSpaces(strings.TrimSuffix(line, "\r")); line == "" || line[0] == '#' {
+		line = trimSpaces(strings.TrimSuffix(line, "\r"))
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		r := rule{anyCase: anyCase}
 		line, r.negated = strings.CutPrefix(line, "!")
 		line, r.dirOnly = strings.CutSuffix(line, "/")
 		r.anchored = strings.Contains(line, "/")
-		var ok bool
-		if r.segments, ok = compile(strings.TrimPrefix(line, "/")); ok {
+		if segments, ok := compile(strings.TrimPrefix(line, "/")); ok {
+			r.segments = segments
 			rules = append(rules, r)
 		}
 	}
@@ -49,20 +53,31 @@ func trimSpaces(line string) string {
 // Match reports whether a slash-separated path is ignored, itself or through a
 // folder above it.
 func (rules Rules) Match(path string, isDir bool) bool {
-	names, lower := strings.Split(path, "/"), strings.Split(strings.ToLower(path), "/")
+	names := strings.Split(path, "/")
+	lower := strings.Split(strings.ToLower(path), "/")
 	for n := 1; n <= len(names); n++ {
-		for i := len(rules) - 1; i >= 0; i-- {
-			r, subject := &rules[i], names[:n]
-			if r.anyCase {
-				subject = lower[:n]
-			}
-			if r.dirOnly && n == len(names) && !isDir || !r.matches(subject) {
-				continue
-			}
-			if !r.negated {
-				return true
-			}
-			break
+		isFolderAbove := n < len(names)
+		if rules.ignores(names[:n], lower[:n], isDir || isFolderAbove) {
+			return true
+		}
+	}
+	return false
+}
+
+// ignores returns the verdict of the last rule that matches a path itself.
+// The path is given by its names, as they are and in lower case.
+func (rules Rules) ignores(names, lower []string, isDir bool) bool {
+	for i := len(rules) - 1; i >= 0; i-- {
+		r := &rules[i]
+		if r.dirOnly && !isDir {
+			continue
+		}
+		subject := names
+		if r.anyCase {
+			subject = lower
+		}
+		if r.matches(subject) {
+			return !r.negated
 		}
 	}
 	return false

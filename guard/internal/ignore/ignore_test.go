@@ -17,8 +17,10 @@ var (
 	folders = []string{"", "a/", "b/", "ab/", "a/b/", "a/a/", "b/a/", "a/b/a/"}
 	names   = []string{"c", "ac", "a.c", "A", "1", "-", "]", "!", "#", "*", "c ", `\`, "é"}
 	pieces  = []string{
-		"a", "a", "b", "b", "c", "c", "/", "/", "/", "*", "*", "**", "**/", "/**", "?", ".", " ", "é", "A", "!", "#", "-", "[", "]", `\`, `\ `, `\*`, `\/`,
-		"[a-c]", "[!a]", "[^b]", "[]a]", "[a-]", "[c-a]", `[\]]`, "[a/]", "[[:alpha:]]", "[[:digit:][:upper:]]", "[[:punct:]]", "[[:no:]]", "[[:a]",
+		"a", "a", "b", "b", "c", "c", "/", "/", "/", "*", "*", "**", "**/", "/**", "?", ".", " ", "é", "A",
+		"!", "#", "-", "[", "]", `\`, `\ `, `\*`, `\/`,
+		"[a-c]", "[!a]", "[^b]", "[]a]", "[a-]", "[c-a]", `[\]]`, "[a/]",
+		"[[:alpha:]]", "[[:digit:][:upper:]]", "[[:punct:]]", "[[:no:]]", "[[:a]",
 	}
 )
 
@@ -28,7 +30,8 @@ func randomLine(r *rand.Rand) string {
 		line += pieces[r.IntN(len(pieces))]
 	}
 	// Old versions of git take "a**/b" for "a" and then "**/b", against their manual.
-	if i := strings.IndexAny(line, `*?[\`); i > 0 && strings.HasPrefix(line[i:], "**") && line[i-1] != '/' && line[:i] != "!" {
+	i := strings.IndexAny(line, `*?[\`)
+	if i > 0 && strings.HasPrefix(line[i:], "**") && line[i-1] != '/' && line[:i] != "!" {
 		return randomLine(r)
 	}
 	return line + []string{"\n", "\n", "\n", "/\n", "\r\n"}[r.IntN(5)]
@@ -36,7 +39,8 @@ func randomLine(r *rand.Rand) string {
 
 // Each set of patterns is the .gitignore of a folder of its own, so one git answers for all.
 func TestAgreesWithGit(t *testing.T) {
-	root, r := t.TempDir(), rand.New(rand.NewPCG(1, 2))
+	root := t.TempDir()
+	r := rand.New(rand.NewPCG(1, 2))
 	sets := []string{"c\n!a/\n", "a/\n!a/c\n", "a/*\n!a/c\n", "*\n!*/\n!*.c\n", "a/**/c\n"}
 	for len(sets) < 600 {
 		set := ""
@@ -66,7 +70,9 @@ func TestAgreesWithGit(t *testing.T) {
 		}
 	}
 	git := exec.Command("sh", "-ec", "git init -q; git -c core.ignoreCase=false check-ignore --no-index -z --stdin")
-	git.Dir, git.Stdin, git.Env = root, strings.NewReader(input.String()), []string{"PATH=" + os.Getenv("PATH"), "HOME=" + root, "GIT_CONFIG_NOSYSTEM=1"}
+	git.Dir = root
+	git.Stdin = strings.NewReader(input.String())
+	git.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + root, "GIT_CONFIG_NOSYSTEM=1"}
 	out, err := git.Output()
 	if err != nil {
 		t.Fatal(err)

@@ -39,7 +39,8 @@ func TestDeltasGiveTheEditedText(t *testing.T) {
 		text := slices.Clone(base)
 		for range r.IntN(6) {
 			at := r.IntN(len(text) + 1)
-			text = slices.Replace(text, at, min(len(text), at+r.IntN(1<<r.IntN(12))), randomText(r, r.IntN(1<<r.IntN(8)), kinds)...)
+			end := min(len(text), at+r.IntN(1<<r.IntN(12)))
+			text = slices.Replace(text, at, end, randomText(r, r.IntN(1<<r.IntN(8)), kinds)...)
 		}
 		if checkDelta(t, base, text) < len(text) {
 			deltas++

@@ -12,6 +12,7 @@ import (
 	"hash/adler32"
 	"hash/crc32"
 	"io"
+	"math"
 	"unsafe"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -25,16 +26,18 @@ type Pack struct {
 	known   map[plumbing.Hash]*item
 }
 
+// An item is one object of a pack.
 type item struct {
 	kind plumbing.ObjectType
 	id   plumbing.Hash
 	data []byte
 
-	base   *item  // that it may be stored as a delta of; always whole, and earlier
-	offset uint64 // once it is written
+	// base is the object that this one may be stored as a delta of. It comes earlier, and is stored whole.
+	base   *item
+	offset uint64 // in the pack, once it is written
 }
 
-// bytesOf lends a file's text to code that only reads it.
+// bytesOf returns the bytes of text without copying them. They must not be changed.
 func bytesOf(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) }
 
 func hashOf(kind plumbing.ObjectType, data []byte) (id plumbing.Hash) {
@@ -50,7 +53,8 @@ func BlobID(text string) string { return hashOf(plumbing.BlobObject, bytesOf(tex
 
 // Blob adds a file's bytes, whose name is id. They are stored whole.
 func (p *Pack) Blob(id, text string) {
-	p.add(item{kind: plumbing.BlobObject, id: plumbing.NewHash(id), data: bytesOf(text)}).base = nil
+	blob := p.add(item{kind: plumbing.BlobObject, id: plumbing.NewHash(id), data: bytesOf(text)})
+	blob.base = nil // Edited may have added the same bytes before
 }
 
 // Edited is Blob for bytes that were made from those named baseID, and may be stored as a delta of them.
@@ -62,15 +66,20 @@ func (p *Pack) Edited(id, text, baseID string) {
 	p.add(item{kind: plumbing.BlobObject, id: plumbing.NewHash(id), data: bytesOf(text), base: base})
 }
 
+// add adds an object unless the pack has it already, and returns the pack's own.
 func (p *Pack) add(o item) *item {
 	if p.known == nil {
 		p.known = map[plumbing.Hash]*item{}
 	}
 	if p.known[o.id] == nil {
-		p.known[o.id], p.objects = &o, append(p.objects, &o)
+		p.known[o.id] = &o
+		p.objects = append(p.objects, &o)
 	}
 	return p.known[o.id]
 }
+
+// signature starts a pack of version 2. The number of objects follows it.
+const signature = "PACK\x00\x00\x00\x02"
 
 // Encode writes the pack, and returns its index.
 func (p *Pack) Encode(w io.Writer) (*idxfile.MemoryIndex, error) {
@@ -80,13 +89,15 @@ func (p *Pack) Encode(w io.Writer) (*idxfile.MemoryIndex, error) {
 	var crc uint32
 	put := func(data []byte) {
 		_, _ = out.Write(data) // Flush returns the error
-		offset, crc = offset+uint64(len(data)), crc32.Update(crc, crc32.IEEETable, data)
+		offset += uint64(len(data))
+		crc = crc32.Update(crc, crc32.IEEETable, data)
 	}
-	put(binary.BigEndian.AppendUint32([]byte("PACK\x00\x00\x00\x02"), uint32(len(p.objects))))
+	put(binary.BigEndian.AppendUint32([]byte(signature), uint32(len(p.objects))))
 	var index idxfile.Writer
 	for _, o := range p.objects {
-		o.offset, crc = offset, 0
-		o.frame(put)
+		o.offset = offset
+		crc = 0 // the index has a checksum for each object
+		o.encode(put)
 		index.Add(o.id, o.offset, crc)
 	}
 	if err := out.Flush(); err != nil {
@@ -102,32 +113,46 @@ func (p *Pack) Encode(w io.Writer) (*idxfile.MemoryIndex, error) {
 	return index.Index()
 }
 
-// frame writes the object's header, and its data as a zlib stream of stored blocks.
-func (o *item) frame(put func([]byte)) {
-	kind, data := o.kind, o.data
-	var distance bytes.Buffer
+// encode writes the object, as a delta where that is worth it.
+func (o *item) encode(put func([]byte)) {
+	var delta []byte
 	if o.base != nil {
-		if delta := deltaOf(o.base.data, o.data); delta != nil {
-			kind, data = plumbing.OFSDeltaObject, delta
-			_ = gitbinary.WriteVariableWidthInt(&distance, int64(o.offset-o.base.offset)) // a Buffer takes all
+		delta = deltaOf(o.base.data, o.data)
+	}
+	if delta == nil {
+		put(encodeHeader(o.kind, len(o.data)))
+		putUncompressed(put, o.data)
+		return
+	}
+	var distance bytes.Buffer
+	_ = gitbinary.WriteVariableWidthInt(&distance, int64(o.offset-o.base.offset)) // writing to a Buffer cannot fail
+	put(encodeHeader(plumbing.OFSDeltaObject, len(delta)))
+	put(distance.Bytes())
+	putUncompressed(put, delta)
+}
+
+// putUncompressed writes data as a zlib stream (RFC 1950) of stored blocks (RFC 1951, section 3.2.4).
+func putUncompressed(put func([]byte), data []byte) {
+	const zlibHeader = "\x78\x01" // deflate, with a 32 KiB window and no dictionary
+	put([]byte(zlibHeader))
+	// A block starts with a flag for the last one, its size, and the complement of its size.
+	header := make([]byte, 5)
+	for rest := data; ; {
+		size := min(len(rest), math.MaxUint16)
+		isLast := size == len(rest)
+		if isLast {
+			header[0] = 1
 		}
-	}
-	head := append(make([]byte, 0, 24), byte(kind)<<4|byte(len(data)&15))
-	if size := len(data) >> 4; size > 0 {
-		head[0] |= 0x80
-		head = binary.AppendUvarint(head, uint64(size))
-	}
-	put(append(append(head, distance.Bytes()...), 0x78, 0x01))
-	for rest, last := data, byte(0); last == 0; {
-		n := min(len(rest), 0xFFFF)
-		if n == len(rest) {
-			last = 1
+		binary.LittleEndian.PutUint16(header[1:], uint16(size))
+		binary.LittleEndian.PutUint16(header[3:], ^uint16(size))
+		put(header)
+		put(rest[:size])
+		if isLast {
+			break
 		}
-		put(append(head[:0], last, byte(n), byte(n>>8), ^byte(n), ^byte(n>>8)))
-		put(rest[:n])
-		rest = rest[n:]
+		rest = rest[size:]
 	}
-	put(binary.BigEndian.AppendUint32(head[:0], adler32.Checksum(data)))
+	put(binary.BigEndian.AppendUint32(nil, adler32.Checksum(data)))
 }
 
 // EncodeIndex writes the index of a pack.

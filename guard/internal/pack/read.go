@@ -2,7 +2,6 @@ package pack
 
 import (
 	"bufio"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -30,6 +29,7 @@ type Reader struct {
 	places map[plumbing.Hash]place
 }
 
+// A place is where an object starts in a pack.
 type place struct {
 	file   *os.File
 	offset int64
@@ -41,7 +41,7 @@ func Open(root *os.Root, names []string) (*Reader, error) {
 	for _, name := range names {
 		if err := r.open(root, name); err != nil {
 			r.Close()
-			if _, ofDisk := errors.AsType[*fs.PathError](err); !ofDisk || errors.Is(err, fs.ErrNotExist) {
+			if !isFileError(err) || errors.Is(err, fs.ErrNotExist) {
 				err = fmt.Errorf("%w (%w)", ErrIncomplete, err)
 			}
 			return nil, fmt.Errorf("the snapshot %s cannot be read: %w", name, err)
@@ -66,16 +66,25 @@ func (r *Reader) open(root *os.Root, name string) error {
 	}
 	r.files = append(r.files, file)
 	entries, err := index.Entries()
-	for err == nil {
-		var entry *idxfile.Entry
-		if entry, err = entries.Next(); err == nil {
-			r.places[entry.Hash] = place{file, int64(entry.Offset)}
+	if err != nil {
+		return err
+	}
+	for {
+		entry, err := entries.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
 		}
+		if err != nil {
+			return err
+		}
+		r.places[entry.Hash] = place{file, int64(entry.Offset)}
 	}
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return err
+}
+
+// isFileError reports whether err comes from the file system, and not from what a file holds.
+func isFileError(err error) bool {
+	_, ok := errors.AsType[*fs.PathError](err)
+	return ok
 }
 
 // Blob returns the bytes that id names, having checked them against it.
@@ -89,14 +98,16 @@ func (r *Reader) Blob(id string) (string, error) {
 	if err == nil && BlobID(text) != id {
 		err = errors.New("its checksum is wrong")
 	}
-	if _, ofDisk := errors.AsType[*fs.PathError](err); ofDisk {
+	if isFileError(err) {
 		return "", fmt.Errorf("the snapshot cannot be read: %w", err)
-	} else if err != nil {
+	}
+	if err != nil {
 		return "", fmt.Errorf("%w: blob %s in %s: %w", ErrDamaged, id, at.file.Name(), err)
 	}
 	return text, nil
 }
 
+// blob returns an object's data, having applied it to its base if it is a delta.
 func (at place) blob() ([]byte, error) {
 	data, distance, err := at.read()
 	if err != nil || distance == 0 {
@@ -113,8 +124,8 @@ func (at place) blob() ([]byte, error) {
 // It does without go-git's scanner, which hashes the pack a second time.
 func (at place) read() (data []byte, distance int64, err error) {
 	in := bufio.NewReader(io.NewSectionReader(at.file, at.offset, 1<<62))
-	header, err := binary.ReadUvarint(in) // the size, with the object's type in bits 4 to 6
-	if err == nil && plumbing.ObjectType(header>>4&7) == plumbing.OFSDeltaObject {
+	kind, size, err := readHeader(in)
+	if err == nil && kind == plumbing.OFSDeltaObject {
 		distance, err = gitbinary.ReadVariableWidthInt(in)
 	}
 	if err != nil {
@@ -125,7 +136,7 @@ func (at place) read() (data []byte, distance int64, err error) {
 		return nil, 0, err
 	}
 	defer sync.PutZlibReader(plain)
-	data = make([]byte, min(header>>7<<4|header&15, math.MaxInt32))
+	data = make([]byte, min(size, math.MaxInt32)) // a damaged header can claim any size
 	_, err = io.ReadFull(plain.Reader, data)
 	return data, distance, err
 }

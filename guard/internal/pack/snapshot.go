@@ -22,7 +22,8 @@ type File struct {
 // Snapshot adds a commit of exactly these files, and returns its name. The
 // parent may be "".
 func (p *Pack) Snapshot(files []File, message, parent string, when time.Time) (string, error) {
-	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) }) // which is git's order, too
+	// Sorting whole paths also puts each tree's entries in the order that git requires.
+	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	tree, err := p.tree(files, 0)
 	if err != nil {
 		return "", err
@@ -36,11 +37,13 @@ func (p *Pack) Snapshot(files []File, message, parent string, when time.Time) (s
 	return id.String(), err
 }
 
-// tree adds the folder whose path is the first skip bytes of each file's.
+// tree adds the tree of one folder, and the trees below it. The files are sorted, and
+// the first skip bytes of each path name that folder.
 func (p *Pack) tree(files []File, skip int) (plumbing.Hash, error) {
 	var tree object.Tree
 	for len(files) > 0 {
-		first, n := files[0], 1
+		first := files[0]
+		n := 1 // how many of the files this entry covers
 		name, _, isFolder := strings.Cut(first.Path[skip:], "/")
 		entry := object.TreeEntry{Name: name, Mode: filemode.Regular, Hash: plumbing.NewHash(first.Blob)}
 		switch {
@@ -53,17 +56,20 @@ func (p *Pack) tree(files []File, skip int) (plumbing.Hash, error) {
 			if err != nil {
 				return id, err
 			}
-			entry.Mode, entry.Hash = filemode.Dir, id
+			entry.Mode = filemode.Dir
+			entry.Hash = id
 		case first.Mode&fs.ModeSymlink != 0:
 			entry.Mode = filemode.Symlink
 		case first.Mode&0o100 != 0:
 			entry.Mode = filemode.Executable
 		}
-		tree.Entries, files = append(tree.Entries, entry), files[n:]
+		tree.Entries = append(tree.Entries, entry)
+		files = files[n:]
 	}
 	return p.encoded(&tree)
 }
 
+// encoded adds a tree or a commit, and returns its id.
 func (p *Pack) encoded(o object.Object) (plumbing.Hash, error) {
 	var buffer plumbing.MemoryObject
 	if err := o.Encode(&buffer); err != nil {
