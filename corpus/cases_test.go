@@ -1,6 +1,7 @@
 package corpus_test
 
 import (
+	"encoding/json"
 	"io"
 	"os"
 	"path/filepath"
@@ -17,9 +18,14 @@ import (
 func optionsOf(tb testing.TB, flags []string) (opts apply.Options) {
 	tb.Helper()
 	switches := map[string]*bool{
-		"--unique": &opts.Unique, "--partial": &opts.Partial, "--dry-run": &opts.DryRun, "--fail-fast": &opts.FailFast,
-		"--strict": &opts.Read.Strict, "--byte-exact": &opts.Read.ByteExact,
-		"--allow=repeat": &opts.AllowRepeat, "--allow=placeholder": &opts.AllowPlaceholder,
+		"--unique":            &opts.Unique,
+		"--partial":           &opts.Partial,
+		"--dry-run":           &opts.DryRun,
+		"--fail-fast":         &opts.FailFast,
+		"--strict":            &opts.Read.Strict,
+		"--byte-exact":        &opts.Read.ByteExact,
+		"--allow=repeat":      &opts.AllowRepeat,
+		"--allow=placeholder": &opts.AllowPlaceholder,
 	}
 	for _, flag := range flags {
 		var err error
@@ -41,46 +47,60 @@ func optionsOf(tb testing.TB, flags []string) (opts apply.Options) {
 }
 
 func TestCases(t *testing.T) {
-	feeds := map[string]func(string) io.Reader{
-		"whole":  func(reply string) io.Reader { return strings.NewReader(reply) },
-		"bytes":  func(reply string) io.Reader { return corpus.Chunks(reply, 1) },
-		"random": func(reply string) io.Reader { return corpus.RandomChunks(reply, uint64(len(reply))) },
-	}
-	if testing.Short() {
-		delete(feeds, "whole")
-		delete(feeds, "bytes")
-	}
 	for _, c := range allCases(t) {
 		if c.Status == "" {
 			continue // the fuzz targets take it as a seed
 		}
-		for name, feed := range feeds {
-			t.Run(c.Name+"/"+name, func(t *testing.T) {
-				t.Parallel()
-				runCase(t, c, feed)
-			})
-		}
+		t.Run(c.Name, func(t *testing.T) {
+			t.Parallel()
+			runCase(t, c)
+		})
 	}
 }
 
-func runCase(t *testing.T, c corpus.Case, feed func(string) io.Reader) {
+// expectOneDryRun checks that a reply plans the same whole, byte by byte and in random chunks.
+// A case then needs to be written to disk only once, which is what takes the time.
+func expectOneDryRun(t *testing.T, reply string, opts apply.Options) {
 	t.Helper()
-	base, opts := scratch(t), optionsOf(t, c.Flags)
+	opts.DryRun = true
+	dryRun := func(r io.Reader) string {
+		report, _ := apply.Stream(t.Context(), r, opts) // the report holds any error
+		encoded, err := json.Marshal(report)
+		must(t, err)
+		return string(encoded) + "\n" + report.Diff
+	}
+	whole := dryRun(strings.NewReader(reply))
+	if got := dryRun(corpus.Chunks(reply, 1)); got != whole {
+		t.Errorf("byte by byte:\n%s\nwhole:\n%s", got, whole)
+	}
+	if got := dryRun(corpus.RandomChunks(reply, uint64(len(reply)))); got != whole {
+		t.Errorf("in random chunks:\n%s\nwhole:\n%s", got, whole)
+	}
+}
+
+func runCase(t *testing.T, c corpus.Case) {
+	t.Helper()
+	base := scratch(t)
+	opts := optionsOf(t, c.Flags)
 	opts.Root = filepath.Join(base, "root")
 	outside := corpus.Tree{"keep.txt": corpus.Plain("keep\n")}
 	must(t, outside.Write(filepath.Join(base, "outside")))
 	must(t, c.Before.Write(opts.Root))
+	reply := strings.ReplaceAll(c.Reply, "{ROOT}", opts.Root)
 	var report *apply.Report
 	for range c.Times {
-		report, _ = apply.Stream(t.Context(), feed(strings.ReplaceAll(c.Reply, "{ROOT}", opts.Root)), opts)
+		expectOneDryRun(t, reply, opts)
+		report, _ = apply.Stream(t.Context(), corpus.RandomChunks(reply, uint64(len(reply))), opts)
 	}
 	if string(report.Status) != c.Status {
 		t.Fatalf("the status is %s, want %s: %v", report.Status, c.Status, report.Err())
 	}
-	if c.Problem != "" && !slices.ContainsFunc(report.Problems, func(p *change.Problem) bool { return string(p.Code) == c.Problem && p.Line > 0 }) {
+	isWantedProblem := func(p *change.Problem) bool { return string(p.Code) == c.Problem && p.Line > 0 }
+	if c.Problem != "" && !slices.ContainsFunc(report.Problems, isWantedProblem) {
 		t.Errorf("want a problem %s with its place, got: %v", c.Problem, report.Err())
 	}
-	if c.Note != "" && !slices.ContainsFunc(report.Notes, func(n *change.Note) bool { return string(n.Code) == c.Note }) {
+	isWantedNote := func(n *change.Note) bool { return string(n.Code) == c.Note }
+	if c.Note != "" && !slices.ContainsFunc(report.Notes, isWantedNote) {
 		t.Errorf("want a note %s, got %d others", c.Note, len(report.Notes))
 	}
 	must(t, c.After.Expect(opts.Root))

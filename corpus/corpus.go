@@ -71,9 +71,10 @@ func Cases() (cases []Case, err error) {
 	return cases, err
 }
 
-func (c *Case) read(archive *txtar.Archive) (err error) {
+func (c *Case) read(archive *txtar.Archive) error {
 	for line := range strings.Lines(string(archive.Comment)) {
-		switch key, value, _ := strings.Cut(strings.TrimSpace(line), ": "); key {
+		key, value, _ := strings.Cut(strings.TrimSpace(line), ": ")
+		switch key {
 		case "status":
 			c.Status = value
 		case "problem":
@@ -83,25 +84,30 @@ func (c *Case) read(archive *txtar.Archive) (err error) {
 		case "flags":
 			c.Flags = strings.Fields(value)
 		case "times":
-			if c.Times, err = strconv.Atoi(value); err != nil {
+			times, err := strconv.Atoi(value)
+			if err != nil {
 				return err
 			}
+			c.Times = times
 		}
 	}
 	if c.Status == "" {
-		return errors.New(`it has no line such as "status: applied"; add one, or save the bare reply under a name without .txtar`)
+		return errors.New(`it has no line such as "status: applied"; ` +
+			"add one, or save the bare reply under a name without .txtar")
 	}
 	changed := Tree{}
 	for _, section := range archive.Files {
 		name, f, err := readSection(section)
-		switch side, name, _ := strings.Cut(name, "/"); {
-		case err != nil:
+		if err != nil {
 			return fmt.Errorf("%s: %w", section.Name, err)
-		case side == "reply":
+		}
+		side, name, _ := strings.Cut(name, "/")
+		switch side {
+		case "reply":
 			c.Reply = f.Text
-		case side == "before":
+		case "before":
 			c.Before[name] = f
-		case side == "after":
+		case "after":
 			changed[name] = f
 		default:
 			return fmt.Errorf("the section %q is not reply, before/PATH or after/PATH", section.Name)
@@ -113,11 +119,13 @@ func (c *Case) read(archive *txtar.Archive) (err error) {
 	return nil
 }
 
+// readSection returns a section's name without its marks, and the file that it describes.
 func readSection(section txtar.File) (string, File, error) {
 	name, marks, _ := strings.Cut(section.Name, " (")
 	f := Plain(string(section.Data))
 	for mark := range strings.FieldsSeq(marks) {
-		switch mark = strings.Trim(mark, "()"); mark {
+		mark = strings.Trim(mark, "()")
+		switch mark {
 		case "gone":
 			return name, File{}, nil
 		case "link":
@@ -136,9 +144,10 @@ func readSection(section txtar.File) (string, File, error) {
 			f.Text = text.String()
 		default:
 			mode, err := strconv.ParseUint(mark, 8, 9)
-			if f.Mode = fs.FileMode(mode); err != nil {
+			if err != nil {
 				return name, f, fmt.Errorf("there is no mark (%s)", mark)
 			}
+			f.Mode = fs.FileMode(mode)
 		}
 	}
 	return name, f, nil

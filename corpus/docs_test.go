@@ -33,12 +33,17 @@ func TestTheManualsExamples(t *testing.T) {
 func TestThePromptsExamples(t *testing.T) {
 	for _, format := range adapters.Formats() {
 		t.Run(format.Name, func(t *testing.T) {
-			opts, reply := apply.Options{Tree: greeting("hi").FS()}, format.Prompt
-			if opts.Read.Formats, _ = adapters.Select("default", format.Name); format.Name == "ir" {
+			opts := apply.Options{Tree: greeting("hi").FS()}
+			opts.Read.Formats, _ = adapters.Select("default", format.Name)
+			reply := format.Prompt
+			if format.Name == "ir" { // JSON Lines cannot have prose around them
 				reply = strings.Join(regexp.MustCompile(`(?m)^\{.*\n`).FindAllString(reply, -1), "")
 			}
 			report, err := apply.Stream(t.Context(), strings.NewReader(reply), opts)
-			if must(t, err); len(report.Files) != 2 || !strings.Contains(report.Diff, "+    print(\"hello, world\")\n") || !strings.Contains(report.Diff, "+# Notes\n") {
+			must(t, err)
+			greets := strings.Contains(report.Diff, "+    print(\"hello, world\")\n")
+			addsNotes := strings.Contains(report.Diff, "+# Notes\n")
+			if len(report.Files) != 2 || !greets || !addsNotes {
 				t.Errorf("the prompt's examples give:\n%s", report.Diff)
 			}
 		})

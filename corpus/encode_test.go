@@ -14,14 +14,18 @@ func TestEveryFieldOfAChangeSurvivesTheIR(t *testing.T) {
 	const text = "<a> \"é\" \\ \x00\x1b\u2028\u2029\n"
 	hunk := change.Hunk{Old: text, New: "n\n", Anchors: []string{"a", text}, Line: 3, Place: change.First, AtEnd: true}
 	want := []change.Change{
-		{Format: "f", Op: change.Replace, Path: "p", To: "t", Old: "o", New: text, Start: 1, End: 2, Place: change.Every, Span: change.Block,
-			Create: true, Anywhere: true, Exclusive: true, Mode: change.Executable, Encoding: "latin1", Backup: true, Summary: "s",
-			Standalone: true, Recorded: true, Base: "0badf00d"},
+		{
+			Format: "f", Op: change.Replace, Path: "p", To: "t", Old: "o", New: text, Start: 1, End: 2,
+			Place: change.Every, Span: change.Block, Create: true, Anywhere: true, Exclusive: true,
+			Mode: change.Executable, Encoding: "latin1", Backup: true, Summary: "s",
+			Standalone: true, Recorded: true, Base: "0badf00d",
+		},
 		{Format: "f", Op: change.Write, Path: "p", Content: text},
 		{Format: "f", Op: change.Patch, Path: "p", Hunks: []change.Hunk{hunk, {Old: "x\n"}}},
 	}
 	var lines strings.Builder
-	encoder, set := change.NewEncoder(&lines), map[string]bool{}
+	encoder := change.NewEncoder(&lines)
+	set := map[string]bool{}
 	for _, c := range want {
 		must(t, encoder.Encode(change.Event{Source: "s", Turn: 1, Change: &c}))
 		for field, value := range reflect.ValueOf(c).Fields() {

@@ -23,13 +23,25 @@ import (
 	"github.com/inlay/inlay/parse/change"
 )
 
-// readOptions lets the fuzzer choose the flags, one bit each.
+// The fuzzer chooses options by the bits of one byte. Saved inputs hold these values, so add new ones at the end.
+const (
+	bitStrict uint8 = 1 << iota
+	bitByteExact
+	bitEach
+	bitAllFormats
+	bitLowLimits
+	bitPartial
+	bitAllowRepeat
+)
+
 func readOptions(bits uint8) (opts adapters.Options) {
-	opts.Strict, opts.ByteExact, opts.Each = bits&1 != 0, bits&2 != 0, bits&4 != 0
-	if bits&8 != 0 {
+	opts.Strict = bits&bitStrict != 0
+	opts.ByteExact = bits&bitByteExact != 0
+	opts.Each = bits&bitEach != 0
+	if bits&bitAllFormats != 0 {
 		opts.Formats, _ = adapters.Select("all")
 	}
-	if bits&16 != 0 {
+	if bits&bitLowLimits != 0 {
 		opts.Limits = parse.Limits{Block: 300, Total: 500, Changes: 3, Depth: 5}
 	}
 	return opts
@@ -37,7 +49,8 @@ func readOptions(bits uint8) (opts adapters.Options) {
 
 func FuzzChunking(f *testing.F) {
 	for i, c := range allCases(f) {
-		f.Add(c.Reply, uint8(i%4*8), uint64(i))
+		choices := []uint8{0, bitAllFormats, bitLowLimits, bitAllFormats | bitLowLimits}
+		f.Add(c.Reply, choices[i%len(choices)], uint64(i))
 	}
 	f.Fuzz(func(t *testing.T, reply string, bits uint8, seed uint64) {
 		opts := readOptions(bits)
@@ -67,7 +80,8 @@ func FuzzChunking(f *testing.F) {
 // withoutPlaces keeps of a note or a problem only its code and path, since messages name lines.
 func withoutPlaces(input string, opts adapters.Options) (events []change.Event) {
 	for e := range adapters.Read("-", strings.NewReader(input), opts) {
-		if e.Pos = (change.Pos{}); e.Note != nil {
+		e.Pos = change.Pos{}
+		if e.Note != nil {
 			e.Note = &change.Note{Code: e.Note.Code, Path: e.Note.Path, Since: e.Note.Since}
 		} else if e.Problem != nil {
 			e.Problem = &change.Problem{Code: e.Problem.Code, Path: e.Problem.Path}
@@ -85,12 +99,20 @@ func show(events []change.Event) string {
 	return out.String()
 }
 
+// inOddSeeds sets bit for every other seed.
+func inOddSeeds(i int, bit uint8) uint8 {
+	if i%2 == 1 {
+		return bit
+	}
+	return 0
+}
+
 func FuzzRoundTrip(f *testing.F) {
 	for i, c := range allCases(f) {
-		f.Add(c.Reply, uint8(i%2*8))
+		f.Add(c.Reply, inOddSeeds(i, bitAllFormats))
 	}
 	f.Fuzz(func(t *testing.T, reply string, bits uint8) {
-		opts := readOptions(bits &^ 4) // Each is a way of cutting runs, which the IR has done
+		opts := readOptions(bits &^ bitEach) // the IR already marks where each run ends
 		want := withoutPlaces(reply, opts)
 		first := parsed(t, strings.NewReader(reply), opts)
 		if got := withoutPlaces(first, adapters.Options{}); !reflect.DeepEqual(got, want) {
@@ -105,19 +127,24 @@ func FuzzRoundTrip(f *testing.F) {
 // FuzzCost repeats a piece of a reply, and compares the cost of two sizes, to read and to fit.
 func FuzzCost(f *testing.F) {
 	for i, c := range allCases(f) {
-		from, to := len(c.Reply)*(i%4)/4, len(c.Reply)*(i%4+1)/4
-		f.Add(c.Reply[:from], c.Reply[from:to], c.Reply[to:], uint8(i%2*8))
-		f.Add("", c.Reply, "", uint8(i%2*64))
+		quarter := i % 4
+		from, to := len(c.Reply)*quarter/4, len(c.Reply)*(quarter+1)/4
+		f.Add(c.Reply[:from], c.Reply[from:to], c.Reply[to:], inOddSeeds(i, bitAllFormats))
+		f.Add("", c.Reply, "", inOddSeeds(i, bitAllowRepeat))
 	}
 	for _, format := range adapters.Formats() {
 		for _, opener := range format.Openers {
-			f.Add("", opener.Text, "", uint8(8))
-			f.Add("", opener.Text+` path="a" file_path="a">`+"\n", "", uint8(8))
+			f.Add("", opener.Text, "", bitAllFormats)
+			f.Add("", opener.Text+` path="a" file_path="a">`+"\n", "", bitAllFormats)
 		}
 	}
-	for _, start := range []string{"", "a ", `{"action":"change_file","properties":`, "data: ", `[{"role":"assistant","content":`, "<think>\n", "```\n", "--- a\n+++ a\n@@\n"} {
+	starts := []string{
+		"", "a ", `{"action":"change_file","properties":`, "data: ", `[{"role":"assistant","content":`,
+		"<think>\n", "```\n", "--- a\n+++ a\n@@\n",
+	}
+	for _, start := range starts {
 		for _, piece := range []string{"[", `{"a":`, `"`, "x", " ", "\n", "`", "<"} {
-			f.Add(start, piece, "", uint8(8))
+			f.Add(start, piece, "", bitAllFormats)
 		}
 	}
 	f.Add("<proposed_file_replace file_path=\"", "a/", "f\">x</proposed_file_replace>", uint8(0))
@@ -126,11 +153,14 @@ func FuzzCost(f *testing.F) {
 	timed := flag.Lookup("test.fuzz").Value.String() != ""
 	f.Fuzz(func(t *testing.T, start, piece, end string, bits uint8) {
 		const small, growth = 8 << 10, 8
-		if piece == "" || len(piece) > small || strings.HasPrefix(start+piece, "\x1f") {
+		mayBeGzip := strings.HasPrefix(start+piece, "\x1f") // which can rightly grow faster than its input
+		if piece == "" || len(piece) > small || mayBeGzip {
 			return
 		}
 		measure := func(size int) (uint64, time.Duration) {
-			opts := apply.Options{Tree: tree, Read: readOptions(bits), KeepGoing: true, AllowRepeat: bits&64 != 0}
+			opts := apply.Options{
+				Tree: tree, Read: readOptions(bits), KeepGoing: true, AllowRepeat: bits&bitAllowRepeat != 0,
+			}
 			return costOf(t.Context(), start+strings.Repeat(piece, size/len(piece))+end, opts)
 		}
 		smallBytes, smallTime := measure(small)
@@ -177,26 +207,32 @@ func FuzzApply(f *testing.F) {
 	root := filepath.Join(base, "root")
 	git(f, base, "init", "-q", root)
 	must(f, corpus.Tree{"outside/keep.txt": corpus.Plain("keep\n")}.Write(base))
-	furniture := corpus.Tree{
+	fixtures := corpus.Tree{
 		"out": {Mode: fs.ModeSymlink, Text: "../outside"}, "g": {Mode: fs.ModeSymlink, Text: ".git"},
 		"link": {Mode: fs.ModeSymlink, Text: "lib/run.sh"}, "lib/run.sh": {Mode: 0o750, Text: "a\r\nb\r\nc"},
 	}
-	must(f, furniture.Write(root))
+	must(f, fixtures.Write(root))
 	f.Fuzz(func(t *testing.T, reply, name, text string, bits uint8) {
 		first, _, _ := strings.Cut(name, "/")
-		if !fs.ValidPath(name) || len(name) > 100 || strings.ContainsAny(name, "\x00\\:") ||
-			slices.Contains([]string{".", ".git", "out", "g", "link", "lib", "guarded-edit.ignore"}, strings.ToLower(first)) {
+		isPortable := fs.ValidPath(name) && len(name) <= 100 && !strings.ContainsAny(name, "\x00\\:")
+		reserved := []string{".", ".git", "out", "g", "link", "lib", "guarded-edit.ignore"}
+		if !isPortable || slices.Contains(reserved, strings.ToLower(first)) {
 			return
 		}
 		before := corpus.Tree{name: corpus.Plain(text)}
 		must(t, before.Write(root))
 		defer func() { must(t, os.RemoveAll(filepath.Join(root, first))) }()
-		maps.Copy(before, furniture)
+		maps.Copy(before, fixtures)
 		outside := beyond(t, base)
-		opts := apply.Options{Root: root, Read: readOptions(bits), Partial: bits&32 != 0, AllowRepeat: bits&64 != 0, KeepGoing: true}
+		opts := apply.Options{
+			Root: root, Read: readOptions(bits), KeepGoing: true,
+			Partial: bits&bitPartial != 0, AllowRepeat: bits&bitAllowRepeat != 0,
+		}
 		var sessions int
-		for report := range apply.Runs(t.Context(), []apply.Input{{Name: "-", Reader: strings.NewReader(reply)}}, opts) {
-			if wrote := report.Status == apply.Applied || report.Status == apply.Partial; report.Status == apply.Failed || wrote != (report.Session != nil) {
+		inputs := []apply.Input{{Name: "-", Reader: strings.NewReader(reply)}}
+		for report := range apply.Runs(t.Context(), inputs, opts) {
+			wrote := report.Status == apply.Applied || report.Status == apply.Partial
+			if report.Status == apply.Failed || wrote != (report.Session != nil) {
 				t.Errorf("the status is %s, and the session %v: %v", report.Status, report.Session, report.Err())
 			} else if wrote {
 				sessions++
@@ -217,17 +253,27 @@ func beyond(t *testing.T, base string) corpus.Tree {
 	t.Helper()
 	found := corpus.Tree{}
 	must(t, fs.WalkDir(os.DirFS(base), ".", func(name string, entry fs.DirEntry, err error) error {
-		if ours := name == "root/.git/.guarded-edit" || filepath.Dir(name) == "root" && name != "root/.git"; err != nil || ours {
-			if err == nil && entry.IsDir() {
-				return fs.SkipDir
-			}
+		if err != nil {
 			return err
 		}
-		info, err := entry.Info()
-		if found[name] = (corpus.File{Mode: entry.Type()}); err == nil && !entry.IsDir() {
-			found[name] = corpus.File{Mode: info.Mode(), Text: fmt.Sprint(info.Size(), info.ModTime())}
+		isStore := name == "root/.git/.guarded-edit"
+		isInWorkTree := filepath.Dir(name) == "root" && name != "root/.git"
+		mayChange := isStore || isInWorkTree
+		switch {
+		case mayChange && entry.IsDir():
+			return fs.SkipDir
+		case mayChange:
+			return nil
+		case entry.IsDir():
+			found[name] = corpus.File{Mode: fs.ModeDir}
+			return nil
 		}
-		return err
+		info, err := entry.Info()
+		if err != nil {
+			return err
+		}
+		found[name] = corpus.File{Mode: info.Mode(), Text: fmt.Sprint(info.Size(), info.ModTime())}
+		return nil
 	}))
 	return found
 }

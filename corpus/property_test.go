@@ -18,7 +18,7 @@ import (
 	"github.com/inlay/inlay/parse/change"
 )
 
-// A dice makes random files, of lines that could be taken for some format's syntax.
+// dice make random files, of lines that could be taken for some format's syntax.
 type dice struct {
 	*rand.Rand
 	serial int
@@ -26,8 +26,9 @@ type dice struct {
 
 func (d *dice) lines(n int) string {
 	shapes := []string{
-		"x%d := 1", "\tif a < b && c > %d {", "    say(\"%d\", '\\n')", "-- note %d", "++ n%d", "x @@ %d", "<div id=\"%d\">&amp;</div>",
-		"{\"key\": %d}", "é😀 %d", "* item %d", "`%d`", "# %d  ", "\\ %d", "--- %d", "diff %d",
+		"x%d := 1", "\tif a < b && c > %d {", "    say(\"%d\", '\\n')", "-- note %d", "++ n%d", "x @@ %d",
+		"<div id=\"%d\">&amp;</div>", "{\"key\": %d}", "é😀 %d", "* item %d", "`%d`", "# %d  ", "\\ %d",
+		"--- %d", "diff %d",
 	}
 	var out strings.Builder
 	for range n {
@@ -39,28 +40,39 @@ func (d *dice) lines(n int) string {
 
 func (d *dice) path() string {
 	d.serial++
-	return fmt.Sprintf([]string{"f%d.go", "src/deep/f%d.txt", "with space %d.py", "app/[id]/é%d.tsx"}[d.IntN(4)], d.serial)
+	shapes := []string{"f%d.go", "src/deep/f%d.txt", "with space %d.py", "app/[id]/é%d.tsx"}
+	return fmt.Sprintf(shapes[d.IntN(len(shapes))], d.serial)
 }
 
 func (d *dice) edit(moves bool) corpus.Edit {
-	e, kind := corpus.Edit{Path: d.path()}, d.IntN(6)
+	e := corpus.Edit{Path: d.path()}
+	kind := d.IntN(6)
 	switch {
 	case kind == 0:
-		e.New, e.After = true, d.lines(1+d.IntN(5))
+		e.New = true
+		e.After = d.lines(1 + d.IntN(5))
 		return e
 	case kind == 1 && moves:
-		e.Gone, e.Before = true, d.lines(1+d.IntN(5))
+		e.Gone = true
+		e.Before = d.lines(1 + d.IntN(5))
 		return e
 	case kind == 2 && moves:
 		e.To = d.path()
 	}
 	for range 1 + d.IntN(3) {
 		gap := d.lines(d.IntN(5)) + strings.Repeat("\n", d.IntN(2))
-		h := corpus.Hunk{Line: strings.Count(e.Before+gap, "\n") + 1, Above: d.lines(1), Cut: d.lines(d.IntN(3)), Rest: d.lines(1)}
+		h := corpus.Hunk{
+			Line:  strings.Count(e.Before+gap, "\n") + 1,
+			Above: d.lines(1),
+			Cut:   d.lines(d.IntN(3)),
+			Rest:  d.lines(1),
+		}
 		if h.Cut == "" || d.IntN(3) > 0 {
 			h.Put = strings.Repeat("\n", d.IntN(2)) + d.lines(1+d.IntN(3))
 		}
-		e.Hunks, e.Before, e.After = append(e.Hunks, h), e.Before+gap+h.Above+h.Cut+h.Rest, e.After+gap+h.Above+h.Put+h.Rest
+		e.Hunks = append(e.Hunks, h)
+		e.Before += gap + h.Above + h.Cut + h.Rest
+		e.After += gap + h.Above + h.Put + h.Rest
 	}
 	return e
 }
@@ -69,7 +81,8 @@ func (d *dice) change(moves bool) (edits []corpus.Edit, before, after corpus.Tre
 	before, after = corpus.Tree{}, corpus.Tree{}
 	for range 1 + d.IntN(4) {
 		e := d.edit(moves)
-		if edits = append(edits, e); !e.New {
+		edits = append(edits, e)
+		if !e.New {
 			before[e.Path] = corpus.Plain(e.Before)
 		}
 		if !e.Gone {
@@ -85,7 +98,8 @@ func expectApplied(t *testing.T, reply string, seed uint64, opts apply.Options, 
 	must(t, before.Write(opts.Root))
 	report, err := apply.Stream(t.Context(), corpus.RandomChunks(reply, seed), opts)
 	unexpected := func(n *change.Note) bool { return !strings.HasPrefix(n.Message, "there was no git repository") }
-	if err = errors.Join(err, after.Expect(opts.Root)); err != nil || slices.ContainsFunc(report.Notes, unexpected) {
+	err = errors.Join(err, after.Expect(opts.Root))
+	if err != nil || slices.ContainsFunc(report.Notes, unexpected) {
 		t.Fatalf("seed %d: %v\nnotes: %v\n%s", seed, err, report.Notes, reply)
 	}
 }
@@ -114,11 +128,13 @@ func TestFormatsMixInOneReply(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(15) {
 		d := dice{Rand: rand.New(rand.NewPCG(seed, 2))}
-		reply, before, after := "", corpus.Tree{}, corpus.Tree{}
+		reply := ""
+		before, after := corpus.Tree{}, corpus.Tree{}
 		for _, i := range d.Perm(len(corpus.Spellers())) {
 			if speller := corpus.Spellers()[i]; speller.Format != "fenced" {
 				e := d.edit(false)
-				if after[e.Path] = corpus.Plain(e.After); !e.New {
+				after[e.Path] = corpus.Plain(e.After)
+				if !e.New {
 					before[e.Path] = corpus.Plain(e.Before)
 				}
 				reply += "Next:\n\n" + corpus.Spell(speller.Format, []corpus.Edit{e}) + "\n"
@@ -152,8 +168,8 @@ func (d *dice) roughChange(withGit bool) (before, after corpus.Tree) {
 	edits, before, after := d.change(withGit)
 	var paths []string
 	for _, e := range edits {
-		if paths = append(paths, cmp.Or(e.To, e.Path)); e.New && !withGit {
-			paths = paths[:len(paths)-1] // diff -u cannot speak of an empty new file
+		if withGit || !e.New { // diff -u cannot express an empty new file
+			paths = append(paths, cmp.Or(e.To, e.Path))
 		}
 	}
 	d.roughen(before, paths, withGit)
@@ -174,7 +190,8 @@ func TestRealGitDiffs(t *testing.T) {
 			git(t, repo, "--work-tree", work, "add", "-A")
 			trees = append(trees, strings.TrimSpace(git(t, repo, "write-tree")))
 		}
-		expectApplied(t, git(t, repo, "diff", "-M", fmt.Sprint("-U", seed%4), trees[0], trees[1]), seed, apply.Options{}, before, after)
+		patch := git(t, repo, "diff", "-M", fmt.Sprint("-U", seed%4), trees[0], trees[1])
+		expectApplied(t, patch, seed, apply.Options{}, before, after)
 	}
 }
 
@@ -188,7 +205,8 @@ func TestRealUnifiedDiffs(t *testing.T) {
 		both := scratch(t)
 		must(t, errors.Join(before.Write(filepath.Join(both, "a")), after.Write(filepath.Join(both, "b"))))
 		cmd := exec.Command("diff", "-urN", "a", "b")
-		cmd.Dir, cmd.Env = both, append(os.Environ(), "TZ="+[]string{"UTC", "EST5"}[seed%2])
+		cmd.Dir = both
+		cmd.Env = append(os.Environ(), "TZ="+[]string{"UTC", "EST5"}[seed%2])
 		patch, _ := cmd.Output() // it exits 1 for a difference
 		expectApplied(t, string(patch), seed, apply.Options{}, before, after)
 	}
@@ -210,7 +228,8 @@ func TestGitAppliesTheDryRun(t *testing.T) {
 		git(t, repo, "init", "-q")
 		before["stays"], after["stays"] = corpus.Plain(""), corpus.Plain("")
 		must(t, before.Write(root))
-		report, err := apply.Stream(t.Context(), strings.NewReader(corpus.Spell("apply-patch", edits)), apply.Options{Root: root, DryRun: true})
+		reply := strings.NewReader(corpus.Spell("apply-patch", edits))
+		report, err := apply.Stream(t.Context(), reply, apply.Options{Root: root, DryRun: true})
 		must(t, errors.Join(err, before.Expect(root)))
 		patch := filepath.Join(scratch(t), "patch")
 		must(t, os.WriteFile(patch, []byte(report.Diff), 0o600))

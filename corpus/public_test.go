@@ -43,12 +43,16 @@ func TestCodexScenarios(t *testing.T) {
 	for _, folder := range scenarios {
 		name := filepath.Base(folder)
 		t.Run(name, func(t *testing.T) {
-			root, before, want := scratch(t), plainTree(t, filepath.Join(folder, "input")), plainTree(t, filepath.Join(folder, "expected"))
+			root := scratch(t)
+			before := plainTree(t, filepath.Join(folder, "input"))
+			want := plainTree(t, filepath.Join(folder, "expected"))
 			must(t, before.Write(root))
-			report, err := apply.Stream(t.Context(), strings.NewReader(readText(t, filepath.Join(folder, "patch.txt"))), apply.Options{Root: root})
-			// Codex overwrites a file in the one, and stops half-way in the other.
+			patch := readText(t, filepath.Join(folder, "patch.txt"))
+			report, err := apply.Stream(t.Context(), strings.NewReader(patch), apply.Options{Root: root})
+			// Codex overwrites a file in scenario 010, and stops half-way in 015. inlay refuses both.
 			if name[:3] == "010" || name[:3] == "015" {
-				if want = before; report.Status != apply.Refused {
+				want = before
+				if report.Status != apply.Refused {
 					t.Errorf("the status is %s, want refused", report.Status)
 				}
 			}
@@ -88,7 +92,8 @@ func TestClaudeCodeEditsReplay(t *testing.T) {
 			if err != nil || len(steps) != 1 || steps[0].After.Text != want {
 				t.Errorf("%s:%d: wrong bytes: %v %v", name, e.Line, verdict.Problems, err)
 			}
-			results, replayed = results[1:], replayed+1
+			results = results[1:]
+			replayed++
 		}
 		if len(results) > 0 {
 			t.Errorf("%s: %d recorded edits were not found", name, len(results))
@@ -100,18 +105,21 @@ func TestClaudeCodeEditsReplay(t *testing.T) {
 func TestAiderHistory(t *testing.T) {
 	type block struct{ path, old, new string }
 	found := map[block]int{}
-	for e := range apply.Events(t.Context(), apply.Find(publicData(t, "aider/chat-history.md.gz")), adapters.Options{}) {
+	history := apply.Find(publicData(t, "aider/chat-history.md.gz"))
+	for e := range apply.Events(t.Context(), history, adapters.Options{}) {
 		if c := e.Change; c != nil && len(c.Hunks) == 1 {
 			found[block{c.Path, c.Hunks[0].Old, c.Hunks[0].New}]++
 		} else if c != nil {
 			found[block{c.Path, c.Old, c.New + c.Content}]++
 		}
 	}
-	packed, err := gzip.NewReader(strings.NewReader(readText(t, publicData(t, "aider/chat-history-search-replace-gold.txt.gz"))))
+	goldFile := publicData(t, "aider/chat-history-search-replace-gold.txt.gz")
+	packed, err := gzip.NewReader(strings.NewReader(readText(t, goldFile)))
 	must(t, err)
 	gold, err := io.ReadAll(packed)
 	must(t, err)
-	blocks := regexp.MustCompile(`(?ms)^@@@ SEARCH: ([^\n]*) @{20}\n(.*?)^@{20}\n(.*?)^@@@ REPLACE @{20}$`).FindAllStringSubmatch(string(gold), -1)
+	goldBlock := regexp.MustCompile(`(?ms)^@@@ SEARCH: ([^\n]*) @{20}\n(.*?)^@{20}\n(.*?)^@@@ REPLACE @{20}$`)
+	blocks := goldBlock.FindAllStringSubmatch(string(gold), -1)
 	missed := 0
 	for _, m := range blocks {
 		b := block{m[1], m[2], m[3]}
@@ -120,7 +128,8 @@ func TestAiderHistory(t *testing.T) {
 			t.Logf("not found: %s %.60q -> %.60q", b.path, b.old, b.new)
 		}
 	}
-	if t.Logf("found %d of %d", len(blocks)-missed, len(blocks)); len(blocks) != 577 || missed*100 > len(blocks) {
+	t.Logf("found %d of %d", len(blocks)-missed, len(blocks))
+	if len(blocks) != 577 || missed*100 > len(blocks) {
 		t.Error("want 99% of 577")
 	}
 }
@@ -135,7 +144,8 @@ func spokenText(stream string) string {
 	for _, record := range records {
 		record = strings.TrimPrefix(record, "data: ")
 		for _, path := range []string{
-			"choices.#(index==0).delta.content", "delta.text", `content.#(type=="text")#.text`, "message.content", "candidates.0.content.parts",
+			"choices.#(index==0).delta.content", "delta.text", `content.#(type=="text")#.text`,
+			"message.content", "candidates.0.content.parts",
 		} {
 			for _, part := range gjson.Get(record, path).Array() {
 				if !part.Get("thought").Bool() && strings.HasPrefix(record, "{") {
@@ -176,7 +186,8 @@ func TestRecordedStreams(t *testing.T) {
 			if want := want[filepath.Base(in.Name)]; !slices.Equal(got, want) {
 				t.Errorf("got %v, want %v", got, want)
 			}
-			if got, want := strings.Join(strings.Fields(text.String()), ""), strings.Join(strings.Fields(spokenText(stream)), ""); got != want {
+			withoutSpace := func(s string) string { return strings.Join(strings.Fields(s), "") }
+			if got, want := withoutSpace(text.String()), withoutSpace(spokenText(stream)); got != want {
 				t.Errorf("the text is\n%.300s\nwant\n%.300s", got, want)
 			}
 		})

@@ -19,7 +19,8 @@ type Edit struct {
 
 // A Hunk replaces whole lines.
 type Hunk struct {
-	Line                  int // of Above, in Before
+	Line int // where Above starts, in Before
+	// Put replaces Cut. Above and Rest are the context before and after.
 	Above, Cut, Put, Rest string
 }
 
@@ -44,10 +45,16 @@ func Spellers() []Speller {
 		{Format: "replit", file: spellReplit},
 		{Format: "change-file", file: spellChangeFile},
 		{Format: "search-replace", file: spellSearchReplace},
-		{Format: "apply-patch", Moves: true, open: "*** Begin Patch\n", close: "*** End Patch\n", file: spellApplyPatch},
+		{
+			Format: "apply-patch", Moves: true, file: spellApplyPatch,
+			open: "*** Begin Patch\n", close: "*** End Patch\n",
+		},
 		{Format: "diff", Moves: true, file: spellDiff},
 		{Format: "cline", file: spellCline},
-		{Format: "bolt", Whole: true, open: `<boltArtifact id="a" title="Edits">` + "\n", close: "</boltArtifact>\n", file: spellBolt},
+		{
+			Format: "bolt", Whole: true, file: spellBolt,
+			open: `<boltArtifact id="a" title="Edits">` + "\n", close: "</boltArtifact>\n",
+		},
 		{Format: "dyad", Moves: true, file: spellDyad},
 		{Format: "fenced", Whole: true, file: spellFenced},
 	}
@@ -71,11 +78,14 @@ func Spell(format string, edits []Edit) string {
 func spellReplit(out *strings.Builder, e Edit) {
 	path := html.EscapeString(e.Path)
 	if e.New {
-		fmt.Fprintf(out, "<proposed_file_replace file_path=\"%s\" change_summary=\"Add it\">\n%s</proposed_file_replace>\n", path, e.After)
+		fmt.Fprintf(out, "<proposed_file_replace file_path=\"%s\" change_summary=\"Add it\">\n", path)
+		fmt.Fprintf(out, "%s</proposed_file_replace>\n", e.After)
 	}
 	for _, h := range e.Hunks {
-		fmt.Fprintf(out, "<proposed_file_replace_substring file_path=\"%s\" change_summary=\"Rework line %d\">\n"+
-			"<old_str>\n%s</old_str>\n<new_str>\n%s</new_str>\n</proposed_file_replace_substring>\n\n", path, h.Line, h.before(), h.after())
+		fmt.Fprintf(out, "<proposed_file_replace_substring file_path=\"%s\" change_summary=\"Rework line %d\">\n",
+			path, h.Line)
+		fmt.Fprintf(out, "<old_str>\n%s</old_str>\n<new_str>\n%s</new_str>\n", h.before(), h.after())
+		out.WriteString("</proposed_file_replace_substring>\n\n")
 	}
 }
 
@@ -89,15 +99,22 @@ func Quote(text string) string {
 }
 
 func spellChangeFile(out *strings.Builder, e Edit) {
+	action := func(name string, properties ...string) {
+		fmt.Fprintf(out, `{"action":%s,"properties":[%s]}`+"\n", Quote(name), strings.Join(properties, ","))
+	}
+	property := func(name, value string) string {
+		return fmt.Sprintf(`{"name":%s,"value":%s}`, Quote(name), Quote(value))
+	}
 	if e.New {
-		fmt.Fprintf(out, `{"action":"create_file","properties":[{"name":"filePath","value":%s},{"name":"content","value":%s}]}`+"\n", Quote(e.Path), Quote(e.After))
+		action("create_file", property("filePath", e.Path), property("content", e.After))
 	}
 	for _, h := range e.Hunks {
-		fmt.Fprintf(out, `{"action":"change_file","properties":[{"name":"filePath","value":%s},{"name":"operation","value":"replace_text"},`+
-			`{"name":"search","value":%s},{"name":"replacement","value":%s}]}`+"\n", Quote(e.Path), Quote(h.before()), Quote(h.after()))
+		action("change_file", property("filePath", e.Path), property("operation", "replace_text"),
+			property("search", h.before()), property("replacement", h.after()))
 	}
 }
 
+// blocks returns the hunks as SEARCH/REPLACE blocks, with the given markers before those two words.
 func blocks(e Edit, search, replace string) string {
 	var out strings.Builder
 	for _, h := range e.Hunks {
@@ -113,6 +130,7 @@ func spellSearchReplace(out *strings.Builder, e Edit) {
 	fmt.Fprintf(out, "`%s`\n```\n%s```\n\n", e.Path, blocks(e, "<<<<<<<", ">>>>>>>"))
 }
 
+// marked puts mark before each line of text.
 func marked(mark, text string) string {
 	var out strings.Builder
 	for line := range strings.Lines(text) {
@@ -146,11 +164,14 @@ func lines(text string) int { return strings.Count(text, "\n") }
 func spellDiff(out *strings.Builder, e Edit) {
 	switch {
 	case e.New:
-		fmt.Fprintf(out, "--- /dev/null\n+++ b/%s\t\n@@ -0,0 +1,%d @@\n%s", e.Path, lines(e.After), marked("+", e.After))
+		fmt.Fprintf(out, "--- /dev/null\n+++ b/%s\t\n", e.Path)
+		fmt.Fprintf(out, "@@ -0,0 +1,%d @@\n%s", lines(e.After), marked("+", e.After))
 	case e.Gone:
-		fmt.Fprintf(out, "--- a/%s\t\n+++ /dev/null\n@@ -1,%d +0,0 @@\n%s", e.Path, lines(e.Before), marked("-", e.Before))
+		fmt.Fprintf(out, "--- a/%s\t\n+++ /dev/null\n", e.Path)
+		fmt.Fprintf(out, "@@ -1,%d +0,0 @@\n%s", lines(e.Before), marked("-", e.Before))
 	case e.To != "":
-		fmt.Fprintf(out, "diff --git a/%s b/%s\nrename from %[1]s\nrename to %[2]s\n--- a/%[1]s\t\n+++ b/%[2]s\t\n", e.Path, e.To)
+		fmt.Fprintf(out, "diff --git a/%s b/%s\nrename from %[1]s\nrename to %[2]s\n", e.Path, e.To)
+		fmt.Fprintf(out, "--- a/%s\t\n+++ b/%s\t\n", e.Path, e.To)
 	default:
 		fmt.Fprintf(out, "--- a/%s\t\n+++ b/%[1]s\t\n", e.Path)
 	}
@@ -165,7 +186,8 @@ func spellCline(out *strings.Builder, e Edit) {
 	if e.New {
 		fmt.Fprintf(out, "<write_to_file>\n<path>%s</path>\n<content>\n%s</content>\n</write_to_file>\n", e.Path, e.After)
 	} else {
-		fmt.Fprintf(out, "<replace_in_file>\n<path>%s</path>\n<diff>\n%s</diff>\n</replace_in_file>\n", e.Path, blocks(e, "-------", "+++++++"))
+		fmt.Fprintf(out, "<replace_in_file>\n<path>%s</path>\n<diff>\n%s</diff>\n</replace_in_file>\n",
+			e.Path, blocks(e, "-------", "+++++++"))
 	}
 }
 
@@ -181,7 +203,8 @@ func spellDyad(out *strings.Builder, e Edit) {
 	case e.Gone:
 		fmt.Fprintf(out, "<dyad-delete path=\"%s\"></dyad-delete>\n", path)
 	default:
-		fmt.Fprintf(out, "<dyad-search-replace path=\"%s\">\n%s</dyad-search-replace>\n", path, blocks(e, "<<<<<<<", ">>>>>>>"))
+		fmt.Fprintf(out, "<dyad-search-replace path=\"%s\">\n%s</dyad-search-replace>\n",
+			path, blocks(e, "<<<<<<<", ">>>>>>>"))
 	}
 	if e.To != "" {
 		fmt.Fprintf(out, "<dyad-rename from=\"%s\" to=\"%s\"></dyad-rename>\n", path, html.EscapeString(e.To))

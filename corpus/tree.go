@@ -59,7 +59,7 @@ func ReadTree(root string) (Tree, error) {
 		case below == ".git" && entry.IsDir():
 			return fs.SkipDir
 		}
-		delete(t, filepath.ToSlash(filepath.Dir(below)))
+		delete(t, filepath.ToSlash(filepath.Dir(below))) // a Tree lists a folder only if it is empty
 		t[below], err = readFile(name, entry)
 		return err
 	})
@@ -85,7 +85,8 @@ func readFile(name string, entry fs.DirEntry) (File, error) {
 // Expect returns an error that lists how what is under root differs from t.
 func (t Tree) Expect(root string) error {
 	got, err := ReadTree(root)
-	errs, both := []error{err}, maps.Clone(got)
+	errs := []error{err}
+	both := maps.Clone(got)
 	maps.Copy(both, t)
 	for _, name := range slices.Sorted(maps.Keys(both)) {
 		if got[name] != t[name] {

@@ -26,11 +26,13 @@ func countAlarms(tree *goTree, c config) (a alarms, err error) {
 		if text == "" {
 			continue
 		}
-		verdict, err := plannerFor(name, otherContent).Add(change.Event{Turn: 1, Change: &change.Change{Op: change.Write, Path: name, Content: text}})
+		write := &change.Change{Op: change.Write, Path: name, Content: text}
+		verdict, err := plannerFor(name, otherContent).Add(change.Event{Turn: 1, Change: write})
 		if err != nil {
 			return a, err
 		}
-		if a.files++; len(verdict.Problems) > 0 {
+		a.files++
+		if len(verdict.Problems) > 0 {
 			a.raised++
 			_, _ = fmt.Fprintf(c.misses, "== alarm, %s: %s\n", name, verdict.Problems[0].Message)
 		}
@@ -39,7 +41,9 @@ func countAlarms(tree *goTree, c config) (a alarms, err error) {
 }
 
 func (a alarms) String() string {
-	return fmt.Sprintf("False placeholder alarms: %d in %d files written whole (%.2f in 1,000).", a.raised, a.files, 1000*float64(a.raised)/float64(max(a.files, 1)))
+	perThousand := 1000 * float64(a.raised) / float64(max(a.files, 1))
+	return fmt.Sprintf("False placeholder alarms: %d in %d files written whole (%.2f in 1,000).",
+		a.raised, a.files, perThousand)
 }
 
 func (a alarms) check() error {

@@ -26,7 +26,7 @@ var damages = []damage{
 	{name: "indentation dropped", spoil: dropIndent},
 	{name: "indentation shifted", spoil: shiftIndent},
 	{name: "spaces for tabs", spoil: spacesForTabs},
-	{name: "dropped, and spaces for tabs", spoil: func(r *rand.Rand, t *trial) bool { return dropIndent(r, t) && spacesForTabs(r, t) }},
+	{name: "dropped, and spaces for tabs", spoil: dropIndentAndTabs},
 	{name: "trailing space", spoil: trailingSpace},
 	{name: "typographic marks", spoil: typographicMarks},
 	{name: "entities", spoil: escapeEntities},
@@ -35,8 +35,8 @@ var damages = []damage{
 	{name: "a repeated block", spoil: repeatBlock, refuse: true},
 }
 
-// both drifts the two halves alike, as a model does. It reports whether the
-// search text shows the drift: otherwise the reply just asks for something else.
+// both applies drift to each line of the search text and of the replacement, as a model would. It
+// reports whether the search text changed: if not, the reply is undamaged and just asks for another edit.
 func (t *trial) both(drift func(string) string) bool {
 	each := func(lines []string) []string {
 		lines = slices.Clone(lines)
@@ -68,6 +68,10 @@ func dropIndent(_ *rand.Rand, t *trial) bool {
 	return t.both(func(line string) string { return line[len(margin):] })
 }
 
+func dropIndentAndTabs(r *rand.Rand, t *trial) bool {
+	return dropIndent(r, t) && spacesForTabs(r, t)
+}
+
 func shiftIndent(r *rand.Rand, t *trial) bool {
 	if strings.HasPrefix(t.margin(), t.unit) && r.IntN(2) == 0 {
 		return t.both(func(line string) string { return line[len(t.unit):] })
@@ -88,7 +92,8 @@ func trailingSpace(r *rand.Rand, t *trial) bool {
 	if t.both(func(line string) string { return strings.TrimRight(line, " \t") }) {
 		return true
 	}
-	junk, one := pick(r, []string{" ", "  ", "\t"}), pick(r, t.search)
+	junk := pick(r, []string{" ", "  ", "\t"})
+	one := pick(r, t.search)
 	every := r.IntN(2) == 0
 	return t.both(func(line string) string {
 		if every || line == one {
@@ -113,8 +118,9 @@ func escapeEntities(r *rand.Rand, t *trial) bool {
 }
 
 func crlf(r *rand.Rand, t *trial) bool {
-	sides := 1 + r.IntN(3)
-	t.crlfFile, t.crlfReply = sides&1 != 0, sides&2 != 0
+	sides := pick(r, []string{"file", "reply", "both"})
+	t.crlfFile = sides != "reply"
+	t.crlfReply = sides != "file"
 	return true
 }
 
@@ -122,7 +128,8 @@ func crlf(r *rand.Rand, t *trial) bool {
 func inventLine(r *rand.Rand, t *trial) bool {
 	i := r.IntN(len(t.search))
 	line := t.search[i]
-	if t.search = slices.Clone(t.search); r.IntN(2) == 0 {
+	t.search = slices.Clone(t.search)
+	if r.IntN(2) == 0 {
 		t.search = slices.Insert(t.search, i, indentOf(line)+fmt.Sprintf("check(v%d)", r.IntN(100)))
 	} else if at := strings.LastIndexAny(line, "aeiou0123456789"); at >= 0 {
 		t.search[i] = line[:at] + "q" + line[at+1:]
@@ -136,6 +143,8 @@ func repeatBlock(r *rand.Rand, t *trial) bool {
 	if r.IntN(2) == 0 {
 		return true
 	}
-	drift := pick(r, []func(*rand.Rand, *trial) bool{dropIndent, shiftIndent, spacesForTabs, trailingSpace, typographicMarks, escapeEntities})
+	drift := pick(r, []func(*rand.Rand, *trial) bool{
+		dropIndent, shiftIndent, spacesForTabs, trailingSpace, typographicMarks, escapeEntities,
+	})
 	return drift(r, t)
 }

@@ -56,7 +56,9 @@ func drawEdit(r *rand.Rand, s source) (edit, bool) {
 // not be the file's: a Go file can hold C, or a page a script.
 func (e edit) blockUnit() string {
 	starts := func(indent string) bool {
-		return slices.ContainsFunc(e.old, func(line string) bool { return !blank(line) && strings.HasPrefix(line, indent) })
+		return slices.ContainsFunc(e.old, func(line string) bool {
+			return !blank(line) && strings.HasPrefix(line, indent)
+		})
 	}
 	switch {
 	case starts("\t"):

@@ -25,7 +25,8 @@ func main() {
 	flag.IntVar(&c.count, "count", 20_000, "edits to send")
 	flag.IntVar(&c.files, "files", 20_000, "most files to write whole, to count false placeholder alarms")
 	verbose := flag.Bool("v", false, "print on standard error each case that went amiss")
-	if flag.Parse(); *verbose {
+	flag.Parse()
+	if *verbose {
 		c.misses = os.Stderr
 	}
 	if err := run(os.Stdout, c); err != nil {

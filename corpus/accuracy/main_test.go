@@ -14,7 +14,11 @@ func TestTargets(t *testing.T) {
 
 // A run that cannot fail shows nothing, so each verdict is reached here on purpose.
 func TestVerdicts(t *testing.T) {
-	meant := edit{source: source{path: "a.go", lines: []string{"\tone()", "two()"}}, old: []string{"\tone()"}, new: []string{"\tuno()"}}
+	meant := edit{
+		source: source{path: "a.go", lines: []string{"\tone()", "two()"}},
+		old:    []string{"\tone()"},
+		new:    []string{"\tuno()"},
+	}
 	for _, c := range []struct {
 		search, replace string
 		mustRefuse      bool
@@ -27,7 +31,8 @@ func TestVerdicts(t *testing.T) {
 		{"one()", "uno()", true, score{wrong: 1}},
 	} {
 		var got score
-		if _, err := got.add(&trial{edit: meant, search: []string{c.search}, replace: []string{c.replace}}, forms[2], c.mustRefuse); err != nil || got != c.want {
+		sent := &trial{edit: meant, search: []string{c.search}, replace: []string{c.replace}}
+		if _, err := got.add(sent, forms[2], c.mustRefuse); err != nil || got != c.want {
 			t.Errorf("%+v: got %+v, %v", c, got, err)
 		}
 	}

@@ -34,7 +34,9 @@ func lookAlikes(file, block []string) int {
 // literal returns the file that the reply spells out, if its search text stands
 // in the file word for word, once.
 func (f form) literal(t *trial) (string, bool) {
-	text, search, replace := "\n"+joined(t.lines), strings.Join(t.search, "\n"), strings.Join(t.replace, "\n")
+	text := "\n" + joined(t.lines) // so that the first line starts after a newline too
+	search := strings.Join(t.search, "\n")
+	replace := strings.Join(t.replace, "\n")
 	if f.block {
 		return literalBlock(text[1:], search, replace)
 	}

@@ -24,17 +24,17 @@ const (
 )
 
 var forms = []form{
-	{openTag + "<old_str>%s</old_str>\n<new_str>%s</new_str>" + closeTag, false, false},
-	{openTag + "<old_str>\n%s\n</old_str>\n<new_str>\n%s\n</new_str>" + closeTag, false, true},
-	{"%s\n```\n<<<<<<< SEARCH\n%s\n=======\n%s\n>>>>>>> REPLACE\n```\n", true, false},
+	{template: openTag + "<old_str>%s</old_str>\n<new_str>%s</new_str>" + closeTag},
+	{template: openTag + "<old_str>\n%s\n</old_str>\n<new_str>\n%s\n</new_str>" + closeTag, block: true},
+	{template: "%s\n```\n<<<<<<< SEARCH\n%s\n=======\n%s\n>>>>>>> REPLACE\n```\n", wholeLines: true},
 }
 
 // syntax matches text that the forms would take for their own.
 var syntax = regexp.MustCompile("(?m)^\\s*(={5}|<{5}|>{5}|```)|CDATA")
 
 func (f form) reply(t *trial) string {
-	reply := "Here is the change.\n\n" + fmt.Sprintf(f.template, t.path, strings.Join(t.search, "\n"), strings.Join(t.replace, "\n"))
-	return withEndings(reply, t.crlfReply)
+	block := fmt.Sprintf(f.template, t.path, strings.Join(t.search, "\n"), strings.Join(t.replace, "\n"))
+	return withEndings("Here is the change.\n\n"+block, t.crlfReply)
 }
 
 func withEndings(text string, crlf bool) string {

@@ -19,7 +19,8 @@ func (s score) edits() int { return s.right + s.refused + s.literal + s.wrong }
 type scores []score
 
 func scoreEdits(tree *goTree, c config) (scores, error) {
-	r, all := rand.New(rand.NewPCG(c.seed, 0)), make(scores, len(damages))
+	r := rand.New(rand.NewPCG(c.seed, 0))
+	all := make(scores, len(damages))
 	for n := range c.count {
 		kind := n % len(damages)
 		t, err := drawTrial(r, tree, damages[kind])
@@ -55,7 +56,8 @@ func drawTrial(r *rand.Rand, tree *goTree, d damage) (*trial, error) {
 
 // add sends t, and describes the outcome if it is a miss.
 func (s *score) add(t *trial, f form, mustRefuse bool) (miss string, err error) {
-	reply, want := f.reply(t), withEndings(t.result(), t.crlfFile)
+	reply := f.reply(t)
+	want := withEndings(t.result(), t.crlfFile)
 	got, problem, err := send(reply, t.path, withEndings(joined(t.lines), t.crlfFile))
 	if err != nil {
 		return "", err
@@ -68,11 +70,13 @@ func (s *score) add(t *trial, f form, mustRefuse bool) (miss string, err error) 
 	}
 	switch {
 	case problem != nil:
-		if s.refused++; recoverable {
+		s.refused++
+		if recoverable {
 			miss = fmt.Sprintf("refused\n%s%s", reply, problem.Message)
 		}
 	case got == want && !mustRefuse:
-		if s.right++; recoverable {
+		s.right++
+		if recoverable {
 			s.recovered++
 		}
 	case misleads && got == literal:
@@ -95,20 +99,27 @@ func firstDifference(got, want string) string {
 
 func (all scores) total() (sum score) {
 	for _, s := range all {
-		sum = score{sum.right + s.right, sum.refused + s.refused, sum.literal + s.literal, sum.wrong + s.wrong, sum.recoverable + s.recoverable, sum.recovered + s.recovered}
+		sum.right += s.right
+		sum.refused += s.refused
+		sum.literal += s.literal
+		sum.wrong += s.wrong
+		sum.recoverable += s.recoverable
+		sum.recovered += s.recovered
 	}
 	return sum
 }
 
 func (all scores) String() string {
 	var out strings.Builder
-	out.WriteString("| damage | edits | right | refused | as written | wrong | recoverable | of those, right |\n|---|--:|--:|--:|--:|--:|--:|--:|\n")
+	out.WriteString("| damage | edits | right | refused | as written | wrong | recoverable | of those, right |\n")
+	out.WriteString("|---|--:|--:|--:|--:|--:|--:|--:|\n")
 	row := func(name string, s score) {
 		share := "-"
 		if s.recoverable > 0 {
 			share = fmt.Sprintf("%.2f%%", 100*float64(s.recovered)/float64(s.recoverable))
 		}
-		fmt.Fprintf(&out, "| %s | %d | %d | %d | %d | %d | %d | %s |\n", name, s.edits(), s.right, s.refused, s.literal, s.wrong, s.recoverable, share)
+		fmt.Fprintf(&out, "| %s | %d | %d | %d | %d | %d | %d | %s |\n",
+			name, s.edits(), s.right, s.refused, s.literal, s.wrong, s.recoverable, share)
 	}
 	for i, s := range all {
 		row(damages[i].name, s)
@@ -119,7 +130,8 @@ func (all scores) String() string {
 
 func (all scores) check() error {
 	if s := all.total(); s.wrong > 0 || 100*s.recovered < 99*s.recoverable {
-		return fmt.Errorf("%d wrong files, and %d of %d recoverable edits right; the targets are none, and 99%%", s.wrong, s.recovered, s.recoverable)
+		return fmt.Errorf("%d wrong files, and %d of %d recoverable edits right; the targets are none, and 99%%",
+			s.wrong, s.recovered, s.recoverable)
 	}
 	return nil
 }

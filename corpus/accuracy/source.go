@@ -15,11 +15,12 @@ import (
 const maxSource = 128 << 10 // bytes of a file that is edited
 
 var languages = map[string]string{
-	".go": "Go", ".s": "assembly", ".c": "C", ".h": "C", ".cc": "C", ".bash": "shell", ".sh": "shell", ".rc": "shell",
-	".html": "HTML", ".js": "other", ".css": "other", ".py": "other", ".pl": "other", ".md": "other", ".json": "other",
+	".go": "Go", ".s": "assembly", ".c": "C", ".h": "C", ".cc": "C", ".html": "HTML",
+	".bash": "shell", ".sh": "shell", ".rc": "shell",
+	".js": "other", ".css": "other", ".py": "other", ".pl": "other", ".md": "other", ".json": "other",
 }
 
-// Drawn by file, nearly every edit would be to Go.
+// shares weights the languages. If files were drawn evenly, nearly every edit would be to Go.
 var shares = []string{"Go", "Go", "Go", "Go", "assembly", "assembly", "C", "shell", "HTML", "other"}
 
 type goTree struct {
@@ -71,7 +72,9 @@ func (t *goTree) draw(r *rand.Rand) (source, error) {
 		if err != nil {
 			return source{}, err
 		}
-		if len(text) <= maxSource && strings.Count(text, "\n") >= 10 && strings.HasSuffix(text, "\n") && !strings.ContainsAny(text, "\r\uFEFF") {
+		rightSize := len(text) <= maxSource && strings.Count(text, "\n") >= 10
+		plainEndings := strings.HasSuffix(text, "\n") && !strings.ContainsAny(text, "\r\uFEFF")
+		if rightSize && plainEndings {
 			lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 			return source{name, lines, unitOf(lines)}, nil
 		}
@@ -83,7 +86,8 @@ func unitOf(lines []string) (unit string) {
 	steps := map[string]int{}
 	for i := 1; i < len(lines); i++ {
 		if step, ok := strings.CutPrefix(indentOf(lines[i]), indentOf(lines[i-1])); ok && step != "" && step != " " {
-			if steps[step]++; steps[step] > steps[unit] {
+			steps[step]++
+			if steps[step] > steps[unit] {
 				unit = step
 			}
 		}

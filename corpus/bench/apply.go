@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"log"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -47,7 +48,10 @@ func (b *bench) project(name string, edits []corpus.Edit, otherFiles int) *proje
 	check(others.Write(p.dir))
 	check(p.before.Write(p.dir))
 	git(p.dir, "init", "-q")
-	for key, value := range map[string]string{"user.name": "bench", "user.email": "bench@example.invalid", "gc.auto": "0", "maintenance.auto": "false"} {
+	settings := map[string]string{
+		"user.name": "bench", "user.email": "bench@example.invalid", "gc.auto": "0", "maintenance.auto": "false",
+	}
+	for key, value := range settings {
 		git(p.dir, "config", key, value)
 	}
 	git(p.dir, "add", "-A")
@@ -55,7 +59,8 @@ func (b *bench) project(name string, edits []corpus.Edit, otherFiles int) *proje
 	return p
 }
 
-// dirt is new in every round, so that no contender finds its objects stored already.
+// dirt is the uncommitted line at the end of each target file. It is new in every
+// round, so that no contender finds its objects stored already.
 func (p *project) dirt() string { return fmt.Sprintf("// round %d\n", p.round) }
 
 func (p *project) reset() {
@@ -63,7 +68,8 @@ func (p *project) reset() {
 	for path, f := range p.before {
 		check(os.WriteFile(filepath.Join(p.dir, path), []byte(f.Text+p.dirt()), 0o644))
 	}
-	_ = job{args: []string{"sync"}}.command().Run() // where there is one, so that nobody syncs the set-up's writes
+	// Otherwise a contender would pay for syncing these writes. Not every system has the command.
+	_ = job{args: []string{"sync"}}.command().Run()
 }
 
 func (p *project) expect(want corpus.Tree) func() {
@@ -96,18 +102,22 @@ func (b *bench) apply() {
 		row(name, ms(t[0]), peerName, ms(t[1]), ratio(t[1].Seconds(), t[0].Seconds()))
 	}
 	const manual = "`git apply` in manual git steps"
-	one, many, wide := b.project("one", b.edits(1, 1), 200), b.project("many", b.edits(200, 5), 0), b.project("wide", b.edits(1, 1), 100_000)
+	one := b.project("one", b.edits(1, 1), 200)
+	many := b.project("many", b.edits(200, 5), 0)
+	wide := b.project("wide", b.edits(1, 1), 100_000)
 	compare("one edit", one.job("replit", b.inlay, "apply"), manual, one.manual())
 	compare("1,000 edits in 200 files", many.job("replit", b.inlay, "apply"), manual, many.manual())
 	compare("one edit among 100,000 files", wide.job("replit", b.inlay, "apply"), manual, wide.manual())
 	if b.codex != "" {
 		applyPatch := filepath.Join(b.work, "apply_patch")
 		check(os.Symlink(must(filepath.Abs(b.codex)), applyPatch))
-		compare("1,000 edits in 200 files", many.job("apply-patch", b.inlay, "apply"), "Codex's `apply_patch`, unguarded", many.job("apply-patch", applyPatch))
+		compare("1,000 edits in 200 files", many.job("apply-patch", b.inlay, "apply"),
+			"Codex's `apply_patch`, unguarded", many.job("apply-patch", applyPatch))
 	}
-	compare("`--commit`, one edit", one.job("replit", b.inlay, "apply", "--commit"), manual, one.manual())
-	compare("`--commit`, 1,000 edits in 200 files", many.job("replit", b.inlay, "apply", "--commit"), manual, many.manual())
-	compare("`--commit`, one edit among 100,000 files", wide.job("replit", b.inlay, "apply", "--commit"), manual, wide.manual())
+	commit := func(p *project) job { return p.job("replit", b.inlay, "apply", "--commit") }
+	compare("`--commit`, one edit", commit(one), manual, one.manual())
+	compare("`--commit`, 1,000 edits in 200 files", commit(many), manual, many.manual())
+	compare("`--commit`, one edit among 100,000 files", commit(wide), manual, wide.manual())
 }
 
 func (b *bench) scale() {
@@ -129,10 +139,16 @@ func (b *bench) scale() {
 	})
 	both("`undo`", func(p *project) job {
 		first := p.job("replit", b.inlay, "apply")
-		return job{dir: p.dir, args: []string{b.inlay, "undo"}, before: func() { first.run() }, after: p.expect(p.before)}
+		return job{
+			dir:    p.dir,
+			args:   []string{b.inlay, "undo"},
+			before: func() { first.run() },
+			after:  p.expect(p.before),
+		}
 	})
 	scattered := func(size, n int) job {
-		return b.project(fmt.Sprint("big", n), []corpus.Edit{b.edit(b.numbered(size, 1<<30), n, 120)}, 0).job("replit", b.inlay, "apply")
+		edit := b.edit(b.numbered(size, math.MaxInt), n, 120)
+		return b.project(fmt.Sprint("big", n), []corpus.Edit{edit}, 0).job("replit", b.inlay, "apply")
 	}
 	compare("1,000 edits in one 5 MB file", scattered(5e6, 1000), scattered(50e6, 10_000))
 	compare("a whole rewrite of 2,000 lines", b.rewrite(2000), b.rewrite(20_000))
@@ -141,11 +157,14 @@ func (b *bench) scale() {
 // numbered joins sources into one file, in which every fourth line is made unique.
 func (b *bench) numbered(size, lines int) source {
 	var out strings.Builder
-	for i, n := 0, 0; ; i++ {
+	n := 0 // lines so far
+	for i := 0; ; i++ {
 		for line := range strings.Lines(b.sources[i%len(b.sources)].text) {
-			if n++; out.Len() > size || n > lines {
+			n++
+			if out.Len() > size || n > lines {
 				return source{"big.go", out.String()}
-			} else if n%4 == 0 {
+			}
+			if n%4 == 0 {
 				line = fmt.Sprintf("%s // %d\n", line[:len(line)-1], n)
 			}
 			out.WriteString(line)
@@ -154,8 +173,9 @@ func (b *bench) numbered(size, lines int) source {
 }
 
 func (b *bench) rewrite(lines int) job {
-	old := b.numbered(1<<30, lines)
-	p := b.project(fmt.Sprint("rewrite", lines), []corpus.Edit{{Path: old.path, New: true, Before: old.text, After: strings.ReplaceAll(old.text, "e", "E")}}, 0)
+	old := b.numbered(math.MaxInt, lines)
+	edit := corpus.Edit{Path: old.path, New: true, Before: old.text, After: strings.ReplaceAll(old.text, "e", "E")}
+	p := b.project(fmt.Sprint("rewrite", lines), []corpus.Edit{edit}, 0)
 	j := p.job("replit", b.inlay, "apply")
 	j.after = func() {
 		if string(must(os.ReadFile(filepath.Join(p.dir, old.path)))) != p.edits[0].After {

@@ -9,7 +9,8 @@ import (
 	"strings"
 )
 
-const jqFilter = `select(.type == "assistant") | .message.content[]? | select(.type == "tool_use" and (.name | IN("Edit", "Write", "MultiEdit"))) | .input`
+const jqFilter = `select(.type == "assistant") | .message.content[]? | ` +
+	`select(.type == "tool_use" and (.name | IN("Edit", "Write", "MultiEdit"))) | .input`
 
 // samples returns the transcripts to copy, or says that there are none.
 func (b *bench) samples() (texts []string) {
@@ -25,7 +26,8 @@ func (b *bench) samples() (texts []string) {
 // sample gives each copy ids of its own, since a repeated call counts once.
 func sample(texts []string, n int) string {
 	own := fmt.Sprintf("%07d", n)
-	return strings.NewReplacer(`"toolu_`, `"toolu_`+own, `"msg_`, `"msg_`+own, `uid":"`, `uid":"`+own).Replace(texts[n%len(texts)])
+	ids := strings.NewReplacer(`"toolu_`, `"toolu_`+own, `"msg_`, `"msg_`+own, `uid":"`, `uid":"`+own)
+	return ids.Replace(texts[n%len(texts)])
 }
 
 func (b *bench) folderOf(texts []string, files int) (folder string, names []string) {
@@ -45,21 +47,26 @@ func (b *bench) batch() {
 	ours := job{args: []string{b.inlay, "parse", folder}}
 	if _, err := exec.LookPath("jq"); err == nil {
 		jq := job{args: append([]string{"jq", "-c", jqFilter}, names...)}
-		lines := ours.output() // a call that failed is a note
-		if found, want := strings.Count(lines, `{"type":"change"`)+strings.Count(lines, "left out a call of Edit"), strings.Count(jq.output(), "\n"); found != want {
+		lines := ours.output()
+		failedCalls := strings.Count(lines, "left out a call of Edit") // inlay gives these as notes
+		found := strings.Count(lines, `{"type":"change"`) + failedCalls
+		if want := strings.Count(jq.output(), "\n"); found != want {
 			log.Panicf("inlay finds %d edits, and jq %d", found, want)
 		}
 		t := b.medians(ours.run, jq.run)
 		row("all cores", ms(t[0]), "`jq`", ms(t[1]), ratio(t[1].Seconds(), t[0].Seconds()))
 	}
-	t := b.medians(job{args: ours.args, env: []string{"GOMAXPROCS=2"}}.run, job{args: ours.args, env: []string{"GOMAXPROCS=1"}}.run)
+	twoCores := job{args: ours.args, env: []string{"GOMAXPROCS=2"}}
+	oneCore := job{args: ours.args, env: []string{"GOMAXPROCS=1"}}
+	t := b.medians(twoCores.run, oneCore.run)
 	row("two cores", ms(t[0]), "one core", ms(t[1]), ratio(t[1].Seconds(), t[0].Seconds()))
 }
 
 func (b *bench) memory() {
 	header("work", "peak memory")
 	peak := func(name, stdin string, args ...string) {
-		row(name, job{dir: b.work, stdin: stdin, args: append([]string{must(os.Executable()), "-peak", "--", b.inlay}, args...)}.output())
+		command := append([]string{must(os.Executable()), "-peak", "--", b.inlay}, args...)
+		row(name, job{dir: b.work, stdin: stdin, args: command}.output())
 	}
 	peak("`apply --tee`, 300 MB of prose", b.save("prose", b.prose(300e6)), "apply", "--tee", "--allow=empty")
 	texts := b.samples()

@@ -40,9 +40,11 @@ func (b *bench) loadSources() {
 // edit rewrites n stretches of about size bytes each, spread over a file. It has
 // fewer hunks if some of the stretches occur twice.
 func (b *bench) edit(s source, n, size int) corpus.Edit {
-	e, lines := corpus.Edit{Path: s.path, Before: s.text}, slices.Collect(strings.Lines(s.text))
+	e := corpus.Edit{Path: s.path, Before: s.text}
+	lines := slices.Collect(strings.Lines(s.text))
 	var after strings.Builder
-	done, span := 0, len(lines)/n
+	done := 0 // lines of the file that after covers
+	span := len(lines) / n
 	for i := range n {
 		from := max(done+1, i*span+b.IntN(span/4+1))
 		to := from + 3
@@ -52,14 +54,22 @@ func (b *bench) edit(s source, n, size int) corpus.Edit {
 		if to+3 >= len(lines) {
 			break
 		}
-		h := corpus.Hunk{Line: from + 1, Above: strings.Join(lines[from:from+3], ""), Cut: strings.Join(lines[from+3:to], ""), Rest: strings.Join(lines[to:to+3], "")}
+		h := corpus.Hunk{
+			Line:  from + 1,
+			Above: strings.Join(lines[from:from+3], ""),
+			Cut:   strings.Join(lines[from+3:to], ""),
+			Rest:  strings.Join(lines[to:to+3], ""),
+		}
 		h.Put = strings.ReplaceAll(h.Cut, "e", "E") + "\t// reworked\n"
-		// Count would miss places that overlap.
-		if old := strings.TrimSpace(h.Above + h.Cut + h.Rest); n < 100 && strings.Index(s.text, old) != strings.LastIndex(s.text, old) {
+		// Many edits go only to a file of numbered lines, which needs no such search. strings.Count would
+		// miss places that overlap.
+		old := strings.TrimSpace(h.Above + h.Cut + h.Rest)
+		if n < 100 && strings.Index(s.text, old) != strings.LastIndex(s.text, old) {
 			continue
 		}
 		after.WriteString(strings.Join(lines[done:from+3], "") + h.Put)
-		e.Hunks, done = append(e.Hunks, h), to+3
+		e.Hunks = append(e.Hunks, h)
+		done = to + 3
 		after.WriteString(h.Rest)
 	}
 	e.After = after.String() + strings.Join(lines[done:], "")
@@ -70,7 +80,8 @@ func (b *bench) edit(s source, n, size int) corpus.Edit {
 func (b *bench) edits(files, perFile int) (edits []corpus.Edit) {
 	for _, s := range b.sources {
 		if e := b.edit(s, perFile, 120); len(e.Hunks) == perFile {
-			if edits = append(edits, e); len(edits) == files {
+			edits = append(edits, e)
+			if len(edits) == files {
 				return edits
 			}
 		}
@@ -83,7 +94,8 @@ func (b *bench) edits(files, perFile int) (edits []corpus.Edit) {
 func (b *bench) bulk(total int) (edits []corpus.Edit) {
 	for i, size := 0, 0; size < total; i++ {
 		e := b.edit(b.sources[i%len(b.sources)], 1, 720)
-		if size += len(corpus.Spell("replit", []corpus.Edit{e})); len(e.Hunks) == 1 {
+		size += len(corpus.Spell("replit", []corpus.Edit{e}))
+		if len(e.Hunks) == 1 {
 			e.After = e.Hunks[0].Cut + e.Hunks[0].Put // for the formats that only write whole files
 			edits = append(edits, e)
 		}

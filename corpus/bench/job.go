@@ -21,7 +21,8 @@ type job struct {
 
 func (j job) command() *exec.Cmd {
 	cmd := exec.Command(j.args[0], j.args[1:]...)
-	cmd.Dir, cmd.Env = j.dir, append(os.Environ(), j.env...)
+	cmd.Dir = j.dir
+	cmd.Env = append(os.Environ(), j.env...)
 	return cmd
 }
 
@@ -31,7 +32,9 @@ func (j job) runInto(stdout io.Writer) time.Duration {
 	}
 	var stderr bytes.Buffer
 	cmd := j.command()
-	if cmd.Stdout, cmd.Stderr = stdout, &stderr; j.stdin != "" {
+	cmd.Stdout = stdout
+	cmd.Stderr = &stderr
+	if j.stdin != "" {
 		file := must(os.Open(j.stdin))
 		defer func() { check(file.Close()) }()
 		cmd.Stdin = file

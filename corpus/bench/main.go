@@ -34,9 +34,11 @@ func main() {
 	peak := flag.Bool("peak", false, "run the arguments as a command, and print its peak memory")
 	flag.IntVar(&b.runs, "runs", 9, "how often each command runs; the median counts")
 	flag.StringVar(&b.codex, "codex", "", "Codex's native `binary`, for its apply_patch")
-	flag.StringVar(&b.transcripts, "transcripts", "../shared/data/claude-code", "a `folder` of Claude Code transcripts")
+	flag.StringVar(&b.transcripts, "transcripts", "../shared/data/claude-code",
+		"a `folder` of Claude Code transcripts")
 	flag.StringVar(&b.work, "work", "", "keep the inputs in this new `folder`")
-	if flag.Parse(); *peak {
+	flag.Parse()
+	if *peak {
 		printPeak(flag.Args())
 		return
 	}
@@ -48,11 +50,16 @@ func main() {
 	b.work = must(filepath.Abs(b.work))
 	b.inlay = filepath.Join(b.work, "inlay")
 	job{args: []string{"go", "build", "-o", b.inlay, "github.com/inlay/inlay/cmd/inlay"}}.run()
-	fmt.Printf("%s/%s, %d cores, %s, %s", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), git("", "version"))
-	for _, table := range []struct {
+	fmt.Printf("%s/%s, %d cores, %s, %s",
+		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), git("", "version"))
+	tables := []struct {
 		name  string
 		print func()
-	}{{"parse", b.parse}, {"library", b.library}, {"apply", b.apply}, {"scale", b.scale}, {"batch", b.batch}, {"memory", b.memory}} {
+	}{
+		{"parse", b.parse}, {"library", b.library}, {"apply", b.apply},
+		{"scale", b.scale}, {"batch", b.batch}, {"memory", b.memory},
+	}
+	for _, table := range tables {
 		if slices.Contains(strings.Split(*only, ","), table.name) {
 			b.Rand = rand.New(rand.NewPCG(*seed, 0))
 			b.loadSources()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"slices"
 	"strings"
 	"time"
 
@@ -41,14 +42,16 @@ func (b *bench) parse() {
 	compare("replit", replit, len(reply), "`git apply --numstat`", numstat, len(patch))
 	for _, s := range corpus.Spellers()[1:] {
 		text := corpus.Spell(s.Format, edits)
-		compare(s.Format, b.stats(s.Format, text, len(edits), "--format=default,"+s.Format), len(text), "replit", replit, len(reply))
+		ours := b.stats(s.Format, text, len(edits), "--format=default,"+s.Format)
+		compare(s.Format, ours, len(text), "replit", replit, len(reply))
 	}
 	ir := job{args: []string{b.inlay, "parse", b.save("replit", reply)}}.output()
 	compare("ir", b.stats("ir", ir, len(edits)), len(ir), "replit", replit, len(reply))
 	few := edits[:len(edits)/10]
 	for _, p := range corpus.Providers() {
 		stream, end := p.Frame(corpus.Spell("replit", few), 16)
-		compare(p.Name+" stream, 16-byte deltas", b.stats(p.Name, stream+end, len(few)), len(stream), "replit", replit, len(reply))
+		ours := b.stats(p.Name, stream+end, len(few))
+		compare(p.Name+" stream, 16-byte deltas", ours, len(stream), "replit", replit, len(reply))
 	}
 	prose := b.prose(100e6)
 	compare("100 MB of prose, all formats", b.stats("prose", prose, 0, "--format=all"), len(prose),
@@ -60,7 +63,12 @@ func (b *bench) prose(size int) string {
 	var out strings.Builder
 	for _, s := range b.sources {
 		for line := range strings.Lines(s.text) {
-			if comment, ok := strings.CutPrefix(strings.TrimLeft(line, "\t"), "// "); ok && !strings.ContainsAny(comment[:1], "-@~") && !strings.HasPrefix(comment, "diff") {
+			comment, ok := strings.CutPrefix(strings.TrimLeft(line, "\t"), "// ")
+			if !ok {
+				continue
+			}
+			mayOpenBlock := strings.ContainsAny(comment[:1], "-@~") || strings.HasPrefix(comment, "diff")
+			if !mayOpenBlock {
 				out.WriteString(comment)
 			}
 		}
@@ -70,7 +78,8 @@ func (b *bench) prose(size int) string {
 
 func readAll(changes int, open func() io.Reader) func() time.Duration {
 	return func() time.Duration {
-		start, found := time.Now(), 0
+		start := time.Now()
+		found := 0
 		for e := range adapters.Read("-", open(), adapters.Options{}) {
 			if e.Change != nil {
 				found++
@@ -86,7 +95,9 @@ func readAll(changes int, open func() io.Reader) func() time.Duration {
 func (b *bench) library() {
 	header("the library", "16 bytes at a time", "one buffer", "ratio")
 	compare := func(name, reply string, changes int) {
-		t := b.medians(readAll(changes, func() io.Reader { return corpus.Chunks(reply, 16) }), readAll(changes, func() io.Reader { return strings.NewReader(reply) }))
+		inChunks := readAll(changes, func() io.Reader { return corpus.Chunks(reply, 16) })
+		atOnce := readAll(changes, func() io.Reader { return strings.NewReader(reply) })
+		t := b.medians(inChunks, atOnce)
 		row(name, mbs(rate(len(reply), t[0])), mbs(rate(len(reply), t[1])), ratio(t[1].Seconds(), t[0].Seconds()))
 	}
 	edits := b.bulk(20e6)
@@ -94,22 +105,26 @@ func (b *bench) library() {
 		compare("`adapters.Read`, 2 KB edits, "+format, corpus.Spell(format, edits), len(edits))
 	}
 	for _, size := range []int{5e6, 50e6} {
-		body := corpus.Edit{Path: "big.go", New: true, After: strings.Repeat(b.sources[0].text, size/len(b.sources[0].text))}
+		text := b.sources[0].text
+		body := corpus.Edit{Path: "big.go", New: true, After: strings.Repeat(text, size/len(text))}
 		compare(fmt.Sprintf("`adapters.Read`, one %d MB body", size/1e6), corpus.Spell("replit", []corpus.Edit{body}), 1)
 	}
 	edits = b.edits(200, 5)
 	before, _ := trees(edits)
-	reply, opts := []byte(corpus.Spell("replit", edits)), apply.Options{Tree: before.FS()}
+	reply := []byte(corpus.Spell("replit", edits))
+	opts := apply.Options{Tree: before.FS()}
 	push := func(size int) func() time.Duration {
 		return func() time.Duration {
-			start, w := time.Now(), apply.NewWriter(context.Background(), opts)
-			for rest := reply; len(rest) > 0; {
-				rest = rest[must(w.Write(rest[:min(size, len(rest))])):]
+			start := time.Now()
+			w := apply.NewWriter(context.Background(), opts)
+			for chunk := range slices.Chunk(reply, size) {
+				must(w.Write(chunk))
 			}
 			check(w.Close())
 			return time.Since(start)
 		}
 	}
 	t := b.medians(push(16), push(len(reply)))
-	row("`apply.Writer`, a dry run of 1,000 edits in memory", ms(t[0]), ms(t[1]), ratio(t[1].Seconds(), t[0].Seconds()))
+	row("`apply.Writer`, a dry run of 1,000 edits in memory",
+		ms(t[0]), ms(t[1]), ratio(t[1].Seconds(), t[0].Seconds()))
 }
