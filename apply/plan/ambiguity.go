@@ -70,17 +70,17 @@ func surroundingsOf(d *document, m match) surroundings {
 	return surroundings{d.Slice(m.start-maxContext, m.start), d.Slice(m.end, m.end+maxContext)}
 }
 
-// A margin is a number of lines above a match, and below it.
-type margin struct{ above, below int }
+// A contextSize is a number of lines above a match, and below it.
+type contextSize struct{ above, below int }
 
 // leastContext returns the fewest lines that set place i apart from all the others.
 // Each other place is ruled out by enough lines above, or by enough below. So it
 // tries each useful number of lines above, and adds below what the remaining places need.
-func leastContext(around []surroundings, i int) margin {
-	var needs []margin // for each other place, either side will do
+func leastContext(around []surroundings, i int) contextSize {
+	var needs []contextSize // for each other place, either side will do
 	own := around[i]
 	for _, other := range slices.Concat(around[:i], around[i+1:]) {
-		need := margin{never, never}
+		need := contextSize{never, never}
 		if n := sharedEnd(own.before, other.before); n < len(own.before) {
 			need.above = strings.Count(own.before[len(own.before)-n-1:], "\n")
 		}
@@ -89,9 +89,9 @@ func leastContext(around []surroundings, i int) margin {
 		}
 		needs = append(needs, need)
 	}
-	least := margin{never, never}
-	for _, choice := range append(needs, margin{}) {
-		m := margin{above: choice.above}
+	least := contextSize{never, never}
+	for _, choice := range append(needs, contextSize{}) {
+		m := contextSize{above: choice.above}
 		for _, need := range needs {
 			if need.above > m.above {
 				m.below = max(m.below, need.below)
@@ -104,10 +104,10 @@ func leastContext(around []surroundings, i int) margin {
 	return least
 }
 
-func (m margin) String() string {
+func (m contextSize) String() string {
 	some := func(n int) string { return "the " + strings.TrimPrefix(linesPhrase(n), "1 ") }
 	switch {
-	case m == margin{}:
+	case m == contextSize{}:
 		return "the rest of its line"
 	case m.below == 0:
 		return some(m.above) + " above it"
@@ -117,7 +117,7 @@ func (m margin) String() string {
 	return some(m.above) + " above it and " + some(m.below) + " below"
 }
 
-func showContext(out *strings.Builder, d *document, m match, context margin) {
+func showContext(out *strings.Builder, d *document, m match, context contextSize) {
 	first, last := d.LineOf(m.start), d.LineOf(max(m.start, m.end-1))
 	if context.above+context.below >= never {
 		fmt.Fprintf(out, "\nline %d: nothing close by tells it apart", first+1)
@@ -135,6 +135,7 @@ func showContext(out *strings.Builder, d *document, m match, context margin) {
 		if line == first {
 			focus = m.start - start
 		}
-		showLine(out, line+1, visible(d.Slice(start, min(d.lineEnd(line), start+focus+2*shownWidth)), focus))
+		end := min(d.lineEnd(line), start+focus+2*shownWidth)
+		showLine(out, strconv.Itoa(line+1), visible(d.Slice(start, end), focus))
 	}
 }

@@ -49,7 +49,8 @@ func BenchmarkMiss(b *testing.B) {
 			lines = append(lines, line(i))
 		}
 		files, block := tree{"f": strings.Join(lines, "")}, strings.Join(lines[39_800:40_200], "")
-		hit, miss := onLines(block, "done\n"), onLines(strings.Join(lines[39_800:40_100], "")+"\tinvented()\n"+strings.Join(lines[40_101:40_200], ""), "done\n")
+		hit, miss := onLines(block, "done\n"), onLines(strings.Join(lines[39_800:40_100],
+			"")+"\tinvented()\n"+strings.Join(lines[40_101:40_200], ""), "done\n")
 		b.Run(name, func(b *testing.B) {
 			hit.Path, miss.Path = "f", "f"
 			var hits, misses time.Duration
@@ -59,7 +60,8 @@ func BenchmarkMiss(b *testing.B) {
 				between := time.Now()
 				missed, _ := plan.New(files, plan.Options{}).Add(change.Event{Change: &miss})
 				hits, misses = hits+between.Sub(start), misses+time.Since(between)
-				if len(found.Problems) > 0 || len(missed.Problems) != 1 || !strings.Contains(missed.Problems[0].Message, "invented()") {
+				if len(found.Problems) > 0 || len(missed.Problems) != 1 ||
+					!strings.Contains(missed.Problems[0].Message, "invented()") {
 					b.Fatal(found, missed)
 				}
 			}

@@ -8,7 +8,8 @@ import (
 
 // dedented reports whether a search text of one line matched after that line's
 // indentation, and the further new lines evidently lack it too. They then make no
-// sense where they would land. Lines that could be meant as they are pass.
+// sense where they would land: "f()" to "if a {\n\tf()\n}", on the line "\t\tf()", would
+// put two lines left of their "if". Lines that could be meant as they are pass.
 func (d *document) dedented(q query, m match) bool {
 	lineStart, indented := d.indentBefore(m.start)
 	if !indented || lineStart == m.start || strings.Contains(strings.TrimSuffix(q.old, "\n"), "\n") {
@@ -18,7 +19,8 @@ func (d *document) dedented(q query, m match) bool {
 	if further == 0 || further > maxCompared {
 		return false
 	}
-	result := strings.SplitN(d.Slice(lineStart, m.start)+m.text+d.Slice(m.end, m.end+nearby), "\n", further+2)
+	edited := d.Slice(lineStart, m.start) + m.text + d.Slice(m.end, m.end+nearbyBytes)
+	result := strings.SplitN(edited, "\n", further+2)
 	l := layout{
 		margin: depthOf(d.Slice(lineStart, d.skip(m.start, isBlank))),
 		old:    strings.TrimSuffix(q.old, "\n"),
@@ -43,7 +45,9 @@ type layout struct {
 
 // broken reports whether the lines' indentation contradicts their brackets, or the line after them.
 func (l layout) broken() bool {
-	last, open, outdented := l.lines[0], openBrackets(l.lines[0], 0), false
+	last := l.lines[0] // the latest line whose indentation counts
+	open := openBrackets(last, 0)
+	outdented := false // some line stands left of the margin
 	for i, line := range l.lines[1:] {
 		if startsLiteral(l.lines[i]) {
 			return outdented // from here on, any indentation may be meant
@@ -58,12 +62,13 @@ func (l layout) broken() bool {
 			return true
 		case closes: // it ends a block of the file's, so it has its real indentation
 			return false
-		case line == l.old:
+		case line == l.old: // the old line again, at the left edge
 			return true
 		default:
 			outdented = true
 		}
-		last, open = line, openBrackets(line, open)
+		last = line
+		open = openBrackets(line, open)
 	}
 	if l.next == "" || opensBlock(last) {
 		return false
@@ -72,7 +77,8 @@ func (l layout) broken() bool {
 		return depthOf(l.next) > depthOf(last) || depthOf(l.next) == depthOf(last) && startsWithBracket(l.next)
 	}
 	// A line put at the top of a block, but no deeper than the line that opens it.
-	return opensBlock(l.lines[0]) && depthOf(last) == l.margin && depthOf(l.next) > l.margin && !closesBlock(last)
+	atTopOfBlock := opensBlock(l.lines[0]) && depthOf(l.next) > l.margin
+	return atTopOfBlock && depthOf(last) == l.margin && !closesBlock(last)
 }
 
 func depthOf(line string) int { return columns(indentOf(line), tabWidths[0]) }

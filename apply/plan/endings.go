@@ -67,7 +67,8 @@ func (d *document) render() string {
 // replaces or follows.
 func endingSources(old, text string) []int {
 	last := max(strings.Count(old, "\n")-1, 0)
-	sources, next := diff.Kept(old, text)[:strings.Count(text, "\n")], 0
+	sources := diff.Kept(old, text)[:strings.Count(text, "\n")]
+	next := 0
 	for i, kept := range sources {
 		if kept >= 0 {
 			next = kept

@@ -53,7 +53,12 @@ func plainMark(r rune) byte {
 
 // mayHaveMarks reports whether text has a byte that a typographic mark starts with.
 func mayHaveMarks(text string) bool {
-	return strings.IndexByte(text, 0xE2) >= 0 || strings.IndexByte(text, 0xC2) >= 0 || strings.IndexByte(text, 0xE3) >= 0
+	for _, first := range [...]byte{0xE2, 0xC2, 0xE3} { // in UTF-8, of U+2xxx, U+00A0 and U+3000
+		if strings.IndexByte(text, first) >= 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // replaceMarks makes plain the marks of text that fold chooses. Other bytes stay,
@@ -88,25 +93,31 @@ func marksIn(text string) markCounts {
 	return counts
 }
 
-// marksInvented returns a function that makes plain the kinds of marks that the
-// model put into its quote of real, and so would into new lines too. It reports
-// false for a mark of a kind that the file has of its own: that one may be meant.
-func marksInvented(quote, real string, own markCounts) func(string) (string, bool) {
-	quoted, there := marksIn(quote), marksIn(real)
+// inventedMarkFolder returns a function that makes plain the kinds of marks that the
+// model put into its quote of actual, and so would into new lines too: having quoted
+// f("a") as f(“a”), it means f("b") by f(“b”). The function reports false for a
+// mark of a kind that the file has of its own, since that one may be meant.
+func inventedMarkFolder(quote, actual string, own markCounts) func(string) (string, bool) {
+	quoted, there := marksIn(quote), marksIn(actual)
 	invented := func(mark byte) bool { return quoted[mark] > there[mark] }
 	return func(line string) (string, bool) {
 		certain := true
 		line = replaceMarks(line, func(r rune) bool {
 			mark := plainMark(r)
-			fold := invented(mark) || mark == '"' && invented('\'') || mark == '\'' && invented('"')
-			certain = certain && (!fold || own[mark]+there[mark] == 0)
+			fold := invented(mark)
+			if mark == '"' || mark == '\'' { // a model that curls one kind of quote curls both
+				fold = invented('"') || invented('\'')
+			}
+			if fold && own[mark]+there[mark] > 0 {
+				certain = false
+			}
 			return fold
 		})
 		return line, certain
 	}
 }
 
-// Only what an XML escaper writes: to HTML, "&copy=1" in a URL is an entity too.
+// entity matches only what an XML escaper writes. HTML's rules would also decode "&copy=1" in a URL.
 var entity = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`&(lt|gt|amp|quot|apos|nbsp|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});`)
 })

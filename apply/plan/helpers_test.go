@@ -50,7 +50,8 @@ func (t tree) after(steps []plan.Step) tree {
 var nextTurn change.Change
 
 // fit plans changes, the nth on line n of the reply. Their path is "f" by default.
-func fit(t interface{ Fatal(...any) }, files plan.Tree, opts plan.Options, changes ...change.Change) ([]plan.Step, plan.Verdict) {
+func fit(t interface{ Fatal(...any) }, files plan.Tree, opts plan.Options, changes ...change.Change) ([]plan.Step,
+	plan.Verdict) {
 	p, turn := plan.New(files, opts), 1
 	var all plan.Verdict
 	for i, c := range changes {

@@ -6,87 +6,122 @@ import (
 	"strings"
 )
 
-// nearby is how many bytes around a match show how the file indents.
-const nearby = 4 << 10
-
-var tabWidths = [...]int{4, 2, 8, 3}
-
-// A reading says how the first line of a search text lies on the file's.
-type reading int
-
 const (
-	wholeFirst         reading = iota // it has its indentation, like the other lines
-	firstWord                         // it starts at the first word, and the others are as in the file
-	firstWordConverted                // the same, but for tabs and spaces
-	midLine                           // it starts further on, and tells nothing
+	// nearbyBytes is how much text on each side of a match shows how the file indents.
+	nearbyBytes = 4 << 10
+	// maxIndentPairs is how many different indentations a search text may have.
+	maxIndentPairs = 256
 )
 
-// An indentMap holds the ways in which the old text's indentation may have come
-// from the file's. There is one shift, or some conversions.
+// tabWidths are the widths that a model may take a tab for, the likeliest first.
+var tabWidths = [...]int{4, 2, 8, 3}
+
+// An alignment says where on the file's line the first line of a search text starts.
+type alignment int
+
+const (
+	fromLineStart          alignment = iota // it has its indentation, like the other lines
+	fromFirstWord                           // it lacks its indentation, and the others are as in the file
+	fromFirstWordConverted                  // the same, but the others have tabs for spaces, or the reverse
+	fromMidLine                             // it starts after other words, and says nothing about indentation
+)
+
+// An indentMap leads from the model's indentation to the file's. It is learnt from
+// the old text, and applied to the new. If the model quotes "if a:" and "  b" where
+// the file has "\tif a:" and "\t  b", then add is "\t".
+//
+// At most one of add, drop and conversions is set.
 type indentMap struct {
-	reading     reading
-	pairs       []indentPair
-	add, drop   string
-	conversions []conversion
-	nearby      string
+	alignment   alignment
+	pairs       []indentPair // as seen in the old text, each once
+	add         string       // a prefix that the model left off every line
+	drop        string       // a prefix that the model put on every line
+	conversions []conversion // each one that explains all the pairs
+	nearby      string       // the file's text around the match
 }
 
+// An indentPair is the indentation of one line, in the search text and in the file.
 type indentPair struct{ model, file string }
 
 // A conversion counts a tab as width columns, and moves every line by offset.
 type conversion struct{ width, offset int }
 
+// conversionAt returns the conversion that explains p, for one width of a tab.
+func (p indentPair) conversionAt(width int) conversion {
+	return conversion{width: width, offset: columns(p.file, width) - columns(p.model, width)}
+}
+
 func columns(indent string, width int) int {
 	return len(indent) + strings.Count(indent, "\t")*(width-1)
 }
 
+func (m indentMap) anyPair(test func(indentPair) bool) bool {
+	return slices.ContainsFunc(m.pairs, test)
+}
+
+func (m indentMap) allPairs(test func(indentPair) bool) bool {
+	return !m.anyPair(func(p indentPair) bool { return !test(p) })
+}
+
+func (p indentPair) modelHasTab() bool { return strings.Contains(p.model, "\t") }
+
+func (p indentPair) fileHasTab() bool { return strings.Contains(p.file, "\t") }
+
 // fitIndent reports whether old is indented like file, but for an even shift or
 // tabs for spaces.
-func fitIndent(old, file string, r reading) (indentMap, bool) {
-	m := indentMap{reading: r}
+func fitIndent(old, file string, a alignment) (indentMap, bool) {
+	m := indentMap{alignment: a}
 	for i, lines := range sideBySide(old, file) {
 		line := foldMarks(lines.model)
 		pair := indentPair{indentOf(line), indentOf(foldMarks(lines.file))}
-		if pair.model == line || i == 0 && r != wholeFirst || slices.Contains(m.pairs, pair) {
+		blank := pair.model == line
+		lacksIndent := i == 0 && a != fromLineStart
+		if blank || lacksIndent || slices.Contains(m.pairs, pair) {
 			continue
 		}
 		m.pairs = append(m.pairs, pair)
-		if len(m.pairs) > 256 {
+		if len(m.pairs) > maxIndentPairs {
 			return m, false
 		}
 	}
-	all := func(ok func(indentPair) bool) bool {
-		return !slices.ContainsFunc(m.pairs, func(p indentPair) bool { return !ok(p) })
-	}
-	if same := all(func(p indentPair) bool { return p.model == p.file }); same || r == firstWord {
+	same := m.allPairs(func(p indentPair) bool { return p.model == p.file })
+	if same || a == fromFirstWord {
 		return m, same
 	}
-	first, mayShift := m.pairs[0], r != firstWordConverted
-	if add, ok := strings.CutSuffix(first.file, first.model); ok && mayShift && all(func(p indentPair) bool { return add+p.model == p.file }) {
-		m.add = add
-		return m, true
+	first := m.pairs[0]
+	mayShift := a != fromFirstWordConverted
+	if mayShift {
+		add, ok := strings.CutSuffix(first.file, first.model)
+		if ok && m.allPairs(func(p indentPair) bool { return add+p.model == p.file }) {
+			m.add = add
+			return m, true
+		}
+		drop, ok := strings.CutSuffix(first.model, first.file)
+		if ok && m.allPairs(func(p indentPair) bool { return drop+p.file == p.model }) {
+			m.drop = drop
+			return m, true
+		}
 	}
-	if drop, ok := strings.CutSuffix(first.model, first.file); ok && mayShift && all(func(p indentPair) bool { return drop+p.file == p.model }) {
-		m.drop = drop
-		return m, true
-	}
-	if !all(func(p indentPair) bool { return !strings.Contains(p.model, "\t") }) && !all(func(p indentPair) bool { return !strings.Contains(p.file, "\t") }) {
-		return m, false
+	if m.anyPair(indentPair.modelHasTab) && m.anyPair(indentPair.fileHasTab) {
+		return m, false // neither side is the other with its tabs expanded
 	}
 	for _, width := range tabWidths {
-		offset := columns(first.file, width) - columns(first.model, width)
-		if (offset == 0 || mayShift) && all(func(p indentPair) bool { return columns(p.file, width)-columns(p.model, width) == offset }) {
-			m.conversions = append(m.conversions, conversion{width, offset})
+		c := first.conversionAt(width)
+		if c.offset != 0 && !mayShift {
+			continue
+		}
+		if m.allPairs(func(p indentPair) bool { return p.conversionAt(width) == c }) {
+			m.conversions = append(m.conversions, c)
 		}
 	}
 	return m, len(m.conversions) > 0
 }
 
-// ordered reports whether columns tell the order of tabs and spaces in a converted
+// knowsTabOrder reports whether columns tell the order of tabs and spaces in a converted
 // indentation. They do not if the file has a space before a tab.
-func (m indentMap) ordered() bool {
+func (m indentMap) knowsTabOrder() bool {
 	spaceFirst := func(p indentPair) bool { return strings.Contains(p.file, " \t") }
-	return m.conversions == nil || !slices.ContainsFunc(m.pairs, spaceFirst)
+	return m.conversions == nil || !m.anyPair(spaceFirst)
 }
 
 // blank returns what becomes of a new line that has only white space.
@@ -107,7 +142,7 @@ func (m indentMap) fit(depths map[string]int) (map[string]string, bool) {
 		switch {
 		case known < 0:
 			unknown = append(unknown, indent)
-		case !m.settles(indent):
+		case !m.isUnambiguous(indent):
 			return nil, false
 		default:
 			fitted[indent] = m.pairs[known].file
@@ -120,9 +155,9 @@ func (m indentMap) fit(depths map[string]int) (map[string]string, bool) {
 	return fitted, ok
 }
 
-// settles reports whether the old lines show what a depth of the model's is in the
+// isUnambiguous reports whether the old lines show what a depth of the model's is in the
 // file. They do not if the file reaches it with spaces where tabs would do.
-func (m indentMap) settles(indent string) bool {
+func (m indentMap) isUnambiguous(indent string) bool {
 	var seen []string
 	for _, p := range m.pairs {
 		if p.model == indent {
@@ -130,46 +165,57 @@ func (m indentMap) settles(indent string) bool {
 		}
 	}
 	aligned := func(c conversion) bool { return strings.Contains(seen[0], strings.Repeat(" ", c.width)) }
-	toTabs := slices.ContainsFunc(m.pairs, func(p indentPair) bool { return strings.Contains(p.file, "\t") })
+	toTabs := m.anyPair(indentPair.fileHasTab)
 	return len(seen) == 1 && (!toTabs || !slices.ContainsFunc(m.conversions, aligned))
 }
 
+// convert returns the file's indentation for depths that no old line has, and
+// reports false if there is no one right way.
 func (m indentMap) convert(indents []string) ([]string, bool) {
 	if len(indents) == 0 {
 		return nil, true
 	}
-	model, file := slices.Clone(indents), []string(nil)
+	model := slices.Clone(indents) // all that the model uses
+	var file []string              // all that the matched lines have
 	for _, p := range m.pairs {
-		model, file = append(model, p.model), append(file, p.file)
+		model = append(model, p.model)
+		file = append(file, p.file)
 	}
 	around := indentsOf(m.nearby)
-	if m.conversions == nil {
-		// Old lines of one depth do not show whether the model writes tabs as the file does.
-		fileTabs := hasTabs(file) || file != nil && file[0] == "" && mostlyTabs(around)
-		if m.add+m.drop == "" || len(m.pairs) > 1 || hasTabs(model) == fileTabs || !hasTabs(model) && stepOf(model) < 2 || file[0] == "" && len(around) == 0 {
+	conversions := m.conversions
+	if conversions == nil {
+		if !m.shiftHidesConversion(model, around) {
 			return m.shift(indents)
 		}
 		if file[0] == "" {
 			return nil, false // only the lines around speak for the other style
 		}
 		for _, width := range tabWidths {
-			m.conversions = append(m.conversions, conversion{width, columns(file[0], width) - columns(m.pairs[0].model, width)})
+			conversions = append(conversions, m.pairs[0].conversionAt(width))
 		}
 	}
-	toTabs, step := !hasTabs(model), stepOf(model)
+	toTabs := !hasTabs(model)
+	step := stepOf(model)
 	if !toTabs {
 		step = stepOf(append(around, file...))
 	}
 	// The likely widths are the one that needs no shift, and the step by which the
 	// side with spaces indents. All that are left must agree.
-	likely := slices.DeleteFunc(slices.Clone(m.conversions), func(c conversion) bool { return (c.offset != 0 || file[0] == "") && c.width != step })
+	var likely []conversion
+	for _, c := range conversions {
+		needsNoShift := c.offset == 0 && file[0] != ""
+		if needsNoShift || c.width == step {
+			likely = append(likely, c)
+		}
+	}
 	if len(likely) == 0 {
-		likely = m.conversions
+		likely = conversions
 	}
 	var agreed []string
 	for _, c := range likely {
-		aligned := strings.Repeat(" ", c.width)
-		if toTabs && slices.ContainsFunc(around, func(indent string) bool { return strings.Contains(indent, aligned) }) {
+		spaces := strings.Repeat(" ", c.width)
+		hasSpaces := func(indent string) bool { return strings.Contains(indent, spaces) }
+		if toTabs && slices.ContainsFunc(around, hasSpaces) {
 			return nil, false // the file aligns with spaces too, so columns do not tell the tabs
 		}
 		fitted, ok := c.apply(indents, toTabs)
@@ -179,6 +225,27 @@ func (m indentMap) convert(indents []string) ([]string, bool) {
 		agreed = fitted
 	}
 	return agreed, true
+}
+
+// shiftHidesConversion reports whether what looks like a shift is really tabs for
+// spaces. Old lines of one depth cannot tell: "a" for "\ta" may be either. It shows
+// when the model's other lines have spaces and the file has tabs, or the reverse.
+func (m indentMap) shiftHidesConversion(model, around []string) bool {
+	if m.add+m.drop == "" || len(m.pairs) > 1 {
+		return false
+	}
+	only := m.pairs[0]
+	fileTabs := only.fileHasTab()
+	if only.file == "" {
+		if len(around) == 0 {
+			return false // the file shows no style
+		}
+		fileTabs = mostlyTabs(around)
+	}
+	if hasTabs(model) {
+		return !fileTabs
+	}
+	return fileTabs && stepOf(model) >= 2
 }
 
 func (m indentMap) shift(indents []string) (fitted []string, ok bool) {
@@ -236,9 +303,15 @@ func indentsOf(text string) (indents []string) {
 // stepOf returns the greatest number of spaces that all the indents differ by multiples of.
 func stepOf(indents []string) (step int) {
 	for _, indent := range indents {
-		for rest := max(len(indent)-len(indents[0]), len(indents[0])-len(indent)); rest != 0; {
-			step, rest = rest, step%rest
-		}
+		difference := len(indent) - len(indents[0])
+		step = gcd(step, max(difference, -difference))
 	}
 	return step
+}
+
+func gcd(a, b int) int {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
 }

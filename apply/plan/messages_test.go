@@ -36,17 +36,20 @@ func TestMessages(t *testing.T) {
 		change     change.Change
 		want       string
 	}{
-		{"a wrong line", twins, onLines("func b() error {\n\tif err != nil {\n    return fail(err) \n", ""), missed + nearest + `
+		{"a wrong line", twins, onLines("func b() error {\n\tif err != nil {\n    return fail(err) \n", ""),
+			missed + nearest + `
      8 | func b() error {
      9 | →if err != nil {
     10 | →→return err
  reply | ····return fail(err)·`},
-		{"an invented line", twins, onLines("func b() error {\n\tcheck()\n\tif err != nil {\n\t\treturn err\n", ""), missed + nearest + `
+		{"an invented line", twins, onLines("func b() error {\n\tcheck()\n\tif err != nil {\n\t\treturn err\n", ""),
+			missed + nearest + `
      8 | func b() error {
  reply | →check()  (not in the file)
      9 | →if err != nil {
     10 | →→return err`},
-		{"a line left out", twins, onLines("func b() error {\n\t\treturn err\n\t}\n\tlog(\"b\")\n", ""), missed + nearest + `
+		{"a line left out", twins, onLines("func b() error {\n\t\treturn err\n\t}\n\tlog(\"b\")\n", ""),
+			missed + nearest + `
      8 | func b() error {
      9 | →if err != nil {  (not in the reply)
     10 | →→return err
@@ -60,20 +63,27 @@ func TestMessages(t *testing.T) {
  reply | …` + long[:50] + "b"},
 		{"nothing near", twins, replace("zzz", ""), missed},
 		{"made before", twins, replace("zzz", `log("b")`),
-			"the search text is not in the file; the new text is already there, at line 12, so this edit may have been made before; copy it from the file exactly"},
-		{"empty file", "", replace("a", "b"), "the search text is not in the file, which is empty; write the file whole"},
-		{"hunks out of order", "a\nb\n", patch(change.Hunk{Old: "b\n", New: "c\n"}, change.Hunk{Old: "a\n", Place: change.First}),
-			"hunk 2 of 2 is not in the file after line 2, but at line 1; give a file's hunks from top to bottom, each under the right anchor line"},
+			"the search text is not in the file; the new text is already there, at line 12, so this edit may " +
+				"have been made before; copy it from the file exactly"},
+		{"empty file", "", replace("a", "b"),
+			"the search text is not in the file, which is empty; write the file whole"},
+		{"hunks out of order", "a\nb\n",
+			patch(change.Hunk{Old: "b\n", New: "c\n"}, change.Hunk{Old: "a\n", Place: change.First}),
+			"hunk 2 of 2 is not in the file after line 2, but at line 1; give a file's hunks from top to bottom, " +
+				"each under the right anchor line"},
 		{"cannot be adjusted", "a\n", onLines("    a\n", "  b\n"),
-			"the search text matches at line 1 with its indentation adjusted, but the new text cannot be adjusted likewise for certain; give both halves with the file's own white space and marks"},
-		{"told apart above", twins, onLines("if err != nil {\n", ""), "the search text fits in 2 places with its indentation adjusted, at lines 2, 9" + nameOne + `
+			"the search text matches at line 1 with its indentation adjusted, but the new text cannot be " +
+				"adjusted likewise for certain; give both halves with the file's own white space and marks"},
+		{"told apart above", twins, onLines("if err != nil {\n", ""),
+			"the search text fits in 2 places with its indentation adjusted, at lines 2, 9" + nameOne + `
 line 2 is told apart by the line above it:
      1 | func a() error {
      2 | →if err != nil {
 line 9 is told apart by the line above it:
      8 | func b() error {
      9 | →if err != nil {`},
-		{"told apart on both sides", "a\nx\nb\na\nx\nc\nd\nx\nb\n", replace("x", ""), "the search text fits in 3 places, at lines 2, 5, 8" + nameOne + `
+		{"told apart on both sides", "a\nx\nb\na\nx\nc\nd\nx\nb\n", replace("x", ""),
+			"the search text fits in 3 places, at lines 2, 5, 8" + nameOne + `
 line 2 is told apart by the line above it and the line below:
      1 | a
      2 | x
@@ -87,13 +97,19 @@ line 8 is told apart by the line above it:
 		{"twice on a line", "f(a, a)\n", replace("a", ""), "the search text fits in 2 places, on line 1" + nameOne + `
 line 1 is told apart by the rest of its line:
      1 | f(a, a)`},
-		{"everywhere", strings.Repeat("a\n", 500), replace("a", ""), "the search text fits in 100 or more places, at lines 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, …" + nameOne},
+		{"everywhere", strings.Repeat("a\n", 500), replace("a", ""),
+			"the search text fits in 100 or more places, at lines 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, …" + nameOne},
 		{"placeholder", "work()\n", write("# ... existing code ...\n"),
-			"the line `# ... existing code ...` stands in for code that this change would remove; give that code in full"},
-		{"out of range", "a\n", insert(5, "b"), "there is no line 5 to insert at: the file has 1 line; give a line from 1 to 2"},
-		{"not UTF-8", "\xe9", appendTo("é"), "the file is not valid UTF-8, so only ASCII edits are safe; convert the file, or name its encoding in the change"},
+			"the line `# ... existing code ...` stands in for code that this change would remove; give that code " +
+				"in full"},
+		{"out of range", "a\n", insert(5, "b"),
+			"there is no line 5 to insert at: the file has 1 line; give a line from 1 to 2"},
+		{"not UTF-8", "\xe9", appendTo("é"),
+			"the file is not valid UTF-8, so only ASCII edits are safe; convert the file, or name its encoding " +
+				"in the change"},
 		{"secret miss", "KEY=one\n", in("a.env", replace("KEY=two", "")), missed},
-		{"secret twice", "A=one\nB=two\n", in("a.env", replace("=", "")), "the search text fits in 2 places, at lines 1, 2" + nameOne},
+		{"secret twice", "A=one\nB=two\n", in("a.env", replace("=", "")),
+			"the search text fits in 2 places, at lines 1, 2" + nameOne},
 		{"secret placeholder", "A=one\n", in("a.env", write("# ... existing settings ...\n")),
 			"a comment stands in for code that this change would remove; give that code in full"},
 	} {

@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/inlay/inlay/parse/change"
@@ -57,76 +58,97 @@ const (
 	maxSkipped = 8
 )
 
+// showNearest adds to a message the block of the file that is most like the search
+// text, with the reply's line under each line that differs.
 func showNearest(out *strings.Builder, d *document, q query) {
 	if strings.Count(q.old, "\n") > maxCompared {
 		return
 	}
 	want := strings.Split(strings.Trim(q.old, "\n"), "\n")
-	anchor, ok := nearest(d.skeletonRope().String()[1:], want)
+	pivot, ok := nearest(d.skeletonRope().String()[1:], want)
 	if !ok {
 		return
 	}
-	first := max(0, anchor.file-anchor.reply-maxSkipped)
-	have := strings.Split(d.Slice(d.LineStart(first), d.lineEnd(min(anchor.file+len(want)+maxSkipped, d.lineCount()-1))), "\n")
-	anchor.file -= first
-	skeletons := func(lines []string) []string {
-		return strings.Split(skeletonOf(strings.Join(lines, "\n"))[1:], "\n")[:len(lines)]
-	}
-	haveBare, wantBare := skeletons(have), skeletons(want)
-	rows := lineUp(haveBare, wantBare, anchor, -1)
-	slices.Reverse(rows)
-	rows = slices.Concat(rows, []row{anchor}, lineUp(haveBare, wantBare, anchor, +1))
+	first := max(0, pivot.file-pivot.reply-maxSkipped)
+	last := min(pivot.file+len(want)+maxSkipped, d.lineCount()-1)
+	have := strings.Split(d.Slice(d.LineStart(first), d.lineEnd(last)), "\n")
+	pivot.file -= first
 
-	differs := func(r row, have, want []string) bool {
-		switch {
-		case r.file == absent || r.reply == absent:
-			return true
-		case q.span == change.Substring && (r.reply == 0 || r.reply == len(want)-1): // it may be part of a line
-			return !strings.Contains(have[r.file], want[r.reply])
-		}
-		return have[r.file] != want[r.reply]
-	}
+	haveBare, wantBare := skeletonLines(have), skeletonLines(want)
+	above := lineUp(haveBare, wantBare, pivot, -1)
+	slices.Reverse(above)
+	rows := slices.Concat(above, []row{pivot}, lineUp(haveBare, wantBare, pivot, +1))
+
 	// Start at the first difference in words, if there is one, or else in white space.
-	start := slices.IndexFunc(rows, func(r row) bool { return differs(r, haveBare, wantBare) })
+	start := slices.IndexFunc(rows, func(r row) bool { return r.differs(haveBare, wantBare, q.span) })
 	if start < 0 {
-		start = slices.IndexFunc(rows, func(r row) bool { return differs(r, have, want) })
+		start = slices.IndexFunc(rows, func(r row) bool { return r.differs(have, want, q.span) })
 	}
-	start = max(0, min(start-3, len(rows)-shownLines))
+	const linesBefore = 3
+	start = max(0, min(start-linesBefore, len(rows)-shownLines))
 	out.WriteString("\nthe nearest block is this (· is a space, → a tab):")
 	for _, r := range rows[start:min(len(rows), start+shownLines)] {
+		number := strconv.Itoa(first + r.file + 1)
 		switch {
 		case r.file == absent:
 			showLine(out, "reply", visible(want[r.reply], 0)+"  (not in the file)")
 		case r.reply == absent:
-			showLine(out, first+r.file+1, visible(have[r.file], 0)+"  (not in the reply)")
-		case differs(r, have, want):
+			showLine(out, number, visible(have[r.file], 0)+"  (not in the reply)")
+		case r.differs(have, want, q.span):
 			focus := sharedStart(have[r.file], want[r.reply])
-			showLine(out, first+r.file+1, visible(have[r.file], focus))
+			showLine(out, number, visible(have[r.file], focus))
 			showLine(out, "reply", visible(want[r.reply], focus))
 		default:
-			showLine(out, first+r.file+1, visible(have[r.file], 0))
+			showLine(out, number, visible(have[r.file], 0))
 		}
 	}
 }
 
-// lineUp returns the rows from anchor to one end of want, going down if step is 1
+func skeletonLines(lines []string) []string {
+	skeleton := skeletonOf(strings.Join(lines, "\n"))
+	return strings.Split(skeleton[1:], "\n")[:len(lines)]
+}
+
+// differs reports whether r's line of the file, in have, is unlike its line of the search text, in want.
+func (r row) differs(have, want []string, span change.Span) bool {
+	if r.file == absent || r.reply == absent {
+		return true
+	}
+	isOuterLine := r.reply == 0 || r.reply == len(want)-1
+	if span == change.Substring && isOuterLine { // it may be part of a line
+		return !strings.Contains(have[r.file], want[r.reply])
+	}
+	return have[r.file] != want[r.reply]
+}
+
+// lineUp returns the rows from pivot to one end of want, going down if step is 1
 // and up if it is -1.
-func lineUp(have, want []string, anchor row, step int) (rows []row) {
+func lineUp(have, want []string, pivot row, step int) (rows []row) {
 	inside := func(lines []string, i int) bool { return i >= 0 && i < len(lines) }
 	agree := func(i, j int) bool { return inside(have, i) && inside(want, j) && have[i] == want[j] }
-	for i, j := anchor.file+step, anchor.reply+step; inside(want, j); {
-		next := row{i, j}
-		for n := 1; n <= maxSkipped && !agree(i, j) && !agree(i+step, j+step) && next == (row{i, j}); n++ {
+	// rowAt pairs the two lines, unless the sides agree again once one of them skips a few.
+	rowAt := func(i, j int) row {
+		if !inside(have, i) {
+			return row{absent, j}
+		}
+		if agree(i, j) || agree(i+step, j+step) {
+			return row{i, j}
+		}
+		for n := 1; n <= maxSkipped; n++ {
 			if agree(i, j+n*step) {
-				next.file = absent
-			} else if agree(i+n*step, j) {
-				next.reply = absent
+				return row{absent, j}
+			}
+			if agree(i+n*step, j) {
+				return row{i, absent}
 			}
 		}
-		if !inside(have, i) {
-			next = row{absent, j}
-		}
-		if rows = append(rows, next); next.file != absent {
+		return row{i, j}
+	}
+	i, j := pivot.file+step, pivot.reply+step
+	for inside(want, j) {
+		next := rowAt(i, j)
+		rows = append(rows, next)
+		if next.file != absent {
 			i += step
 		}
 		if next.reply != absent {
@@ -137,51 +159,83 @@ func lineUp(have, want []string, anchor row, step int) (rows []row) {
 }
 
 // nearest returns a line of the skeleton and a line of want that stand side by side
-// where the two come closest. It reads the file once: each line that want also has votes for a start.
-func nearest(skeleton string, want []string) (anchor row, ok bool) {
+// where the two come closest. It reads the file once, and takes a vote: if line 40 of
+// the file is line 3 of want, that is a vote for a block that starts at line 37.
+// Longer lines weigh more. A line that is much like want's longest votes too.
+func nearest(skeleton string, want []string) (pivot row, ok bool) {
 	const votesPerLine = 4
-	indexes, longest, longestAt := map[string][]int{}, "", 0
+	indexes := map[string][]int{} // where each line stands in want
+	var longest string
+	var longestAt int
 	for i, line := range want {
 		line = skeletonOf(line)[1:]
 		if len(line) > 1 && len(indexes[line]) < votesPerLine {
 			indexes[line] = append(indexes[line], i)
 		}
 		if len(line) > len(longest) {
-			longest, longestAt = line, i
+			longest = line
+			longestAt = i
 		}
 	}
-	// Votes for starts close by count too: an invented or missing line shifts all after it.
-	const reach = 3
-	// A line votes only within a window of starts, so votes slides along: it begins at line base.
-	window := len(want) + 2*reach + 1
-	votes := make([]int32, 2*window)
-	best, n, base := int32(0), 0, 0
-	vote := func(i, weight int) {
-		near := votes[n-base-i+len(want):][:2*reach+1]
-		near[reach] += int32(min(weight, 200))
-		score := near[reach] / 8
-		for _, v := range near {
-			score += v
-		}
-		if score > best {
-			best, anchor = score, row{file: n, reply: i}
-		}
-	}
+	votes := newTally(len(want))
 	for line := range strings.Lines(skeleton) {
 		for _, i := range indexes[line] {
-			vote(i, len(line))
+			votes.add(i, len(line))
 		}
 		if line != longest {
-			if shared := sharedStart(line, longest) + sharedEnd(line, longest) - 1; 3*shared >= len(longest) {
-				vote(longestAt, min(shared, len(longest)-1))
+			shared := sharedStart(line, longest) + sharedEnd(line, longest) - 1 // all lines share the newline
+			if 3*shared >= len(longest) {
+				votes.add(longestAt, min(shared, len(longest)-1))
 			}
 		}
-		n++
-		if n-base == window {
-			copy(votes, votes[window:])
-			clear(votes[window:])
-			base = n
-		}
+		votes.nextLine()
 	}
-	return anchor, best > 0
+	return votes.best, votes.bestScore > 0
+}
+
+const (
+	// voteReach is how far off a start may be for its votes to count too: an
+	// invented or missing line shifts all the lines after it.
+	voteReach = 3
+	maxWeight = 200 // of one vote
+)
+
+// A tally counts the votes for each start. A line only votes for starts near itself,
+// so the tally holds two windows of them, and slides down the file a window at a time.
+type tally struct {
+	votes     []int32
+	wantLines int
+	line      int // of the file, now voting
+	base      int // the line at which the tally last slid
+	best      row // the vote that gave bestScore
+	bestScore int32
+}
+
+func newTally(wantLines int) *tally {
+	window := wantLines + 2*voteReach + 1
+	return &tally{votes: make([]int32, 2*window), wantLines: wantLines}
+}
+
+// add counts a vote that the current line of the file is line i of the search text.
+func (t *tally) add(i, weight int) {
+	lowest := t.line - t.base + t.wantLines - i
+	near := t.votes[lowest : lowest+2*voteReach+1]
+	near[voteReach] += int32(min(weight, maxWeight))
+	score := near[voteReach] / 8 // a bonus, so that the start itself beats its neighbours
+	for _, v := range near {
+		score += v
+	}
+	if score > t.bestScore {
+		t.bestScore = score
+		t.best = row{file: t.line, reply: i}
+	}
+}
+
+func (t *tally) nextLine() {
+	t.line++
+	if window := len(t.votes) / 2; t.line-t.base == window {
+		copy(t.votes, t.votes[window:])
+		clear(t.votes[window:])
+		t.base = t.line
+	}
 }

@@ -2,12 +2,18 @@ package plan
 
 import "math/rand/v2"
 
-// A numbering says where the lines that a turn began with are now. Lines count
-// from 0. It follows two points of each: its start, 2*line, and its text, 2*line+1.
+// A numbering says where the lines that a turn began with are now. Lines count from 0.
+//
+// It follows two points of each line: its start, numbered 2*line, and its text,
+// numbered 2*line+1. They can part: once a line is replaced, its text is gone, but
+// something can still be inserted at its start.
+//
+// The surviving points form segments, each of which has moved as one. After two lines
+// are inserted before line 5, points 0 to 9 have moved by 0, and the others by 2.
 type numbering struct {
-	lines   int     // how many there were
-	pending []shift // not yet in runs: most turns never ask for a line
-	runs    *run
+	lines    int     // how many there were
+	pending  []shift // not yet in segments: most turns never ask for a line
+	segments *segment
 }
 
 // A shift is what one edit did to the line numbers.
@@ -21,9 +27,12 @@ type shift struct {
 }
 
 func (n *numbering) record(s shift) {
-	if last := len(n.pending) - 1; last < 0 || s.added != s.removed || s.removed > 0 || n.pending[last] != s { // once for many edits in a line
-		n.pending = append(n.pending, s)
+	// Many edits within one line all have the same effect, so one record will do.
+	withinLine := s.added == 0 && s.removed == 0
+	if withinLine && len(n.pending) > 0 && n.pending[len(n.pending)-1] == s {
+		return
 	}
+	n.pending = append(n.pending, s)
 }
 
 // placeOf returns where the start of a line is now, or false if an edit has
@@ -43,17 +52,18 @@ func (n *numbering) rangeOf(first, last int) (int, int, bool) {
 	return first + moved, last + moved, ok
 }
 
-// find returns how many lines the points first to last have moved, if they are in one run.
+// find returns how many lines the points first to last have moved, if they are in one segment.
 func (n *numbering) find(first, last int) (moved int, ok bool) {
-	if n.runs == nil {
-		n.runs = &run{last: 2*n.lines + 1}
+	if n.segments == nil {
+		n.segments = &segment{last: 2*n.lines + 1}
 	}
 	for _, s := range n.pending {
 		n.apply(s)
 	}
 	n.pending = n.pending[:0]
-	for r := n.runs; r != nil; {
-		switch moved += r.moved; {
+	for r := n.segments; r != nil; {
+		moved += r.moved
+		switch {
 		case first < r.first:
 			r = r.left
 		case first > r.last:
@@ -66,48 +76,49 @@ func (n *numbering) find(first, last int) (moved int, ok bool) {
 }
 
 func (n *numbering) apply(s shift) {
-	var above, below *run
+	var above, below *segment
 	end := 2 * (s.line + s.removed)
 	if s.intoNext {
 		end += 2
 	}
 	switch {
-	case s.before > 0:
-		above, below = n.runs.split(2*(s.before-1), false)
-	case end == 2*s.line:
-		above, below = n.runs.split(end, true)
-	default:
-		above, below = n.runs.split(2*s.line+1, true)
+	case s.before > 0: // an insert at an original line number
+		above, below = n.segments.split(2*(s.before-1), false)
+	case end == 2*s.line: // any other insert
+		above, below = n.segments.split(end, true)
+	default: // the points inside the replaced text are dropped
+		above, below = n.segments.split(2*s.line+1, true)
 		_, below = below.split(end, true)
 	}
 	below.move(s.added - s.removed)
-	n.runs = join(above, below)
+	n.segments = join(above, below)
 }
 
-// A run is points that no edit has gone between, and a node of a treap of runs.
-type run struct {
+// A segment is points that no edit has gone between. It is also a node of a treap, a search
+// tree that random priorities keep balanced. Its move is the sum of moved from the root down.
+type segment struct {
 	first, last int
-	moved       int // lines, for this run and all below it in the treap
+	moved       int // lines, for this segment and all below it in the treap
 	priority    uint32
-	left, right *run
+	left, right *segment
 }
 
-func (r *run) move(lines int) {
+func (r *segment) move(lines int) {
 	if r != nil {
 		r.moved += lines
 	}
 }
 
 // split parts the points before at from the others. With now, at is a place in
-// the text as it is now.
-func (r *run) split(at int, now bool) (before, after *run) {
+// the text as it is now; without, in the text as the turn found it.
+func (r *segment) split(at int, now bool) (before, after *segment) {
 	before, cut, after := r.cut(at, now)
-	// A new run joins from the top, where its priority can keep the treap balanced.
+	// A new segment joins from the top, where its priority can keep the treap balanced.
 	return before, join(cut, after)
 }
 
-// cut is split, but if at lies inside a run, its second part is returned by itself.
-func (r *run) cut(at int, now bool) (before, part, after *run) {
+// cut is split, but if at lies inside a segment, its second part is returned by itself.
+func (r *segment) cut(at int, now bool) (before, part, after *segment) {
 	if r == nil {
 		return nil, nil, nil
 	}
@@ -123,16 +134,18 @@ func (r *run) cut(at int, now bool) (before, part, after *run) {
 	case at > r.last:
 		r.right, part, after = r.right.cut(at, now)
 	default:
-		part = &run{first: at, last: r.last, priority: rand.Uint32()}
+		part = &segment{first: at, last: r.last, priority: rand.Uint32()}
 		after = r.right
-		r.last, r.right = at-1, nil
+		r.last = at - 1
+		r.right = nil
 	}
 	part.move(r.moved)
 	after.move(r.moved)
 	return r, part, after
 }
 
-func join(a, b *run) *run {
+// join makes one treap of two. All points of a come before those of b.
+func join(a, b *segment) *segment {
 	switch {
 	case a == nil:
 		return b

@@ -9,7 +9,8 @@ import (
 
 func checkComments(t *testing.T, want string, comments ...string) {
 	for _, comment := range comments {
-		_, verdict := fit(t, tree{"f": "start()\nwork()\nend()\n"}, plan.Options{}, write("start()\n  "+comment+"\nend()\n"))
+		_, verdict := fit(t, tree{"f": "start()\nwork()\nend()\n"}, plan.Options{},
+			write("start()\n  "+comment+"\nend()\n"))
 		if got := codes(verdict); got != want {
 			t.Errorf("%s: got %q, want %q", comment, got, want)
 		}
@@ -26,21 +27,28 @@ func TestPlaceholdersAreCaught(t *testing.T) {
 		"// The rest of the file is unchanged.", "// ... (no changes)", "// Keep the rest of the file as is",
 		"// First note.\n// ... existing code ...",
 		"# ... rest of the code ...", "# Rest of the class remains the same", "# existing code", "#... (unchanged)",
-		"/* ... existing styles ... */", "/* rest of the file */", "/** ... existing methods ... */", "{/* ... rest of the component ... */}",
+		"/* ... existing styles ... */", "/* rest of the file */", "/** ... existing methods ... */",
+		"{/* ... rest of the component ... */}",
 		"<!-- ... existing content ... -->", "<!-- Rest of the HTML remains unchanged -->",
-		"-- ... rest of the query ...", "; ... existing code ...", "% ... rest of the document ...", "(* ... existing code ... *)",
-		"{- ... existing code ... -}", "{# ... existing template ... #}", "{{/* ... existing template ... */}}", "<%# ... existing code ... %>",
-		"' ... existing code ...", "REM ... rest of the script", ":: ... rest of the script", "! ... existing code ...", `"""... rest of the module ..."""`,
+		"-- ... rest of the query ...", "; ... existing code ...", "% ... rest of the document ...",
+		"(* ... existing code ... *)",
+		"{- ... existing code ... -}", "{# ... existing template ... #}", "{{/* ... existing template ... */}}",
+		"<%# ... existing code ... %>",
+		"' ... existing code ...", "REM ... rest of the script", ":: ... rest of the script",
+		"! ... existing code ...", `"""... rest of the module ..."""`,
 		"... rest of the file ...", "[... existing code ...]",
-		"func run() { /* ... existing code ... */ }", "pass  # ... rest of the function", "<div><!-- ... existing content ... --></div>",
+		"func run() { /* ... existing code ... */ }", "pass  # ... rest of the function",
+		"<div><!-- ... existing content ... --></div>",
 	)
 }
 
 func TestRealCommentsPass(t *testing.T) {
 	checkComments(t, "",
 		"// Skip the rest of the line.", "// The remaining bytes are padding.", "// Wait for the other goroutine...",
-		"# Leave existing files alone.", "// Returns s unchanged if it is valid.", "// Loading...", "...", "...rest,", "f(args...)",
-		`print("// ... existing code ...")`, "x := 1 // The previous value...", "// For example:\n//\t... rest of the program ...",
+		"# Leave existing files alone.", "// Returns s unchanged if it is valid.", "// Loading...", "...", "...rest,",
+		"f(args...)",
+		`print("// ... existing code ...")`, "x := 1 // The previous value...",
+		"// For example:\n//\t... rest of the program ...",
 		"// a\n// ...\n// z",
 	)
 }

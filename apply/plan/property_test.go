@@ -37,7 +37,8 @@ func TestLineNumbersAgreeWithSlots(t *testing.T) {
 			}
 			switch op := r.IntN(3); {
 			case op == 0 || first == count:
-				if changes, slots[first].inserted = append(changes, insert(first+1, text)), slots[first].inserted+text; slots[first].inside {
+				if changes, slots[first].inserted = append(changes, insert(first+1, text)),
+					slots[first].inserted+text; slots[first].inside {
 					wantCodes = "conflict"
 				}
 				continue
@@ -67,7 +68,8 @@ func TestLineNumbersAgreeWithSlots(t *testing.T) {
 func scraps(r *rand.Rand, most int) string {
 	var out strings.Builder
 	for range r.IntN(most + 1) {
-		out.WriteString(oneOf(r, "a", "b", "word", "\n", "\n", "\n", "\r\n", " ", "  ", "\t", "“", `"`, "\u00A0", "&lt;", "<"))
+		out.WriteString(oneOf(r, "a", "b", "word", "\n", "\n", "\n", "\r\n", " ", "  ", "\t", "“", `"`, "\u00A0",
+			"&lt;", "<"))
 	}
 	return out.String()
 }
@@ -75,7 +77,8 @@ func scraps(r *rand.Rand, most int) string {
 func TestBytesOutsideAnEditStay(t *testing.T) {
 	for seed := range uint64(3000) {
 		r := rand.New(rand.NewPCG(seed, 1))
-		before, after, text := oneOf(r, "", "\uFEFF", "\xff")+scraps(r, 12), scraps(r, 12), strings.ReplaceAll(scraps(r, 4), "\r", "")
+		before, after, text := oneOf(r, "", "\uFEFF", "\xff")+scraps(r, 12), scraps(r, 12),
+			strings.ReplaceAll(scraps(r, 4), "\r", "")
 		text = strings.NewReplacer("“", "", "\u00A0", "").Replace(text) // the file may not be UTF-8
 		files := tree{"f": before + "[" + oneOf(r, "\n", "\r\n") + "]" + after}
 		steps, verdict := fit(t, files, plan.Options{}, replace("["+oneOf(r, "\n", "\r\n", " \n")+"]", "("+text+")"))
@@ -90,16 +93,19 @@ func randomChange(r *rand.Rand, file string) change.Change {
 	quote := func() string {
 		at := r.IntN(len(file) + 1)
 		text := strings.ToValidUTF8(file[at:min(len(file), at+r.IntN(12))], "")
-		return oneOf(r, text, text, strings.ReplaceAll(text, "\n", " \n"), strings.ReplaceAll(text, "\t", "  "), scraps(r, 4))
+		return oneOf(r, text, text, strings.ReplaceAll(text, "\n", " \n"), strings.ReplaceAll(text, "\t", "  "),
+			scraps(r, 4))
 	}
 	place := oneOf(r, change.Unique, change.First, change.Every)
 	c := change.Change{
-		Op:    oneOf(r, change.Replace, change.Replace, change.Replace, change.Patch, change.Insert, change.DeleteLines, change.Append, change.Prepend, change.Write),
+		Op: oneOf(r, change.Replace, change.Replace, change.Replace, change.Patch, change.Insert,
+			change.DeleteLines, change.Append, change.Prepend, change.Write),
 		Start: r.IntN(5), End: r.IntN(5), Place: place, Span: oneOf(r, change.Substring, change.Lines, change.Block),
 		Content: scraps(r, 4), Old: quote(), New: scraps(r, 4),
 	}
 	if c.Op == change.Patch {
-		c.Hunks = []change.Hunk{{Old: quote(), New: c.New, Line: c.Start, Place: place, AtEnd: r.IntN(4) == 0, Anchors: []string{quote()}[:r.IntN(2)]}}
+		c.Hunks = []change.Hunk{{Old: quote(), New: c.New, Line: c.Start, Place: place, AtEnd: r.IntN(4) == 0,
+			Anchors: []string{quote()}[:r.IntN(2)]}}
 	}
 	return c
 }
@@ -122,7 +128,8 @@ func TestEarlierTurnsLeaveNoTrace(t *testing.T) {
 		steps, verdict := fit(t, files, opts, turns...)
 		toLF := strings.NewReplacer("\r", "").Replace
 		if got := files.after(steps)["f"]; len(verdict.Problems) > 0 || toLF(got) != toLF(want["f"]) {
-			t.Fatalf("seed %d: %q became %q, not %q: %v\n%+v", seed, files["f"], got, want["f"], verdict.Problems, turns)
+			t.Fatalf("seed %d: %q became %q, not %q: %v\n%+v", seed, files["f"], got, want["f"], verdict.Problems,
+				turns)
 		}
 	}
 }

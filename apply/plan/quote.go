@@ -54,9 +54,9 @@ func visible(line string, focus int) string {
 	return out.String()
 }
 
-// showLine adds a line of text to a message, with a number or a word in its margin.
-func showLine(out *strings.Builder, margin any, text string) {
-	out.WriteString(trimEnd(fmt.Sprintf("\n%6v | %s", margin, text)))
+// showLine adds a line of text to a message, with a number or a word as its label.
+func showLine(out *strings.Builder, label, text string) {
+	out.WriteString(trimEnd(fmt.Sprintf("\n%6s | %s", label, text)))
 }
 
 func sharedStart(a, b string) (n int) {

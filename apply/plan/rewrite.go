@@ -18,12 +18,12 @@ const (
 // A rewriter brings the new text of a tolerant match into the file's terms.
 type rewriter struct {
 	pattern
-	file       string // the text that old matched
-	wholeFirst bool   // the first lines have their indentation, like the others
-	edits      []diff.Edit
-	drifted    map[string]string // the file's words, by those that the model quoted for them
-	junk       string
-	unmark     func(string) (string, bool)
+	file            string            // the text that old matched
+	firstIsIndented bool              // the first lines have their indentation, like the others
+	edits           []diff.Edit       // from the old lines to the new
+	drifted         map[string]string // for each misquoted line, the file's; both without indentation
+	padding         string            // white space that the model put after every line
+	foldInvented    func(string) (string, bool)
 }
 
 // A newLine is a line of the new text, with its words in the file's terms.
@@ -39,18 +39,18 @@ type newLine struct {
 // line far longer, the text is measured against q.maxNew before it is built.
 func rewrite(q query, p pattern, file string, indents indentMap, own markCounts) (string, textError) {
 	r := rewriter{
-		pattern:    p,
-		file:       file,
-		wholeFirst: indents.reading == wholeFirst,
-		edits:      diff.Lines(terminated(p.old, q.old), terminated(p.new, q.new)),
-		drifted:    driftedLines(p.old, file),
-		junk:       trailingJunk(p, file),
-		unmark:     marksInvented(p.old, file, own),
+		pattern:         p,
+		file:            file,
+		firstIsIndented: indents.alignment == fromLineStart,
+		edits:           diff.Lines(withNewline(p.old, q.old), withNewline(p.new, q.new)),
+		drifted:         driftedLines(p.old, file),
+		padding:         trailingPadding(p, file),
+		foldInvented:    inventedMarkFolder(p.old, file, own),
 	}
 	size := 0
 	depths := map[string]int{} // how many lines have each indentation
 	for line := range r.newLines() {
-		if line.unsure || len(depths) > maxDepths || line.reindent && !indents.ordered() {
+		if line.unsure || len(depths) > maxDepths || line.reindent && !indents.knowsTabOrder() {
 			return "", textUncertain
 		}
 		size += len(line.text) + 1
@@ -88,8 +88,8 @@ func rewrite(q query, p pattern, file string, indents indentMap, own markCounts)
 	return strings.TrimSuffix(out.String(), "\n"), textOK
 }
 
-// terminated returns lines with a last newline: uncopied, if whole starts with just that.
-func terminated(lines, whole string) string {
+// withNewline returns lines and a newline. If whole starts with just that, it saves a copy.
+func withNewline(lines, whole string) string {
 	if rest, ok := strings.CutPrefix(whole, lines); ok && strings.HasPrefix(rest, "\n") {
 		return whole[:len(lines)+1]
 	}
@@ -99,12 +99,13 @@ func terminated(lines, whole string) string {
 // newLines yields the lines of the new text.
 func (r *rewriter) newLines() iter.Seq[newLine] {
 	return func(yield func(newLine) bool) {
-		edits, file := r.edits, r.file
+		edits := r.edits
+		file := r.file
 		oldAt, newAt := 0, 0 // the offsets of the next lines; file starts at the line of oldAt
-		nextOld := func() (real string) {
+		nextOld := func() (actual string) {
 			oldAt += len(firstLine(r.old[oldAt:])) + 1
-			real, file, _ = strings.Cut(file, "\n")
-			return real
+			actual, file, _ = strings.Cut(file, "\n")
+			return actual
 		}
 		for text := range strings.SplitSeq(r.new, "\n") {
 			for len(edits) > 0 && newAt >= edits[0].BEnd {
@@ -117,12 +118,12 @@ func (r *rewriter) newLines() iter.Seq[newLine] {
 			kept := len(edits) == 0 || newAt < edits[0].BStart
 			if kept {
 				// A first line that lacks its indentation cannot trade places with another.
-				kept = r.wholeFirst || (oldAt == 0) == (newAt == 0)
+				kept = r.firstIsIndented || (oldAt == 0) == (newAt == 0)
 				line.text = nextOld()
 			}
 			if !kept {
 				line = r.adjust(text)
-				line.reindent = r.wholeFirst || newAt > 0
+				line.reindent = r.firstIsIndented || newAt > 0
 			}
 			if !yield(line) {
 				return
@@ -134,36 +135,40 @@ func (r *rewriter) newLines() iter.Seq[newLine] {
 
 // adjust takes the drift out of the words of a line that the change brings in or moves.
 func (r *rewriter) adjust(text string) newLine {
-	if real, ok := r.drifted[unindented(text)]; ok {
-		return newLine{text: indentOf(text) + real}
+	if actual, ok := r.drifted[unindented(text)]; ok {
+		return newLine{text: indentOf(text) + actual}
 	}
-	text, certain := r.unmark(strings.TrimSuffix(text, r.junk))
+	text, certain := r.foldInvented(strings.TrimSuffix(text, r.padding))
 	return newLine{text: text, unsure: !certain}
 }
 
+// driftedLines returns the table for rewriter.drifted.
 func driftedLines(old, file string) map[string]string {
 	drifted := map[string]string{}
 	for _, pair := range sideBySide(old, file) {
-		quoted, real := unindented(pair.model), unindented(pair.file)
-		if quoted != real && quoted != "" && len(drifted) < maxDrifted {
-			drifted[quoted] = real
+		quoted, actual := unindented(pair.model), unindented(pair.file)
+		if quoted != actual && quoted != "" && len(drifted) < maxDrifted {
+			drifted[quoted] = actual
 		}
 	}
 	return drifted
 }
 
-// trailingJunk returns the white space that the model put after every line, if it did.
-func trailingJunk(p pattern, file string) (junk string) {
+// trailingPadding returns the white space that the model put after every line, if it did.
+func trailingPadding(p pattern, file string) (padding string) {
 	for i, pair := range sideBySide(p.old, file) {
 		words := trimEnd(pair.model)
-		if words == "" || i == p.lines-1 && i > 0 && words == pair.model {
+		endsTheQuote := i > 0 && i == p.lines-1 && words == pair.model // before any padding
+		if words == "" || endsTheQuote {
 			continue
 		}
-		extra, ok := strings.CutPrefix(pair.model[len(words):], pair.file[len(trimEnd(pair.file)):])
-		if !ok || extra == "" || junk != "" && extra != junk {
+		modelSpace := pair.model[len(words):]
+		fileSpace := pair.file[len(trimEnd(pair.file)):]
+		extra, ok := strings.CutPrefix(modelSpace, fileSpace)
+		if !ok || extra == "" || padding != "" && extra != padding {
 			return ""
 		}
-		junk = extra
+		padding = extra
 	}
-	return junk
+	return padding
 }

@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-func (r *run) depth() int {
+func (r *segment) depth() int {
 	if r == nil {
 		return 0
 	}
@@ -26,8 +26,8 @@ func TestNumberingStaysShallowInAnyOrder(t *testing.T) {
 			line, _ := n.placeOf(nth(i))
 			n.record(shift{line: line, added: 1, before: nth(i) + 1})
 		}
-		if end, _ := n.placeOf(count); end != 2*count || n.runs.depth() > 100 {
-			t.Errorf("%s: the end is at line %d, and the treap %d deep", name, end, n.runs.depth())
+		if end, _ := n.placeOf(count); end != 2*count || n.segments.depth() > 100 {
+			t.Errorf("%s: the end is at line %d, and the treap %d deep", name, end, n.segments.depth())
 		}
 	}
 }

@@ -7,8 +7,10 @@ import (
 	"github.com/inlay/inlay/apply/plan/internal/rope"
 )
 
-// skeletonOf returns a newline, and then each line of text with its marks folded,
-// without white space at either end, and followed by a newline.
+// skeletonOf returns text without what the tolerant tiers forgive, so that one exact
+// search finds every place where they might match. Each line has its marks folded, no
+// white space at either end, and a newline on both sides: "  a \n\t“b”" gives "\na\n\"b\"\n".
+// Line n of the text is therefore line n+1 of its skeleton.
 //
 // A mark folds to one character. So from the first word of a line on, the text
 // and its skeleton count characters alike, which leads from one to the other.
@@ -21,7 +23,7 @@ func skeletonOf(text string) string {
 		if marked {
 			line = foldMarks(line)
 		}
-		out.WriteString(trimEnd(unindented(line)))
+		out.WriteString(trimBlanks(line))
 		out.WriteByte('\n')
 	}
 	return out.String()
@@ -42,16 +44,17 @@ func (d *document) skeletonRope() *rope.Rope {
 // It redoes only the part between the nearest visible characters on either side,
 // since the rest of a line may be megabytes long.
 func (d *document) spliceSkeleton(from, to int, text string) {
-	unanchored := func(b byte) bool { return b != '\n' && (b <= ' ' || b >= utf8.RuneSelf) }
+	// Any byte beyond ASCII may be part of a typographic space.
+	mayBeSpace := func(b byte) bool { return b != '\n' && (b <= ' ' || b >= utf8.RuneSelf) }
 	s := d.skeleton
 
-	left := d.skipBack(from, unanchored)
+	left := d.skipBack(from, mayBeSpace)
 	start := s.LineStart(d.LineOf(left) + 1)
 	if !d.startsLine(left) {
 		left--
 		start = d.skeletonOffset(left)
 	}
-	right := d.skip(to, unanchored)
+	right := d.skip(to, mayBeSpace)
 	end := s.LineStart(d.LineOf(right)+2) - 1
 	if !d.endsLine(right) {
 		end = d.skeletonOffset(right) + 1
@@ -82,7 +85,8 @@ func (d *document) firstWord(at int) int {
 
 // pastFolded returns the end of the text that starts at from and folds to size bytes.
 func (d *document) pastFolded(from, size int) int {
-	text, at := d.Slice(from, from+size*utf8.UTFMax), 0
+	text := d.Slice(from, from+size*utf8.UTFMax)
+	at := 0
 	for range size {
 		if r, width := utf8.DecodeRuneInString(text[at:]); plainMark(r) != 0 {
 			at += width

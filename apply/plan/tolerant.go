@@ -9,44 +9,47 @@ import (
 
 const (
 	maxCompared = 50_000 // lines that one tolerant search compares
+	minCompared = 16     // lines that looking at any one place counts as
 	longLine    = 256    // bytes that count as one more line
 )
 
-// A pattern is a search text as lines, without a last newline. Its first line may
-// be the end of a line of the file, and its last the start of one, unless head
-// and tail say not.
+// A pattern is a search text prepared for tolerant matching: as lines, without a last newline.
 type pattern struct {
-	old, new   string
-	lines      int // of old
-	head, tail bool
-	// The newlines around a substring that go with the match, as new lacks them.
-	eatBefore, eatAfter bool
+	old, new string
+	lines    int // of old
+	// startsLine says that a match must begin at the start of a line, and endsLine
+	// that it must end at the end of one. Otherwise it may cover part of that line.
+	startsLine, endsLine bool
+	// A newline that was cut from an end of old, but not of new, is replaced along with the match.
+	dropsNewlineBefore, dropsNewlineAfter bool
 }
 
 func newPattern(q query) pattern {
 	p := pattern{old: q.old, new: q.new}
 	if q.span != change.Substring {
-		p.old, p.new = strings.TrimSuffix(p.old, "\n"), strings.TrimSuffix(p.new, "\n")
-		p.head = q.span == change.Lines
-		p.tail = true
+		p.old = strings.TrimSuffix(p.old, "\n")
+		p.new = strings.TrimSuffix(p.new, "\n")
+		p.startsLine = q.span == change.Lines
+		p.endsLine = true
 	} else {
-		var both bool
-		p.old, p.head = cutBlankStart(p.old)
-		if p.head {
-			p.new, both = cutBlankStart(p.new)
-			p.eatBefore = !both
+		var newHasIt bool
+		p.old, p.startsLine = cutBlankStart(p.old)
+		if p.startsLine {
+			p.new, newHasIt = cutBlankStart(p.new)
+			p.dropsNewlineBefore = !newHasIt
 		}
-		p.old, p.tail = cutBlankEnd(p.old)
-		if p.tail {
-			p.new, both = cutBlankEnd(p.new)
-			p.eatAfter = !both
+		p.old, p.endsLine = cutBlankEnd(p.old)
+		if p.endsLine {
+			p.new, newHasIt = cutBlankEnd(p.new)
+			p.dropsNewlineAfter = !newHasIt
 		}
 	}
 	p.lines = strings.Count(p.old, "\n") + 1
 	first, last := foldMarks(firstLine(p.old)), foldMarks(lastLine(p.old))
-	// White space is forgiven only at the ends of lines, so it must stand at one.
-	p.head = p.head || first == "" || indentOf(first) != ""
-	p.tail = p.tail || last == "" || trimEnd(last) != last
+	// White space is forgiven only at the ends of lines, so a text that starts or
+	// ends with some must start or end a line.
+	p.startsLine = p.startsLine || first == "" || indentOf(first) != ""
+	p.endsLine = p.endsLine || last == "" || trimEnd(last) != last
 	return p
 }
 
@@ -71,7 +74,8 @@ type linePair struct{ model, file string }
 // index. A slice of them would take many times the memory of a text of short lines.
 func sideBySide(model, file string) iter.Seq2[int, linePair] {
 	return func(yield func(int, linePair) bool) {
-		for i, more := 0, true; more; i++ {
+		more := true
+		for i := 0; more; i++ {
 			var pair linePair
 			pair.model, model, more = strings.Cut(model, "\n")
 			pair.file, file, _ = strings.Cut(file, "\n")
@@ -99,10 +103,10 @@ func (d *document) findTolerant(q query) []match {
 	for i, c := range candidates {
 		m := match{start: c.start, end: c.end, text: p.new, tier: c.tier}
 		if i == 0 {
-			c.indents.nearby = d.Slice(c.start-nearby, c.end+nearby)
+			c.indents.nearby = d.Slice(c.start-nearbyBytes, c.end+nearbyBytes)
 			m.text, m.textErr = rewrite(q, p, d.Slice(c.start, c.end), c.indents, d.marks)
 		}
-		found = append(found, d.close(q, p, m))
+		found = append(found, d.restoreNewlines(q, p, m))
 	}
 	return found
 }
@@ -115,16 +119,18 @@ func (d *document) candidates(q query, p pattern) (found []candidate) {
 	if strings.Trim(words, "\n") == "" {
 		return nil
 	}
-	lead := 1
-	if !p.head && q.span == change.Substring {
-		needle, lead = needle[1:], 0
+	lead := 1 // the length of the newline that needle starts with
+	if !p.startsLine && q.span == change.Substring {
+		needle = needle[1:]
+		lead = 0
 	}
-	if !p.tail {
+	if !p.endsLine {
 		needle = needle[:len(needle)-1]
 	}
-	s, compared := d.skeletonRope(), 0
+	s := d.skeletonRope()
+	compared := 0
 	for at := range s.Find(needle, s.LineStart(d.LineOf(q.from)+1)-1) {
-		compared += max(p.lines, 16)
+		compared += max(p.lines, minCompared)
 		if compared > maxCompared+2*p.lines {
 			if len(found) < 2 {
 				return nil // too repetitive to be sure
@@ -133,10 +139,10 @@ func (d *document) candidates(q query, p pattern) (found []candidate) {
 		}
 		c, read := d.candidateAt(p, at+lead, words)
 		compared += read / longLine
-		if !d.fit(q, p, &c) {
+		if !d.fitCandidate(q, p, &c) {
 			continue
 		}
-		m := d.close(q, p, match{start: c.start, end: c.end, text: p.new})
+		m := d.restoreNewlines(q, p, match{start: c.start, end: c.end, text: p.new})
 		switch {
 		case m.start < q.from || q.atEnd && m.end != d.Len():
 		case len(found) == 0 || c.tier < found[0].tier:
@@ -159,7 +165,8 @@ func (d *document) candidateAt(p pattern, at int, words string) (c candidate, re
 	from := firstWord // where the last line's words start
 	if !s.NewlineAt(at - 1) {
 		column := s.Chars(s.LineStart(line+1), at)
-		c.start, c.midLine = d.Advance(firstWord, column), true
+		c.start = d.Advance(firstWord, column)
+		c.midLine = true
 		from = c.start
 	}
 	last := line + p.lines - 1
@@ -167,54 +174,56 @@ func (d *document) candidateAt(p pattern, at int, words string) (c candidate, re
 		from = d.firstWord(d.LineStart(last))
 	}
 	c.end = d.pastFolded(from, len(lastLine(words)))
-	if s.NewlineAt(at+len(words)) && (p.tail || lostTrailingSpace(p, d.Slice(c.start, c.end))) {
+	if s.NewlineAt(at+len(words)) && (p.endsLine || lostTrailingSpace(p, d.Slice(c.start, c.end))) {
 		c.end = d.lineEnd(last)
 	}
-	return c, firstWord - lineStart + c.end - c.start - len(words)
+	indent := firstWord - lineStart
+	return c, indent + (c.end - c.start) - len(words)
 }
 
-// fit reports whether c is indented as p allows, and notes how, and in which tier.
-func (d *document) fit(q query, p pattern, c *candidate) bool {
+// fitCandidate reports whether c is indented as p allows, and notes how, and in which tier.
+func (d *document) fitCandidate(q query, p pattern, c *candidate) bool {
 	// A first line without indentation may have lost it with the other lines, or
 	// may have been quoted from its first word on.
-	readings := []reading{wholeFirst}
+	alignments := []alignment{fromLineStart}
 	switch {
 	case c.midLine:
-		readings = []reading{midLine}
-	case !p.head && q.span == change.Substring:
-		readings = []reading{firstWord, wholeFirst, firstWordConverted}
-	case !p.head:
-		readings = []reading{wholeFirst, firstWord}
+		alignments = []alignment{fromMidLine}
+	case !p.startsLine && q.span == change.Substring:
+		alignments = []alignment{fromFirstWord, fromLineStart, fromFirstWordConverted}
+	case !p.startsLine:
+		alignments = []alignment{fromLineStart, fromFirstWord}
 	}
 	file := d.Slice(c.start, c.end)
-	for _, r := range readings {
-		indents, ok := fitIndent(p.old, file, r)
+	for _, a := range alignments {
+		indents, ok := fitIndent(p.old, file, a)
 		if !ok {
 			continue
 		}
-		if r != wholeFirst {
+		if a != fromLineStart {
 			skip := d.firstWord(c.start) - c.start
 			c.start += skip
 			file = file[skip:]
 		}
-		c.tier, c.indents = tierOf(p.old, file), indents
+		c.tier = tierOf(p.old, file)
+		c.indents = indents
 		return true
 	}
 	return false
 }
 
-// close gives a tolerant match the newlines that its pattern set aside.
-func (d *document) close(q query, p pattern, m match) match {
+// restoreNewlines gives a tolerant match the newlines that its pattern set aside.
+func (d *document) restoreNewlines(q query, p pattern, m match) match {
 	if q.span != change.Substring {
 		if strings.HasSuffix(q.new, "\n") {
 			m.text += "\n"
 		}
 		return d.onLines(q, m)
 	}
-	if p.eatBefore {
+	if p.dropsNewlineBefore {
 		m.start = max(0, m.start-1)
 	}
-	if p.eatAfter {
+	if p.dropsNewlineAfter {
 		m.end = min(d.Len(), m.end+1)
 	}
 	return m

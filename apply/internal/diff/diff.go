@@ -25,6 +25,12 @@ const (
 // An Edit replaces the whole lines a[AStart:AEnd] with b[BStart:BEnd].
 type Edit struct{ AStart, AEnd, BStart, BEnd int }
 
+// advance moves the start of e by i bytes in a, and j bytes in b.
+func (e *Edit) advance(i, j int) {
+	e.AStart += i
+	e.BStart += j
+}
+
 // Lines returns the edits that turn a into b, in order.
 func Lines(a, b string) []Edit {
 	var edits []Edit
@@ -54,12 +60,14 @@ func Kept(a, b string) []int {
 	line, at := 0, 0
 	for _, e := range append(Lines(a, b), Edit{len(a), len(a), len(b), len(b)}) {
 		for range lineCount(a[at:e.AStart]) {
-			kept, line = append(kept, line), line+1
+			kept = append(kept, line)
+			line++
 		}
 		for range lineCount(b[e.BStart:e.BEnd]) {
 			kept = append(kept, -1)
 		}
-		line, at = line+lineCount(a[e.AStart:e.AEnd]), e.AEnd
+		line += lineCount(a[e.AStart:e.AEnd])
+		at = e.AEnd
 	}
 	return kept
 }
@@ -98,21 +106,22 @@ func (d *differ) flush() {
 func (d *differ) walk(r Edit, need int) {
 	for {
 		same := sharedLines(d.a[r.AStart:r.AEnd], d.b[r.BStart:r.BEnd])
-		r.AStart, r.BStart = r.AStart+same, r.BStart+same
+		r.advance(same, same)
 		if r.AStart == r.AEnd || r.BStart == r.BEnd {
 			d.add(r)
 			return
 		}
 		i, j := d.resync(d.a[r.AStart:r.AEnd], d.b[r.BStart:r.BEnd], need)
 		gap := Edit{r.AStart, r.AStart + i, r.BStart, r.BStart + j}
-		r.AStart, r.BStart = gap.AEnd, gap.BEnd
-		switch work := lineCount(d.a[gap.AStart:gap.AEnd]) * lineCount(d.b[gap.BStart:gap.BEnd]); {
+		r.advance(i, j)
+		work := lineCount(d.a[gap.AStart:gap.AEnd]) * lineCount(d.b[gap.BStart:gap.BEnd])
+		switch {
 		case work <= 1 || need == 0:
 			d.add(gap)
 		case work <= maxExact:
-			d.exact(d.passEvident(gap))
+			d.exact(d.emitObvious(gap))
 		default:
-			d.walk(gap, 0)
+			d.walk(gap, 0) // greedily: any one equal line brings the texts in step
 		}
 	}
 }
@@ -127,7 +136,8 @@ func sharedLines(a, b string) int {
 }
 
 func sharedPrefix(a, b string) int {
-	n, limit := 0, min(len(a), len(b))
+	n := 0
+	limit := min(len(a), len(b))
 	for n+64 <= limit && a[n:n+64] == b[n:n+64] {
 		n += 64
 	}
@@ -137,6 +147,7 @@ func sharedPrefix(a, b string) int {
 	return n
 }
 
+// forget empties seenA and seenB. Large maps are replaced, since clearing one costs its full size.
 func (d *differ) forget() {
 	if d.seenA == nil || len(d.seenA) > 64 {
 		d.seenA, d.seenB = map[string]int{}, map[string]int{}
@@ -168,12 +179,14 @@ func (d *differ) resync(a, b string, need int) (i, j int) {
 	for i < len(a) || j < len(b) {
 		var found int
 		if i < len(a) {
-			if found, i = step(a, i, d.seenA, d.seenB); found >= 0 {
+			found, i = step(a, i, d.seenA, d.seenB)
+			if found >= 0 {
 				return i, found
 			}
 		}
 		if j < len(b) {
-			if found, j = step(b, j, d.seenB, d.seenA); found >= 0 {
+			found, j = step(b, j, d.seenB, d.seenA)
+			if found >= 0 {
 				return found, j
 			}
 		}
@@ -181,9 +194,10 @@ func (d *differ) resync(a, b string, need int) (i, j int) {
 	return i, j
 }
 
-// passEvident settles a gap for as long as the lines that both sides have come
-// in the same order, which is mostly to its end. It returns the rest.
-func (d *differ) passEvident(gap Edit) Edit {
+// emitObvious emits the edits of a gap that need no search, and returns the rest.
+// A line that only one side has is an edit in any case. So as long as the shared
+// lines come in the same order on both sides, pairing them is the shortest diff.
+func (d *differ) emitObvious(gap Edit) Edit {
 	d.forget()
 	for line := range strings.Lines(d.a[gap.AStart:gap.AEnd]) {
 		d.seenA[line] = 1
@@ -195,10 +209,11 @@ func (d *differ) passEvident(gap Edit) Edit {
 		i, inA := firstShared(d.a[gap.AStart:gap.AEnd], d.seenB)
 		j, inB := firstShared(d.b[gap.BStart:gap.BEnd], d.seenA)
 		d.add(Edit{gap.AStart, gap.AStart + i, gap.BStart, gap.BStart + j})
-		if gap.AStart, gap.BStart = gap.AStart+i, gap.BStart+j; inA != inB || inA == "" {
+		gap.advance(i, j)
+		if inA != inB || inA == "" {
 			return gap
 		}
-		gap.AStart, gap.BStart = gap.AStart+len(inA), gap.BStart+len(inB)
+		gap.advance(len(inA), len(inB))
 	}
 }
 
@@ -213,6 +228,7 @@ func firstShared(text string, other map[string]int) (at int, line string) {
 	return at, ""
 }
 
+// exact emits the shortest diff of a gap.
 func (d *differ) exact(gap Edit) {
 	if gap.AStart == gap.AEnd || gap.BStart == gap.BEnd {
 		d.add(gap)

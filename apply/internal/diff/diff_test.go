@@ -41,7 +41,8 @@ func randomPair(r *rand.Rand, size int) (a, b string) {
 	kinds, endings := 1+r.IntN(4*size+1), [][]string{{"\n"}, {"\r\n"}, {"\n", "\r\n", "\r", " \n", "\xff\n"}}[r.IntN(3)]
 	lines := func(n int) (all []string) {
 		for range n {
-			all = append(all, []string{"", "-- ", "++ ", `\ `, "@@ é "}[r.IntN(kinds)%5]+fmt.Sprintf("%.0d", r.IntN(kinds))+endings[r.IntN(len(endings))])
+			all = append(all, []string{"", "-- ", "++ ", `\ `, "@@ é "}[r.IntN(kinds)%5]+fmt.Sprintf("%.0d",
+				r.IntN(kinds))+endings[r.IntN(len(endings))])
 		}
 		return all
 	}
@@ -63,7 +64,8 @@ func checkEdits(t *testing.T, a, b string) {
 	var out strings.Builder
 	at := 0
 	for _, e := range diff.Lines(a, b) {
-		if out.WriteString(a[at:e.AStart]); out.Len() != e.BStart || !onLine(a, e.AStart) || !onLine(a, e.AEnd) || !onLine(b, e.BStart) || !onLine(b, e.BEnd) {
+		if out.WriteString(a[at:e.AStart]); out.Len() != e.BStart || !onLine(a, e.AStart) || !onLine(a, e.AEnd) ||
+			!onLine(b, e.BStart) || !onLine(b, e.BEnd) {
 			t.Fatalf("edit %+v is out of place between %.200q and %.200q", e, a, b)
 		}
 		out.WriteString(b[e.BStart:e.BEnd])

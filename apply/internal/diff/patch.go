@@ -51,9 +51,11 @@ func Patch(a, b Side) string {
 	case a.Path == "" && b.Path == "":
 		return ""
 	case a.Path == "":
-		header, from = fmt.Sprintf("diff --git %s %s\nnew file mode %s\n", quote("a/"+b.Path), to, b.gitMode()), "/dev/null"
+		header = fmt.Sprintf("diff --git %s %s\nnew file mode %s\n", quote("a/"+b.Path), to, b.gitMode())
+		from = "/dev/null"
 	case b.Path == "":
-		header, to = fmt.Sprintf("diff --git %s %s\ndeleted file mode %s\n", from, quote("b/"+a.Path), a.gitMode()), "/dev/null"
+		header = fmt.Sprintf("diff --git %s %s\ndeleted file mode %s\n", from, quote("b/"+a.Path), a.gitMode())
+		to = "/dev/null"
 	case a.Path == b.Path && a.Text == b.Text && a.gitMode() == b.gitMode():
 		return ""
 	default:
@@ -82,6 +84,7 @@ func tabbed(name string) string {
 	return name
 }
 
+// quote puts a name in C-style quotes if it needs them, as git does.
 func quote(name string) string {
 	var out strings.Builder
 	for _, b := range []byte(name) {
@@ -102,17 +105,21 @@ func quote(name string) string {
 
 func writeHunks(out *strings.Builder, a, b string) {
 	edits := Lines(a, b)
-	counted, line, shift := 0, 0, 0 // lines of a before offset counted, and b's lead over them
+	counted := 0 // an offset in a
+	line := 0    // the lines of a before counted
+	shift := 0   // the lines that the hunks so far have added
 	for len(edits) > 0 {
-		n := 1
-		for n < len(edits) && down(a, edits[n-1].AEnd, 2*contextLines) >= edits[n].AStart {
+		n := 1 // how many edits are close enough to share this hunk
+		for n < len(edits) && linesDown(a, edits[n-1].AEnd, 2*contextLines) >= edits[n].AStart {
 			n++
 		}
 		first, last := edits[0], edits[n-1]
-		start, end := up(a, first.AStart, contextLines), down(a, last.AEnd, contextLines)
-		line, counted = line+lineCount(a[counted:start]), start
+		start, end := linesUp(a, first.AStart, contextLines), linesDown(a, last.AEnd, contextLines)
+		line += lineCount(a[counted:start])
+		counted = start
 		oldLines := lineCount(a[start:end])
-		newLines := lineCount(b[first.BStart-(first.AStart-start) : last.BEnd+(end-last.AEnd)])
+		contextAbove, contextBelow := first.AStart-start, end-last.AEnd
+		newLines := lineCount(b[first.BStart-contextAbove : last.BEnd+contextBelow])
 		fmt.Fprintf(out, "@@ -%s +%s @@\n", lineRange(line, oldLines), lineRange(line+shift, newLines))
 		for _, e := range edits[:n] {
 			writeLines(out, ' ', a[start:e.AStart])
@@ -121,7 +128,8 @@ func writeHunks(out *strings.Builder, a, b string) {
 			start = e.AEnd
 		}
 		writeLines(out, ' ', a[start:end])
-		shift, edits = shift+newLines-oldLines, edits[n:]
+		shift += newLines - oldLines
+		edits = edits[n:]
 	}
 }
 
@@ -135,14 +143,16 @@ func lineRange(before, count int) string {
 	return fmt.Sprint(before+1, ",", count)
 }
 
-func up(text string, at, lines int) int {
+// linesUp returns the start of the line that is some lines above the one starting at an offset.
+func linesUp(text string, at, lines int) int {
 	for ; lines > 0 && at > 0; lines-- {
 		at = strings.LastIndexByte(text[:at-1], '\n') + 1
 	}
 	return at
 }
 
-func down(text string, at, lines int) int {
+// linesDown is like linesUp, but goes below.
+func linesDown(text string, at, lines int) int {
 	for ; lines > 0; lines-- {
 		end := strings.IndexByte(text[at:], '\n')
 		if end < 0 {
@@ -156,7 +166,8 @@ func down(text string, at, lines int) int {
 func writeLines(out *strings.Builder, mark byte, text string) {
 	for line := range strings.Lines(text) {
 		out.WriteByte(mark)
-		if out.WriteString(line); !strings.HasSuffix(line, "\n") {
+		out.WriteString(line)
+		if !strings.HasSuffix(line, "\n") {
 			out.WriteString("\n\\ No newline at end of file\n")
 		}
 	}

@@ -48,7 +48,8 @@ rename to "new\""
 
 func randomSides(r *rand.Rand, i int) (a, b diff.Side) {
 	name := func(side string) string {
-		forms := []string{"%s%d", "in a folder/%s %d", `%s"%d"`, `%s\%d`, "é/日本%s%d", "%s b/%d", "%s\t%d", "%s%d ", `%s "%d`}
+		forms := []string{"%s%d", "in a folder/%s %d", `%s"%d"`, `%s\%d`, "é/日本%s%d", "%s b/%d", "%s\t%d", "%s%d ",
+			`%s "%d`}
 		return fmt.Sprintf(forms[r.IntN(len(forms))], side, i)
 	}
 	modes := []fs.FileMode{0o644, 0o644, 0o755}

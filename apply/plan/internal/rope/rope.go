@@ -15,9 +15,9 @@ const chunkSize = 32 << 10
 type Rope struct {
 	chunks         []chunk
 	size, newlines int
-	whole          string // the text in one piece, until it is edited
-	searched       int    // bytes searched without filters
-	sheet          *sheet // where the next filter goes
+	whole          string       // the text in one piece, until it is edited
+	searched       int          // bytes searched without filters
+	table          *filterTable // where the next filter goes
 }
 
 type chunk struct {
@@ -45,8 +45,10 @@ func split(text string, start, line int) (chunks []chunk, end int) {
 			n = chunkSize
 		}
 		chunks = append(chunks, chunk{start: start, line: line, text: text[:n]})
-		start, line = start+n, line+strings.Count(text[:n], "\n")
-		if text = text[n:]; text == "" {
+		start += n
+		line += strings.Count(text[:n], "\n")
+		text = text[n:]
+		if text == "" {
 			return chunks, line
 		}
 	}
@@ -68,7 +70,8 @@ func (r *Rope) String() string {
 	r.whole = r.Slice(0, r.size)
 	for i := range r.chunks { // so that the text is held only once
 		c := &r.chunks[i]
-		c.text, c.own = r.whole[c.start:c.start+len(c.text)], nil
+		c.text = r.whole[c.start : c.start+len(c.text)]
+		c.own = nil
 	}
 	return r.whole
 }
@@ -107,7 +110,8 @@ func (r *Rope) view(from, to int) (text string, borrowed bool) {
 		return c.text[from-c.start : to-c.start], c.own != nil
 	}
 	var out strings.Builder
-	for out.Grow(to - from); out.Len() < to-from; i++ {
+	out.Grow(to - from)
+	for ; out.Len() < to-from; i++ {
 		c := &r.chunks[i]
 		out.WriteString(c.text[max(from-c.start, 0):min(to-c.start, len(c.text))])
 	}
@@ -126,14 +130,17 @@ func (r *Rope) LineStart(line int) int {
 		return r.size
 	}
 	c := &r.chunks[sort.Search(len(r.chunks)-1, func(i int) bool { return r.chunks[i+1].line >= line })]
-	text, line := c.text, line-c.line
+	text := c.text
+	line -= c.line // the newlines still to pass
+	// Counting newlines in bulk is far quicker than finding them one by one.
 	for _, stride := range [...]int{4096, 256} {
 		for len(text) > stride {
 			n := strings.Count(text[:stride], "\n")
 			if n >= line {
 				break
 			}
-			text, line = text[stride:], line-n
+			text = text[stride:]
+			line -= n
 		}
 	}
 	for ; line > 0; line-- {
@@ -145,11 +152,15 @@ func (r *Rope) LineStart(line int) int {
 // Splice replaces the part between two offsets with text.
 func (r *Rope) Splice(from, to int, text string) {
 	old, _ := r.view(from, to)
-	grown, gained := len(text)-len(old), strings.Count(text, "\n")-strings.Count(old, "\n")
+	grown := len(text) - len(old)
+	gained := strings.Count(text, "\n") - strings.Count(old, "\n")
 	first, last := r.locate(from), r.locate(max(from, to-1))
-	r.size, r.newlines, r.whole = r.size+grown, r.newlines+gained, ""
+	r.size += grown
+	r.newlines += gained
+	r.whole = ""
 
-	c, next := &r.chunks[first], first+1
+	c := &r.chunks[first]
+	next := first + 1 // the first chunk after the edit
 	if first == last && len(c.text)+grown <= 2*chunkSize {
 		c.splice(from-c.start, to-c.start, text)
 	} else {
@@ -159,17 +170,20 @@ func (r *Rope) Splice(from, to int, text string) {
 			r.whole = joined
 		}
 		parts, _ := split(joined, c.start, c.line)
-		r.chunks, next = slices.Replace(r.chunks, first, last+1, parts...), first+len(parts)
+		r.chunks = slices.Replace(r.chunks, first, last+1, parts...)
+		next = first + len(parts)
 	}
 	for i := next; i < len(r.chunks); i++ {
 		r.chunks[i].start += grown
 		r.chunks[i].line += gained
 	}
-	r.refilter(first, from, from+len(text))
+	r.updateFilters(first, from, from+len(text))
 }
 
+// splice edits c in place, in a buffer with some room to grow.
 func (c *chunk) splice(from, to int, text string) {
-	tail, size := c.text[to:], len(c.text)+len(text)-(to-from)
+	tail := c.text[to:]
+	size := len(c.text) + len(text) - (to - from)
 	if size > cap(c.own) {
 		c.own = append(make([]byte, 0, size+size/16+256), c.text[:from]...)
 	}

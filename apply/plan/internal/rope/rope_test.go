@@ -56,8 +56,10 @@ func TestAgreesWithAString(t *testing.T) {
 
 			at := min(max(from+length()-length(), 0), len(want))
 			line := strings.Count(want[:at], "\n")
-			got := []int{rope.Len(), rope.Newlines(), rope.LineOf(at), rope.LineStart(line), rope.LineStart(rope.Newlines() + 1)}
-			if all := []int{len(want), strings.Count(want, "\n"), line, strings.LastIndexByte(want[:at], '\n') + 1, len(want)}; !slices.Equal(got, all) {
+			got := []int{rope.Len(), rope.Newlines(), rope.LineOf(at), rope.LineStart(line),
+				rope.LineStart(rope.Newlines() + 1)}
+			if all := []int{len(want), strings.Count(want, "\n"), line, strings.LastIndexByte(want[:at], '\n') + 1,
+				len(want)}; !slices.Equal(got, all) {
 				t.Fatalf("size %d, step %d: got %v, want %v", size, step, got, all)
 			}
 			if rope.NewlineAt(at) != strings.HasPrefix(want[at:], "\n") {
@@ -65,12 +67,13 @@ func TestAgreesWithAString(t *testing.T) {
 			}
 			if needle := want[at:min(len(want), at+3+length()+length())]; needle != "" {
 				start := r.IntN(2) * r.IntN(at+1)
-				if got, all := slices.Collect(rope.Find(needle, start)), occurrences(want, needle, start); !slices.Equal(got, all) {
+				if got, all := slices.Collect(rope.Find(needle, start)),
+					occurrences(want, needle, start); !slices.Equal(got, all) {
 					t.Fatalf("size %d, step %d: found %v, want %v", size, step, got, all)
 				}
 			}
 		}
-		if size >= 10*chunkSize && rope.sheet == nil {
+		if size >= 10*chunkSize && rope.table == nil {
 			t.Errorf("size %d: the filters were never used", size)
 		}
 	}

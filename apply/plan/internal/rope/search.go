@@ -16,7 +16,8 @@ func (r *Rope) Find(needle string, from int) iter.Seq[int] {
 				continue
 			}
 			// A window is at least as long as the needle, so no byte is read often.
-			start, end := max(from, r.chunks[i].start), 0
+			start := max(from, r.chunks[i].start)
+			end := 0
 			for ; i < len(r.chunks) && end-start < len(needle); i++ {
 				end = r.chunks[i].start + len(r.chunks[i].text)
 			}
@@ -27,7 +28,8 @@ func (r *Rope) Find(needle string, from int) iter.Seq[int] {
 				if n < 0 {
 					break
 				}
-				if at += n; !yield(start + at) {
+				at += n
+				if !yield(start + at) {
 					return
 				}
 			}
@@ -36,7 +38,8 @@ func (r *Rope) Find(needle string, from int) iter.Seq[int] {
 }
 
 // index is strings.Index, for needles that start with what code is full of:
-// white space. It leads with a rarer byte for as long as that pays.
+// white space. It looks for the needle's rarest byte first. If that brings too many
+// false starts, it leaves the rest to strings.Index, so the time stays linear.
 func index(text, needle string) int {
 	lead := 0
 	for i := range min(len(needle), 256) {
@@ -44,18 +47,25 @@ func index(text, needle string) int {
 			lead = i
 		}
 	}
-	at := 0
-	for work := 0; work < 4*at+8*len(needle)+1024 && at+len(needle) <= len(text); at++ {
-		n := strings.IndexByte(text[at+lead:len(text)-len(needle)+lead+1], needle[lead])
+	const falseStartCost = 16                    // in bytes that could have been searched instead
+	prefix := needle[:min(len(needle), lead+16)] // compared first, as the needle may be long
+	lastStart := len(text) - len(needle)
+	allowance := 8*len(needle) + 1024
+	at, work := 0, 0
+	for ; at <= lastStart && work < 4*at+allowance; at++ {
+		n := strings.IndexByte(text[at+lead:lastStart+lead+1], needle[lead])
 		if n < 0 {
 			return -1
 		}
-		at, work = at+n, work+16
-		if short := min(len(needle), lead+16); text[at:at+short] == needle[:short] {
-			if work += len(needle) / 16; text[at:at+len(needle)] == needle {
-				return at
-			}
+		at += n
+		work += falseStartCost
+		if !strings.HasPrefix(text[at:], prefix) {
+			continue
 		}
+		if strings.HasPrefix(text[at:], needle) {
+			return at
+		}
+		work += len(needle) / 16 // comparing is that much quicker than searching
 	}
 	if n := strings.Index(text[at:], needle); n >= 0 {
 		return at + n
@@ -63,6 +73,7 @@ func index(text, needle string) int {
 	return -1
 }
 
+// commonBytes ranks bytes by how often source code has them. Those not listed rank 0, the rarest.
 var commonBytes = func() (rank [256]uint8) {
 	const rarestFirst = "wkyxb{}:\"=0v1hg_/m.,()fpdulcsoainrt\n\te "
 	for i := range len(rarestFirst) {
