@@ -40,23 +40,34 @@ func Formats() []parse.Format {
 // Select returns the named formats. The name "default" stands for those that
 // are on when none is named, and "all" for every one.
 func Select(names ...string) ([]parse.Format, error) {
-	var chosen []parse.Format
-	known := []string{"default", "all"}
-	for _, f := range Formats() {
+	formats := Formats()
+	var known []string
+	for _, f := range formats {
 		known = append(known, f.Name)
-		switch {
-		case slices.Contains(names, f.Name) || slices.Contains(names, "all"):
-		case len(names) > 0 && !slices.Contains(names, "default"):
-			continue
-		case f.WhenOff != nil:
-			f.NewReader = func() parse.BlockReader { return f.WhenOff }
-		}
-		chosen = append(chosen, f)
 	}
 	for _, name := range names {
-		if !slices.Contains(known, name) {
-			return nil, fmt.Errorf("there is no format %q; the formats are %s", name, strings.Join(known[2:], ", "))
+		if name != "default" && name != "all" && !slices.Contains(known, name) {
+			return nil, fmt.Errorf("there is no format %q; the formats are %s", name, strings.Join(known, ", "))
+		}
+	}
+	wantsAll := slices.Contains(names, "all")
+	wantsDefault := len(names) == 0 || slices.Contains(names, "default")
+	var chosen []parse.Format
+	for _, f := range formats {
+		switch {
+		case wantsAll || slices.Contains(names, f.Name):
+			chosen = append(chosen, f)
+		case wantsDefault:
+			chosen = append(chosen, byDefault(f))
 		}
 	}
 	return chosen, nil
+}
+
+// byDefault returns f as it is when nobody has asked for it: one that is off only leaves hints.
+func byDefault(f parse.Format) parse.Format {
+	if f.WhenOff != nil {
+		f.NewReader = func() parse.BlockReader { return f.WhenOff }
+	}
+	return f
 }

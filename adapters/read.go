@@ -1,18 +1,13 @@
 package adapters
 
 import (
-	"cmp"
 	"io"
 	"iter"
-	"slices"
 	"strconv"
-	"sync"
-
-	"github.com/inlay/inlay/adapters/internal/unwrap"
 
 	"github.com/inlay/inlay/adapters/internal/ir"
-	"github.com/inlay/inlay/adapters/internal/searchreplace"
 	"github.com/inlay/inlay/adapters/internal/toolcall"
+	"github.com/inlay/inlay/adapters/internal/unwrap"
 	"github.com/inlay/inlay/parse"
 	"github.com/inlay/inlay/parse/change"
 	"github.com/inlay/inlay/parse/envelope"
@@ -25,6 +20,7 @@ type Options struct {
 	Formats []parse.Format
 	// Input is the kind of stream or transcript.
 	Input envelope.Kind
+	// Turns chooses among the turns of each run.
 	Turns Turns
 	// StripPrefix makes the paths under this folder relative.
 	StripPrefix string
@@ -39,160 +35,159 @@ type Options struct {
 // Read returns the events of r, each as soon as the bytes that decide it have
 // arrived. Every run ends with an End event, and there is at least one run. An
 // error from r is reported as a truncated input.
+//
+// If opts fail [Options.Validate], r is not read, and the only run holds a problem that says why.
 func Read(source string, r io.Reader, opts Options) iter.Seq[change.Event] {
 	return func(yield func(change.Event) bool) {
-		if opts.Formats == nil {
-			opts.Formats, _ = Select() // fails only on a name
+		if err := opts.Validate(); err != nil {
+			out := parse.NewOutput(source, parse.Options{}, yield)
+			problem := change.Problemf(change.Malformed, "the input was not read, because an option is wrong: %v", err)
+			out.Refuse(change.Pos{Line: 1, Column: 1}, "", problem)
+			out.Close()
+			return
 		}
-		if opts.Turns != (Turns{}) {
-			yield = (&turnFilter{want: opts.Turns, yield: yield}).take
-		}
-		in := input{Options: opts, source: source, yield: yield}
-		in.out = parse.NewOutput(source, opts.Options, in.admit)
-		in.read(r)
+		newInput(source, opts, yield).read(r)
 	}
 }
 
-// An input is one stream or file being read.
+// An input is one stream or file being read. Its parts are joined in this order:
+//
+//	unwrap.Reader -> eventQueue -> scanner or toolcall -> out -> filter -> turnFilter -> the caller
 type input struct {
-	Options
+	opts    Options
 	source  string
-	yield   func(change.Event) bool
-	out     *parse.Output
+	queue   eventQueue
 	scanner *parse.Scanner
-	ledger  ledger
-	current entry // the message or call being read
+	out     *parse.Output
+	current queuedEvent // the call being read, or the first piece of the message being read
 	folders folders
-	runs    int
+	runs    int // how many the envelope has started
+}
+
+func newInput(source string, opts Options, yield func(change.Event) bool) *input {
+	if opts.Formats == nil {
+		opts.Formats, _ = Select() // fails only on a name
+	}
+	onlyIR := len(opts.Formats) == 1 && opts.Formats[0].Name == string(envelope.IR)
+	if onlyIR && opts.Input == "" {
+		opts.Input = envelope.IR
+	}
+	if opts.Turns != (Turns{}) {
+		turns := &turnFilter{want: opts.Turns, yield: yield}
+		yield = turns.add
+	}
+	in := &input{opts: opts, source: source, folders: folders{stripPrefix: opts.StripPrefix}}
+	in.out = parse.NewOutput(source, opts.Options, func(e change.Event) bool { return yield(in.filter(e)) })
+	return in
 }
 
 func (in *input) read(r io.Reader) {
-	if len(in.Formats) == 1 && in.Formats[0].Name == string(envelope.IR) {
-		in.Input = cmp.Or(in.Input, envelope.IR)
+	reader := unwrap.Open(r, unwrap.Options{
+		Kind:       in.opts.Input,
+		Limits:     in.opts.Limits,
+		Edits:      editsFor(in.opts.Formats),
+		SkipBinary: in.opts.SkipBinary,
+	})
+	defer reader.Release()
+	if in.opts.OnKind != nil {
+		in.opts.OnKind(reader.Kind)
 	}
-	e := unwrap.Open(r, unwrap.Options{Kind: in.Input, Limits: in.Limits, OwnsKey: ownsKey, SkipBinary: in.SkipBinary})
-	defer e.Release()
-	if in.OnKind != nil {
-		in.OnKind(e.Kind)
-	}
-	formats := in.Formats
-	if e.Kind == envelope.Aider {
-		formats = []parse.Format{searchreplace.Format()}
-	}
-	in.scanner = parse.NewScanner(formats, in.out)
+	in.scanner = parse.NewScanner(formatsFor(reader.Kind, in.opts.Formats), in.out)
 	defer in.scanner.Release()
-	if text := e.Plain(); text != nil {
-		if in.Text != nil {
-			text = io.TeeReader(text, careless{in.Text})
-		}
-		if pos, err := in.scanner.Scan(text); err != nil {
-			in.out.Refuse(pos, "", unwrap.ReadFailed(err))
-		}
+	if text := reader.Plain(); text != nil {
+		in.readPlain(text)
 	} else {
-		in.ledger = ledger{envelope: e, text: in.Text}
-		in.unwrap()
+		in.queue = eventQueue{reader: reader, results: reader.Results(), text: in.opts.Text}
+		in.readEnvelope()
 	}
 	in.out.Close()
 }
 
-var allFormats = sync.OnceValue(Formats)
-
-func ownsKey(key string) bool {
-	return slices.ContainsFunc(allFormats(), func(f parse.Format) bool { return f.OwnsKey != nil && f.OwnsKey(key) })
+func (in *input) readPlain(text io.Reader) {
+	if in.opts.Text != nil {
+		text = io.TeeReader(text, errorIgnoringWriter{in.opts.Text})
+	}
+	if pos, err := in.scanner.Scan(text); err != nil {
+		in.out.Refuse(pos, "", unwrap.ReadFailed(err))
+	}
 }
 
-// careless keeps a reader of the copy who has left from ending the run.
-type careless struct{ io.Writer }
+// An errorIgnoringWriter keeps a failed write, as to a closed pipe, from ending the run.
+type errorIgnoringWriter struct{ io.Writer }
 
-func (c careless) Write(p []byte) (int, error) {
-	_, _ = c.Writer.Write(p)
+func (w errorIgnoringWriter) Write(p []byte) (int, error) {
+	_, _ = w.Writer.Write(p)
 	return len(p), nil
 }
 
-func (in *input) unwrap() {
-	out, lines := in.out, ir.Reader{Out: in.out}
-	for !out.Stopped() {
-		next, ok := in.ledger.peek()
+func (in *input) readEnvelope() {
+	irLines := ir.Reader{Out: in.out}
+	for !in.out.Stopped() {
+		next, ok := in.queue.peek()
 		if !ok {
 			break
 		}
 		in.current = *next
-		out.Recorded = next.recorded()
+		in.out.Recorded = next.isRecorded()
 		if next.Type == unwrap.Text {
-			_, _ = in.scanner.Scan(&messageText{ledger: &in.ledger}) // a message has no read errors
+			// The scanner pops this piece and the rest of the message. A message has no read errors.
+			_, _ = in.scanner.Scan(&messageReader{queue: &in.queue})
 			continue
 		}
-		in.ledger.pop()
+		in.queue.pop()
 		switch e := &in.current; e.Type {
 		case unwrap.MessageEnd:
-			out.EndTurn()
+			in.out.EndTurn()
 		case unwrap.Call:
-			in.call(e)
+			in.readCall(e)
+			in.out.EndTurn()
 		case unwrap.Folder:
 			in.folders.enter(e.Text)
 		case unwrap.RunStart:
 			in.startRun(e.Text)
 		case unwrap.RunEnd:
-			out.EndRun()
-			out.Source = in.source
-		case unwrap.Record:
-			lines.Line(e.Pos, e.Text)
-		case unwrap.Trouble:
-			if e.Problem.Code == change.TooLarge {
-				out.Abort(e.Pos, e.Problem)
-			}
-			out.Refuse(e.Pos, "", e.Problem)
+			in.out.EndRun()
+			in.out.Source = in.source
+		case unwrap.IRLine:
+			irLines.Line(e.Pos, e.Text)
+		case unwrap.Problem:
+			in.refuse(e.Pos, e.Problem)
 		}
 	}
-	in.current = entry{}
-	lines.Close()
+	in.current = queuedEvent{}
+	irLines.Close()
 }
 
+func (in *input) refuse(pos change.Pos, problem *change.Problem) {
+	if problem.Code == change.TooLarge {
+		in.out.Abort(pos, problem)
+		return
+	}
+	in.out.Refuse(pos, "", problem)
+}
+
+// startRun names a run after its conversation's id. Without one, the runs after the first are numbered.
 func (in *input) startRun(id string) {
-	if in.runs++; id == "" && in.runs > 1 {
+	in.runs++
+	in.folders = folders{stripPrefix: in.opts.StripPrefix}
+	if id == "" && in.runs > 1 {
 		id = strconv.Itoa(in.runs)
 	}
-	if in.folders = (folders{}); id != "" {
+	if id != "" {
 		in.out.StartRun(in.source + "#" + printable(id))
 	}
 }
 
-func (in *input) call(e *entry) {
-	if why := e.notRun(); why != "" {
-		in.out.Note(e.Pos, change.Note{Code: change.Skipped, Message: "left out a call of " + e.Name + " that " + why})
-	} else {
-		toolcall.Read(in.out, toolcall.Call{Pos: e.Pos, Name: e.Name, Input: e.Text, Before: e.Before})
+func (in *input) readCall(e *queuedEvent) {
+	skip := func(why string) {
+		in.out.Note(e.Pos, change.Note{Code: change.Skipped, Message: "left out a call of " + e.Call.Name + " that " + why})
 	}
-	in.out.EndTurn()
-}
-
-// messageText is the text of one message, for the scanner.
-type messageText struct {
-	ledger   *ledger
-	rest     string
-	pos      change.Pos
-	verbatim bool
-	ended    bool // what follows the text is no trouble
-}
-
-func (m *messageText) Read(p []byte) (int, error) {
-	if m.rest == "" {
-		next, ok := m.ledger.peek()
-		if !ok || next.Type != unwrap.Text {
-			m.ended = ok && next.Type != unwrap.Trouble
-			return 0, io.EOF
-		}
-		m.rest, m.pos, m.verbatim = next.Text, next.Pos, next.Verbatim
-		m.ledger.pop()
-	} else {
-		m.pos = change.Pos{} // the same piece goes on
+	switch e.status {
+	case callFailed:
+		skip("failed or was denied")
+	case callUnanswered:
+		skip("has no result")
+	default:
+		toolcall.Read(in.out, toolcall.Call{Pos: e.Pos, Name: e.Call.Name, Input: e.Call.Input, Before: e.before})
 	}
-	n := copy(p, m.rest)
-	m.rest = m.rest[n:]
-	return n, nil
 }
-
-func (m *messageText) Origin() (change.Pos, bool) { return m.pos, m.verbatim }
-
-// EndedProperly is false for a transcript in plain text, which may stop anywhere as raw text may.
-func (m *messageText) EndedProperly() bool { return m.ended && !m.verbatim }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,14 +28,15 @@ func ParseTurns(text string) (Turns, error) {
 		return Turns{Last: true}, nil
 	}
 	first, second, isRange := strings.Cut(text, "-")
-	from, err := strconv.Atoi(first)
-	to := from
-	if isRange && second == "" {
-		to = math.MaxInt
-	} else if isRange && err == nil {
-		to, err = strconv.Atoi(second)
+	from, fromErr := strconv.Atoi(first)
+	to, toErr := strconv.Atoi(second)
+	switch {
+	case !isRange:
+		to, toErr = from, nil
+	case second == "":
+		to, toErr = math.MaxInt, nil
 	}
-	if err != nil || from < 1 || to < from {
+	if fromErr != nil || toErr != nil || from < 1 || to < from {
 		return Turns{}, fmt.Errorf("%q is not a range of turns; give one like 3, 2-5 or last", text)
 	}
 	return Turns{From: from, To: to}, nil
@@ -48,44 +50,52 @@ type turnFilter struct {
 	run   []change.Event
 }
 
-func (f *turnFilter) take(e change.Event) bool {
-	if f.run = change.Keep(f.run, e); !e.End {
+// add takes the next event, and reports whether the caller wants more.
+func (f *turnFilter) add(e change.Event) bool {
+	f.run = change.Keep(f.run, e)
+	if !e.End {
 		return true
 	}
 	run := f.run
 	f.run = nil
-	var numbered []int // the turns that hold a change
+	first, last := f.want.span(turnsWithChanges(run))
 	for _, e := range run {
-		if e.Change != nil && (len(numbered) == 0 || numbered[len(numbered)-1] != e.Turn) {
-			numbered = append(numbered, e.Turn)
-		}
-	}
-	first, last := f.want.span(numbered)
-	for _, e := range run {
-		always := e.End || e.Problem != nil && e.Problem.Code == change.TooLarge
-		if (always || first <= e.Turn && e.Turn <= last) && !f.yield(e) {
+		isChosen := first <= e.Turn && e.Turn <= last
+		endsRun := e.End || e.Problem != nil && e.Problem.Code == change.TooLarge
+		if (isChosen || endsRun) && !f.yield(e) {
 			return false
 		}
 	}
 	return true
 }
 
-// span returns the first and last chosen turn. Where the choice reaches past the
-// numbered turns, it takes in what follows them: that may be a turn that was cut
-// off before its first change.
-func (t Turns) span(numbered []int) (first, last int) {
-	count := len(numbered)
+// turnsWithChanges returns the numbers of the turns that hold a change, in order.
+func turnsWithChanges(run []change.Event) []int {
+	var turns []int
+	for _, e := range run {
+		if e.Change != nil {
+			turns = append(turns, e.Turn)
+		}
+	}
+	return slices.Compact(turns)
+}
+
+// span returns the first and last chosen turn, as events number them, given the turns that hold a
+// change. A choice that reaches past those takes in all that follows them, because that may be a turn
+// that was cut off before its first change.
+func (t Turns) span(withChanges []int) (first, last int) {
+	count := len(withChanges)
 	t.From = max(t.From, 1)
 	t.To = cmp.Or(t.To, math.MaxInt)
 	switch {
 	case count == 0:
 		return 0, math.MaxInt
 	case t.Last:
-		return numbered[count-1], math.MaxInt
+		return withChanges[count-1], math.MaxInt
 	case t.From > count:
-		return numbered[count-1] + 1, math.MaxInt
+		return withChanges[count-1] + 1, math.MaxInt
 	case t.To > count:
-		return numbered[t.From-1], math.MaxInt
+		return withChanges[t.From-1], math.MaxInt
 	}
-	return numbered[t.From-1], numbered[t.To-1]
+	return withChanges[t.From-1], withChanges[t.To-1]
 }

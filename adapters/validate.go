@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/inlay/inlay/adapters/internal/unwrap"
+
 	"github.com/inlay/inlay/parse/envelope"
 )
 
@@ -22,7 +24,7 @@ func (o *Options) Validate() error {
 	limits := o.Limits
 	switch {
 	case o.Input != "" && !slices.Contains(envelope.Kinds(), o.Input):
-		reason := fmt.Sprintf("there is no kind %q; the kinds are %s", o.Input, kindNames())
+		reason := fmt.Sprintf("there is no kind %q; the kinds are %s", o.Input, unwrap.KindNames())
 		return &OptionError{[]string{"Input"}, reason}
 	case !o.Turns.valid():
 		return &OptionError{[]string{"Turns"}, "turns count from 1, and a range cannot end before it starts"}
@@ -38,12 +40,4 @@ func (o *Options) Validate() error {
 		}
 	}
 	return nil
-}
-
-func kindNames() string {
-	var names []string
-	for _, kind := range envelope.Kinds() {
-		names = append(names, string(kind))
-	}
-	return strings.Join(names, ", ")
 }

@@ -1,13 +1,13 @@
 // Package jsonscan covers what gjson leaves to its caller: finding the end of a
-// value in a stream, bounding its depth before validating it, locating a few
-// members amid bulk, decoding long strings quickly, and noticing half of a
-// surrogate pair.
+// value in a stream, bounding its depth before validating it, finding a few
+// members of a very long object, and noticing half of a surrogate pair.
 package jsonscan
 
 import (
 	"errors"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf16"
 
 	"github.com/tidwall/gjson"
@@ -28,6 +28,7 @@ type Framer struct {
 	inString, escaped bool
 }
 
+// outsideString holds the bytes, other than brackets and quotes, that JSON allows between strings.
 var outsideString = func() (set [256]bool) {
 	for _, b := range []byte(" \t\r\n,:+-.0123456789Eaeflnrstu") {
 		set[b] = true
@@ -43,22 +44,29 @@ func Feed[Text string | []byte](f *Framer, piece Text) (int, bool, error) {
 		case f.escaped:
 			f.escaped = false
 		case f.inString:
+			// Most bytes of a string are no quote, backslash or control character, and need no look.
 			for b > '"' && b != '\\' && i+1 < len(piece) {
 				i++
 				b = piece[i]
 			}
-			if b == '\n' {
+			switch b {
+			case '\n':
 				return i, false, ErrInvalid
+			case '"':
+				f.inString = false
+			case '\\':
+				f.escaped = true
 			}
-			f.inString, f.escaped = b != '"', b == '\\'
 		case b == '"':
 			f.inString = true
 		case b == '{' || b == '[':
-			if f.depth++; f.depth > f.MaxDepth {
+			f.depth++
+			if f.depth > f.MaxDepth {
 				return i, false, ErrTooDeep
 			}
 		case b == '}' || b == ']':
-			if f.depth--; f.depth <= 0 {
+			f.depth--
+			if f.depth <= 0 {
 				return i + 1, true, nil
 			}
 		case !outsideString[b]:
@@ -102,38 +110,50 @@ func Text(value gjson.Result) string {
 	return value.Str
 }
 
+// escapeLength is the length of an escape such as \u00e9.
+const escapeLength = len(`\uXXXX`)
+
+// hasLoneHalf reports whether a JSON string holds an escaped surrogate that is not part of a pair.
 func hasLoneHalf(raw string) bool {
-	for i := 0; i < len(raw); i++ {
-		if raw[i] != '\\' {
+	for {
+		backslash := strings.IndexByte(raw, '\\')
+		if backslash < 0 {
+			return false
+		}
+		raw = raw[backslash:]
+		unit := escapedUnit(raw)
+		if !utf16.IsSurrogate(unit) {
+			raw = raw[min(len(raw), len(`\n`)):] // the escaped byte may be another backslash
 			continue
 		}
-		if unit := escapedUnit(raw[i:]); utf16.IsSurrogate(unit) {
-			if utf16.DecodeRune(unit, escapedUnit(raw[i+6:])) == '\uFFFD' {
-				return true
-			}
-			i += 6
+		if utf16.DecodeRune(unit, escapedUnit(raw[escapeLength:])) == unicode.ReplacementChar {
+			return true
 		}
-		i++
+		raw = raw[2*escapeLength:]
 	}
-	return false
 }
+
+// isFirstHalf reports whether a UTF-16 code unit starts a surrogate pair.
+func isFirstHalf(unit rune) bool { return 0xD800 <= unit && unit <= 0xDBFF }
 
 // escapedUnit returns the value of the \uXXXX that starts raw, or 0.
 func escapedUnit(raw string) rune {
-	if len(raw) < 6 || raw[:2] != `\u` {
+	if len(raw) < escapeLength || !strings.HasPrefix(raw, `\u`) {
 		return 0
 	}
-	unit, _ := strconv.ParseUint(raw[2:6], 16, 16)
+	unit, _ := strconv.ParseUint(raw[len(`\u`):escapeLength], 16, 16)
 	return rune(unit)
 }
 
 // A Joiner decodes the deltas of one text, whose surrogate pairs may be split
 // between two of them.
-type Joiner struct{ half string }
+type Joiner struct {
+	half string // the escape of a first half that ended the last delta
+}
 
-// Text returns the text of the next delta, less a first half at its end.
+// Text returns the text of the next delta, but keeps back the first half of a pair at its end.
 func (j *Joiner) Text(delta gjson.Result) string {
-	if delta.Type != gjson.String || len(delta.Raw) == 2 {
+	if delta.Type != gjson.String || delta.Raw == `""` {
 		return ""
 	}
 	if j.half == "" && !strings.HasSuffix(delta.Str, "\uFFFD") {
@@ -141,7 +161,7 @@ func (j *Joiner) Text(delta gjson.Result) string {
 	}
 	raw := j.half + delta.Raw[1:len(delta.Raw)-1]
 	j.half = ""
-	if cut := len(raw) - 6; cut >= 0 && escapedUnit(raw[cut:])&0xFC00 == 0xD800 {
+	if cut := len(raw) - escapeLength; cut >= 0 && isFirstHalf(escapedUnit(raw[cut:])) {
 		raw, j.half = raw[:cut], raw[cut:]
 	}
 	return Text(gjson.Parse(`"` + raw + `"`))

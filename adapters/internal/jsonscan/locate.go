@@ -28,20 +28,20 @@ func (s Span) Text() []byte {
 	return []byte(s.Value().Str)
 }
 
-// A Member names a member of an object, and where to note it. The first of these
-// that is set, and suits the member's type, is used.
+// A Member names a member of an object, and says where to store its value. Of Members, Items, Text
+// and Value, the first that is set and suits the value's type is used.
 type Member struct {
 	Key     string
 	Members []Member // of an object
-	Items   *Member  // how to note each item of an array
-	Text    *[]byte  // of a string: never nil, and borrowed until the next text is noted
+	Items   *Member  // how to store each item of an array
+	Text    *[]byte  // of a string: never nil, and borrowed until the next text is stored
 	Value   *Span
 
-	Then func() // is called once the member is noted
+	Done func() // is called once the value is stored
 }
 
-// A Locator is [Check] for objects that are mostly bulk. The pass that validates
-// one also finds its members, so that gjson need not cross the bulk to each.
+// A Locator validates an object as [Check] does, and finds some of its members in the same pass.
+// It is for long objects of which little is wanted, where each of gjson's lookups would read it all again.
 type Locator struct {
 	Members  []Member
 	MaxDepth int
@@ -51,8 +51,8 @@ type Locator struct {
 	size    int // of the object
 }
 
-// Locate notes the members that object has; as in gjson, the first of two with one
-// key. After an error they mean nothing. Nesting beyond 10,000 is always invalid.
+// Locate stores the members that object has. As in gjson, the first of two with one key counts.
+// After an error the stored values mean nothing. Nesting beyond 10,000 is always invalid.
 func (l *Locator) Locate(object []byte) error {
 	// The string shares the memory of object, and does not outlive this call.
 	if err := checkDepth(unsafe.String(unsafe.SliceData(object), len(object)), l.MaxDepth); err != nil {
@@ -66,31 +66,33 @@ func (l *Locator) Locate(object []byte) error {
 	return nil
 }
 
-// Only together do Next and Skip tell the end from junk, and from a second value that is cut off.
+// atEnd reports whether only white space is left. Next alone gives Invalid for junk too, and Skip
+// alone gives io.EOF for a second value that is cut off.
 func atEnd(d *jx.Decoder) bool { return d.Next() == jx.Invalid && errors.Is(d.Skip(), io.EOF) }
 
 func (l *Locator) members(wanted []Member) error {
-	var noted uint64
+	var found uint64 // bit i is set once wanted[i] has been stored
 	return l.decoder.ObjBytes(func(d *jx.Decoder, key []byte) error {
 		for i := range wanted {
-			if wanted[i].Key == string(key) && noted&(1<<i) == 0 {
-				noted |= 1 << i
-				return l.note(&wanted[i])
+			if wanted[i].Key == string(key) && found&(1<<i) == 0 {
+				found |= 1 << i
+				return l.store(&wanted[i])
 			}
 		}
 		return d.Skip()
 	})
 }
 
-func (l *Locator) note(m *Member) (err error) {
+func (l *Locator) store(m *Member) (err error) {
 	d := &l.decoder
 	switch next := d.Next(); {
 	case m.Members != nil && next == jx.Object:
 		err = l.members(m.Members)
 	case m.Items != nil && next == jx.Array:
-		err = d.Arr(func(*jx.Decoder) error { return l.note(m.Items) })
+		err = d.Arr(func(*jx.Decoder) error { return l.store(m.Items) })
 	case m.Text != nil && next == jx.String:
-		l.text, err = d.StrAppend(slices.Grow(l.text[:0], l.size)) // at once: it is most of its object
+		// The text is usually most of its object, so room for all of it is made at once.
+		l.text, err = d.StrAppend(slices.Grow(l.text[:0], l.size))
 		*m.Text = l.text
 	case m.Value != nil:
 		var value jx.Raw
@@ -99,8 +101,8 @@ func (l *Locator) note(m *Member) (err error) {
 	default:
 		err = d.Skip()
 	}
-	if m.Then != nil {
-		m.Then()
+	if m.Done != nil {
+		m.Done()
 	}
 	return err
 }

@@ -1,56 +1,70 @@
 package unwrap
 
-import (
-	"bytes"
-	"strings"
-)
+import "strings"
 
+// These start the lines that aider writes itself. Every other line is the assistant's.
 const (
 	aiderHeader = "# aider chat started at "
 	aiderUser   = "#### "
+	aiderOutput = "> "
 )
 
 // aiderHistory reads aider's Markdown history.
 type aiderHistory struct {
 	*Reader
-	inBlock bool // in a SEARCH/REPLACE block, where "> " may be code
+	inBlock bool // in an edit block, where a line that starts with "> " may be code
 }
 
-// startsAider looks for aider's header behind nothing but its user's and its
-// tool's lines, which end in two spaces.
-func (e *Reader) startsAider(i int) bool {
-	for user, tool := false, false; i < preamble; i = e.pastSpace(i + len(e.w.Head(i, preamble))) {
-		if e.w.Has(i, aiderHeader) {
+func newAiderHistory(r *Reader) source { return &aiderHistory{Reader: r} }
+
+// startsAider looks for aider's header, with only aider's own lines before it. A history that has
+// lost its header must start with a line of the user and a line of output, each with a hard break.
+func startsAider(r *Reader, i int) bool {
+	var hasUser, hasOutput bool
+	for i < maxLookAhead {
+		if r.w.Has(i, aiderHeader) {
 			return true
 		}
-		if !e.w.Has(i, aiderUser) && !e.w.Has(i, "> ") && !e.w.Has(i, "-*- ") {
-			return user && tool
+		isUser := r.w.Has(i, aiderUser)
+		isOutput := r.w.Has(i, aiderOutput)
+		if !isUser && !isOutput && !r.w.Has(i, "-*- ") { // the last is an Emacs mode line
+			return hasUser && hasOutput
 		}
-		if line := e.w.Head(i, preamble); bytes.HasSuffix(bytes.TrimRight(line, "\r\n"), []byte("  ")) {
-			user, tool = user || line[0] == '#', tool || line[0] == '>'
+		line := string(r.w.Head(i, maxLookAhead))
+		if hasHardBreak(line) {
+			hasUser = hasUser || isUser
+			hasOutput = hasOutput || isOutput
 		}
+		i = r.pastSpace(i + len(line))
 	}
 	return false
 }
 
+// hasHardBreak reports whether a line ends in two spaces, as aider's own lines do.
+func hasHardBreak(line string) bool { return strings.HasSuffix(strings.TrimRight(line, "\r\n"), "  ") }
+
 func (h *aiderHistory) step() bool {
 	line, startsLine := h.nextPiece()
-	hardBreak := strings.HasSuffix(strings.TrimRight(line, "\r\n"), "  ")
-	switch ours := startsLine && (hardBreak || !h.inBlock); {
+	switch {
 	case line == "":
 		h.endMessage()
 		return false
-	case startsLine && (strings.HasPrefix(line, aiderHeader) || strings.HasPrefix(line, aiderUser)), ours && strings.HasPrefix(line, "> "):
-		for piece := line; piece != "" && !strings.HasSuffix(piece, "\n"); {
-			piece, _ = h.nextPiece()
-		}
+	case startsLine && h.isAidersOwn(line):
+		h.skipRestOfLine(line)
 		h.inBlock = false
 		h.endMessage()
 	default:
-		if strings.HasPrefix(line, "<<<<<") || strings.HasPrefix(line, ">>>>>") {
-			h.inBlock = line[0] == '<'
+		if opens, closes := h.Edits.BlockMarker(line); opens || closes {
+			h.inBlock = opens
 		}
-		h.verbatim(line)
+		h.emitVerbatim(line)
 	}
 	return true
+}
+
+func (h *aiderHistory) isAidersOwn(line string) bool {
+	if strings.HasPrefix(line, aiderOutput) {
+		return !h.inBlock || hasHardBreak(line)
+	}
+	return strings.HasPrefix(line, aiderHeader) || strings.HasPrefix(line, aiderUser)
 }

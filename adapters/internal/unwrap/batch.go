@@ -3,35 +3,40 @@ package unwrap
 import (
 	"cmp"
 
-	"github.com/inlay/inlay/parse/envelope"
-
 	"github.com/tidwall/gjson"
+
+	"github.com/inlay/inlay/parse/envelope"
 )
 
 // batch reads the results of OpenAI's and Anthropic's batch jobs: each line is
 // an unstreamed reply, and a run of its own.
 type batch struct{ *Reader }
 
-func isBatch(r gjson.Result) bool {
-	return has(r, "custom_id") && has(r, "response", "result", "error")
+func newBatch(r *Reader) decoder { return batch{r} }
+
+func isBatch(record gjson.Result) bool {
+	return has(record, "custom_id") && has(record, "response", "result", "error")
 }
 
-func (d batch) record(r gjson.Result) {
-	d.emit(Event{Type: RunStart, Text: r.Get("custom_id").String()})
+func (d batch) decode(record gjson.Result) {
+	d.emit(Event{Type: RunStart, Text: record.Get("custom_id").String()})
 	defer d.emit(Event{Type: RunEnd})
-	body := r.Get("response.body")
+	body := record.Get("response.body")
 	if !body.Exists() {
-		body = r.Get("result.message")
+		body = record.Get("result.message")
 	}
-	switch kind := kindOf(body); {
-	case kind == envelope.OpenAI || kind == envelope.Responses || kind == envelope.Anthropic || kind == envelope.Chat:
-		reply := jsonKindOf(kind).open(d.Reader)
-		reply.record(body)
+	if !body.Exists() {
+		message := cmp.Or(errorText(record.Get("error")), errorText(record.Get("result.error")))
+		d.emitProblem(providerError(cmp.Or(message, record.Get("result.type").Str, "no reply")))
+		return
+	}
+	switch kind := d.kindOf(body); kind {
+	case envelope.OpenAI, envelope.Responses, envelope.Anthropic, envelope.Chat:
+		reply := rowOf(kind).newDecoder(d.Reader)
+		reply.decode(body)
 		reply.end()
-	case body.Exists():
-		d.trouble(unknownKind())
 	default:
-		d.providerError(cmp.Or(errorText(r.Get("error")), errorText(r.Get("result.error")), r.Get("result.type").Str, "no reply"))
+		d.emitProblem(unknownKind())
 	}
 }
 

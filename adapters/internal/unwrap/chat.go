@@ -6,48 +6,44 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/inlay/inlay/adapters/internal/jsonscan"
 	"github.com/inlay/inlay/parse/change"
 )
 
-// chat reads lists of messages, in OpenAI's or Anthropic's style.
+// chat reads messages in OpenAI's or Anthropic's style. A record is one message, or a
+// conversation with a list of them.
 type chat struct {
 	*Reader
 	inRun bool
 }
 
-func isChat(r gjson.Result) bool {
-	return r.Get("messages").IsArray() || has(r, "role") && has(r, "content", "tool_calls")
+func newChat(r *Reader) decoder { return &chat{Reader: r} }
+
+func isChat(record gjson.Result) bool {
+	isMessage := has(record, "role") && has(record, "content", "tool_calls")
+	return isMessage || record.Get("messages").IsArray()
 }
 
-func (d *chat) record(r gjson.Result) {
-	messages := r.Get("messages")
+func (d *chat) decode(record gjson.Result) {
+	messages := record.Get("messages")
 	if !messages.IsArray() {
 		d.begin("")
-		d.message(r)
+		d.readMessage(record)
 		return
 	}
 	d.end()
-	d.begin(cmp.Or(r.Get("id").String(), r.Get("conversation_id").String(), r.Get("custom_id").String()))
-	record, seen := d.pos, 0
+	d.begin(cmp.Or(record.Get("id").String(), record.Get("conversation_id").String(), record.Get("custom_id").String()))
+	// A conversation may fill a whole file, so each message's events get the place of that message.
+	recordPos := d.pos
+	offset := 0 // of d.pos in the record
 	each(messages, func(message gjson.Result) {
-		if message.Index >= seen {
-			d.pos, seen = advance(d.pos, r.Raw[seen:message.Index]), message.Index
+		if message.Index >= offset {
+			d.pos = posAfter(d.pos, record.Raw[offset:message.Index])
+			offset = message.Index
 		}
-		d.message(message)
+		d.readMessage(message)
 	})
-	d.pos = record
+	d.pos = recordPos
 	d.end()
-}
-
-// advance returns the place after text, which starts at pos.
-func advance(pos change.Pos, text string) change.Pos {
-	pos.Offset += int64(len(text))
-	pos.Column += len(text)
-	if last := strings.LastIndexByte(text, '\n'); last >= 0 {
-		pos.Line, pos.Column = pos.Line+strings.Count(text, "\n"), len(text)-last
-	}
-	return pos
 }
 
 func (d *chat) begin(id string) {
@@ -64,42 +60,54 @@ func (d *chat) end() {
 	}
 }
 
-func (d *chat) message(m gjson.Result) {
-	content := m.Get("content")
-	switch role := strings.ToLower(m.Get("role").Str); {
-	case role == "assistant" || role == "model":
-		d.content(content)
-		d.toolCalls(m)
-		if reason := cmp.Or(m.Get("stop_reason").Str, m.Get("finish_reason").Str); reason == "max_tokens" || reason == "length" {
-			d.cut(reason)
-		}
-		d.endMessage()
-	case role == "tool" || role == "function":
-		d.emit(Event{Type: Result, ID: m.Get("tool_call_id").Str, Failed: m.Get("is_error").Bool() || saysFailed(plainText(content))})
-	case role == "user":
-		each(content, func(block gjson.Result) {
-			if typeIs(block, "tool_result") {
-				failed := block.Get("is_error").Bool() || !has(block, "is_error") && saysFailed(plainText(block.Get("content")))
-				d.emit(Event{Type: Result, ID: block.Get("tool_use_id").Str, Failed: failed})
-			}
-		})
-		d.userSaid(plainText(content))
-	case role != "":
-	case strings.HasSuffix(m.Get("type").Str, "_call_output"):
-		d.emit(Event{Type: Result, ID: m.Get("call_id").Str, Failed: m.Get("status").Str == "failed" || saysFailed(plainText(m.Get("output")))})
-	case has(m, "type"):
-		d.item(m)
-	default:
-		d.trouble(change.Problemf(change.Malformed, "this message has no role, so it is not known who said it; mend or remove it"))
+func (d *chat) readMessage(message gjson.Result) {
+	switch strings.ToLower(message.Get("role").Str) {
+	case "assistant", "model":
+		d.readAssistant(message)
+	case "tool", "function":
+		failed := message.Get("is_error").Bool() || saysFailed(plainText(message.Get("content")))
+		d.emitResult(ToolResult{CallID: message.Get("tool_call_id").Str, Failed: failed})
+	case "user":
+		d.readUser(message.Get("content"))
+	case "":
+		d.readWithoutRole(message)
 	}
 }
 
-// plainText joins the text of a string or a list of blocks.
-func plainText(content gjson.Result) string {
-	if !content.IsArray() {
-		return jsonscan.Text(content)
+func (d *chat) readAssistant(message gjson.Result) {
+	d.readContent(message.Get("content"))
+	d.readToolCalls(message)
+	reason := cmp.Or(message.Get("stop_reason").Str, message.Get("finish_reason").Str)
+	if reason == "max_tokens" || reason == "length" {
+		d.emitProblem(stoppedEarly(reason))
 	}
-	var text strings.Builder
-	each(content, func(block gjson.Result) { text.WriteString(jsonscan.Text(block.Get("text")) + "\n") })
-	return text.String()
+	d.endMessage()
+}
+
+func (d *chat) readUser(content gjson.Result) {
+	each(content, func(block gjson.Result) {
+		if !typeIs(block, "tool_result") {
+			return
+		}
+		failed := block.Get("is_error").Bool()
+		if !has(block, "is_error") {
+			failed = saysFailed(plainText(block.Get("content")))
+		}
+		d.emitResult(ToolResult{CallID: block.Get("tool_use_id").Str, Failed: failed})
+	})
+	d.readUserText(plainText(content))
+}
+
+// readWithoutRole reads an item of the Responses API, where calls and results have a type and no role.
+func (d *chat) readWithoutRole(item gjson.Result) {
+	switch {
+	case isCallOutput(item.Get("type").Str):
+		failed := item.Get("status").Str == "failed" || saysFailed(plainText(item.Get("output")))
+		d.emitResult(ToolResult{CallID: item.Get("call_id").Str, Failed: failed})
+	case has(item, "type"):
+		d.readItem(item)
+	default:
+		d.emitProblem(change.Problemf(change.Malformed,
+			"this message has no role, so it is not known who said it; mend or remove it"))
+	}
 }

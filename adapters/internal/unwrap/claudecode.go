@@ -15,123 +15,159 @@ import (
 // passed over.
 type claudeCode struct {
 	*Reader
-	locator   jsonscan.Locator
-	latest    claudeLine
-	folder    gjson.Result // the latest that a line gave
-	entered   string       // the latest that was emitted
-	messageID string
-	cutReason string // of the latest message
-	seen      seenSet
+	locator       jsonscan.Locator
+	line          claudeLine   // the line being read, which locator fills
+	folder        gjson.Result // the latest that a line gave
+	emittedFolder string
+	messageID     string
+	cutReason     string // of the latest message
+	emitted       idSet  // texts and calls, which a resumed session may hold twice
 }
 
 const snapshotLine = "file-history-snapshot"
 
-func isClaudeCode(r gjson.Result) bool {
-	return has(r, "type") && has(r, "parentUuid", "sessionId", "session_id", "leafUuid") ||
-		typeIs(r, snapshotLine) || typeIs(r, "user", "assistant") && has(r, "message.content")
-}
-
-func newClaudeCode(e *Reader) decoder {
-	d := &claudeCode{Reader: e}
-	d.locator = jsonscan.Locator{Members: d.latest.members(), MaxDepth: e.Limits.Depth}
+func newClaudeCode(r *Reader) decoder {
+	d := &claudeCode{Reader: r}
+	d.locator = jsonscan.Locator{Members: d.line.members(), MaxDepth: r.Limits.Depth}
 	return d
 }
 
-func (d *claudeCode) record(r gjson.Result) {
-	text := []byte(r.Raw)
-	if kind, err := d.locate(text); err == nil {
-		d.located(kind, text)
-	} else { // it is valid, so --max-depth allows more than the locator does
-		d.trouble(change.Problemf(change.Malformed, "this record is nested too deep to be read; mend or remove the line"))
+func isClaudeCode(record gjson.Result) bool {
+	if has(record, "type") && has(record, "parentUuid", "sessionId", "session_id", "leafUuid") {
+		return true
 	}
+	isMessage := typeIs(record, "user", "assistant") && has(record, "message.content")
+	return isMessage || typeIs(record, snapshotLine)
 }
 
-func (d *claudeCode) line(text []byte) bool {
-	kind, err := d.locate(text)
-	own := err == nil && (holdsMessage(kind) || kind != "" && d.latest.session != nil || kind == snapshotLine)
-	if own {
-		d.located(kind, text)
-	}
-	return own
-}
-
-func holdsMessage(kind string) bool {
-	return kind == "assistant" || kind == "user" || kind == "progress"
-}
-
-func (d *claudeCode) locate(text []byte) (kind string, err error) {
-	d.latest = claudeLine{blocks: d.latest.blocks[:0]}
-	err = d.locator.Locate(text)
-	return string(d.latest.kind.Text()), err
-}
-
-func (d *claudeCode) located(kind string, text []byte) {
-	l := &d.latest
-	if kind == "progress" && !bytes.HasPrefix(l.subagent, []byte("{")) {
+func (d *claudeCode) decode(record gjson.Result) {
+	text := []byte(record.Raw)
+	lineType, err := d.locate(text)
+	if err != nil { // the record is valid, so the depth limit has been raised beyond what the locator can do
+		d.emitProblem(change.Problemf(change.Malformed,
+			"this record is nested too deep to be read; mend or remove the line"))
 		return
 	}
-	if l.folder != nil && string(l.folder) != d.folder.Raw {
-		d.folder = l.folder.Value()
+	d.readLocated(lineType, text)
+}
+
+func (d *claudeCode) decodeLine(text []byte) bool {
+	lineType, err := d.locate(text)
+	if err != nil {
+		return false
 	}
-	// A later folder waits for the assistant's next line, so as not to break a message in two.
-	if folder := folderText(d.folder); folder != "" && folder != d.entered && (d.entered == "" || kind == "assistant") {
-		d.entered = folder
-		d.emit(Event{Type: Folder, Text: folder})
+	inSession := lineType != "" && d.line.session != nil
+	if !inSession && !holdsMessage(lineType) && lineType != snapshotLine {
+		return false
 	}
-	switch kind {
+	d.readLocated(lineType, text)
+	return true
+}
+
+func holdsMessage(lineType string) bool {
+	return lineType == "assistant" || lineType == "user" || lineType == "progress"
+}
+
+// locate validates text, and fills d.line from it.
+func (d *claudeCode) locate(text []byte) (lineType string, err error) {
+	d.line = claudeLine{blocks: d.line.blocks[:0]}
+	err = d.locator.Locate(text)
+	return string(d.line.kind.Text()), err
+}
+
+// readLocated emits the events of the text that locate was last given.
+func (d *claudeCode) readLocated(lineType string, text []byte) {
+	if lineType == "progress" && !bytes.HasPrefix(d.line.subagent, []byte("{")) {
+		return
+	}
+	d.trackFolder(lineType)
+	switch lineType {
 	case "assistant":
-		if l.text != nil || len(l.blocks) > 0 || l.stopReason != nil {
-			d.assistant(l)
-		}
+		d.readAssistant()
 	case "user":
-		d.user(l)
+		d.readResults()
 	case "progress":
-		inner := l.subagent
-		if kind, err := d.locate(inner); err == nil && holdsMessage(kind) {
-			d.located(kind, inner)
+		inner := d.line.subagent
+		if innerType, err := d.locate(inner); err == nil && holdsMessage(innerType) {
+			d.readLocated(innerType, inner)
 		}
 	case "result":
-		if r := gjson.ParseBytes(text); r.Get("is_error").Bool() {
-			d.providerError(cmp.Or(r.Get("result").Str, r.Get("subtype").Str))
+		if result := gjson.ParseBytes(text); result.Get("is_error").Bool() {
+			d.emitProblem(providerError(cmp.Or(result.Get("result").Str, result.Get("subtype").Str)))
 		}
 	}
 }
 
-func (d *claudeCode) assistant(l *claudeLine) {
-	if id := l.messageID.Text(); string(id) != d.messageID || len(id) == 0 {
+// trackFolder emits the first working folder at once. A later one waits for the assistant's
+// next line, so as not to break a message in two.
+func (d *claudeCode) trackFolder(lineType string) {
+	if d.line.folder != nil && string(d.line.folder) != d.folder.Raw {
+		d.folder = d.line.folder.Value()
+	}
+	folder := folderText(d.folder)
+	if folder == "" || folder == d.emittedFolder {
+		return
+	}
+	if d.emittedFolder == "" || lineType == "assistant" {
+		d.emittedFolder = folder
+		d.emitFolder(folder)
+	}
+}
+
+// readAssistant reads a line of the assistant. One message may take several lines, which share its id.
+func (d *claudeCode) readAssistant() {
+	line := &d.line
+	if line.text == nil && len(line.blocks) == 0 && line.stopReason == nil {
+		return
+	}
+	if id := line.messageID.Text(); string(id) != d.messageID || len(id) == 0 {
 		d.endMessage()
 		d.messageID = string(id)
 	}
 	first := len(d.queue)
-	d.content(l.text.Value())
-	for i := range l.blocks {
-		if block := &l.blocks[i]; block.bare != nil {
-			d.block(block.bare.Value())
+	d.readContent(line.text.Value())
+	for i := range line.blocks {
+		if block := &line.blocks[i]; block.bare != nil {
+			d.readBlock(block.bare.Value())
 		} else {
-			d.typedBlock(string(block.kind.Text()), block.member)
+			d.readTypedBlock(string(block.kind.Text()), block.get)
 		}
 	}
-	fresh := d.queue[:first]
-	for _, event := range d.queue[first:] {
-		id, text := event.ID, ""
-		if event.Type == Text {
-			id, text = cmp.Or(d.messageID, string(l.uuid.Text())), event.Text
-		}
-		if !d.seen.again(id, text) {
-			fresh = append(fresh, event)
-		}
-	}
-	d.queue, d.cutReason = fresh, ""
+	d.dropDuplicates(first)
 	// Unlike in a stream, an unknown reason is no cut: a proxy may have passed on another provider's.
-	if reason := string(l.stopReason.Text()); reason == "max_tokens" || reason == "refusal" || reason == "model_context_window_exceeded" {
+	switch reason := string(line.stopReason.Text()); reason {
+	case "max_tokens", "refusal", "model_context_window_exceeded":
 		d.cutReason = reason
+	default:
+		d.cutReason = ""
 	}
 }
 
-func (d *claudeCode) user(l *claudeLine) {
-	for i := range l.blocks {
-		if block := &l.blocks[i]; string(block.kind.Text()) == "tool_result" {
-			d.emit(Event{Type: Result, ID: string(block.callID.Text()), Failed: block.failed.Value().Bool(), Before: l.before})
+// dropDuplicates removes the texts and calls in d.queue[first:] that an earlier line has given.
+func (d *claudeCode) dropDuplicates(first int) {
+	kept := d.queue[:first]
+	for _, event := range d.queue[first:] {
+		var isNew bool
+		if event.Type == Call {
+			isNew = d.emitted.add(event.Call.ID, "")
+		} else {
+			isNew = d.emitted.add(cmp.Or(d.messageID, string(d.line.uuid.Text())), event.Text)
+		}
+		if isNew {
+			kept = append(kept, event)
+		}
+	}
+	d.queue = kept
+}
+
+func (d *claudeCode) readResults() {
+	for i := range d.line.blocks {
+		if block := &d.line.blocks[i]; string(block.kind.Text()) == "tool_result" {
+			d.emitResult(ToolResult{
+				CallID: string(block.callID.Text()),
+				Failed: block.failed.Value().Bool(),
+				Before: d.line.before,
+			})
 		}
 	}
 }
@@ -139,7 +175,7 @@ func (d *claudeCode) user(l *claudeLine) {
 // end refuses a cut only in the last message: Claude Code went on after the others.
 func (d *claudeCode) end() {
 	if d.cutReason != "" {
-		d.cut(d.cutReason)
+		d.emitProblem(stoppedEarly(d.cutReason))
 	}
 	d.endMessage()
 }

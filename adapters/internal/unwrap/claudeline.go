@@ -6,7 +6,7 @@ import (
 	"github.com/inlay/inlay/adapters/internal/jsonscan"
 )
 
-// A claudeLine is the little that counts in a line of Claude Code. Most of a
+// A claudeLine holds the members of a Claude Code line that matter. Most of a
 // transcript is the output of tools, which is only validated.
 type claudeLine struct {
 	kind, folder          jsonscan.Span
@@ -14,8 +14,8 @@ type claudeLine struct {
 	messageID, stopReason jsonscan.Span
 	text                  jsonscan.Span // a content that is no list of blocks
 	blocks                []claudeBlock
-	before                []byte
-	subagent              jsonscan.Span // a line within a line of progress
+	before                []byte        // the edited file's text before the call
+	subagent              jsonscan.Span // a subagent's line, inside a line of type "progress"
 }
 
 type claudeBlock struct {
@@ -25,7 +25,7 @@ type claudeBlock struct {
 	callID, failed  jsonscan.Span // of a result
 }
 
-// members tells a locator where to note a line.
+// members tells a locator where to store the members of a line.
 func (l *claudeLine) members() []jsonscan.Member {
 	var b claudeBlock
 	block := jsonscan.Member{Value: &b.bare, Members: []jsonscan.Member{
@@ -37,7 +37,10 @@ func (l *claudeLine) members() []jsonscan.Member {
 		{Key: "tool_use_id", Value: &b.callID},
 		{Key: "is_error", Value: &b.failed},
 	}}
-	block.Then = func() { l.blocks, b = append(l.blocks, b), claudeBlock{} }
+	block.Done = func() {
+		l.blocks = append(l.blocks, b)
+		b = claudeBlock{}
+	}
 	return []jsonscan.Member{
 		{Key: "type", Value: &l.kind},
 		{Key: "cwd", Value: &l.folder},
@@ -54,8 +57,8 @@ func (l *claudeLine) members() []jsonscan.Member {
 	}
 }
 
-// member returns what [Reader.typedBlock] asks for.
-func (b *claudeBlock) member(key string) gjson.Result {
+// get returns the members that [Reader.readTypedBlock] asks for.
+func (b *claudeBlock) get(key string) gjson.Result {
 	var span jsonscan.Span
 	switch key {
 	case "text":

@@ -1,9 +1,7 @@
 package unwrap
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 )
@@ -12,69 +10,86 @@ import (
 // "completed", so patch_apply_end or the call's output decides.
 type codex struct {
 	*Reader
-	seen seenSet
-	// waiting is the latest call that holds a patch and has had no result.
-	waiting string
-	patches map[string]bool
+	emitted     idSet           // calls, which a resumed session may hold twice
+	openPatches map[string]bool // the ids of the calls that hold a patch and have had no result
+	latestPatch string          // the latest of them, or ""
 }
 
-func isCodex(r gjson.Result) bool {
-	return typeIs(r, "session_meta", "response_item", "event_msg", "turn_context", "compacted") && strings.Contains(r.Raw, `"payload"`)
+func newCodex(r *Reader) decoder { return &codex{Reader: r, openPatches: map[string]bool{}} }
+
+func isCodex(record gjson.Result) bool {
+	return typeIs(record, "session_meta", "response_item", "event_msg", "turn_context", "compacted") &&
+		strings.Contains(record.Raw, `"payload"`)
 }
 
-func (d *codex) record(r gjson.Result) {
-	payload := r.Get("payload")
-	kind, id := payload.Get("type").Str, payload.Get("call_id").Str
-	switch r.Get("type").Str {
+func (d *codex) decode(record gjson.Result) {
+	payload := record.Get("payload")
+	switch record.Get("type").Str {
 	case "session_meta", "turn_context":
-		if folder := folderText(payload.Get("cwd")); folder != "" {
-			d.emit(Event{Type: Folder, Text: folder})
-		}
+		d.emitFolder(folderText(payload.Get("cwd")))
 	case "event_msg":
-		if kind != "patch_apply_end" {
-			return
+		if typeIs(payload, "patch_apply_end") {
+			d.readPatchEnd(payload)
 		}
-		if !d.patches[id] { // a script's inner call has an id of its own
-			id = d.waiting
-		}
-		d.result(id, !payload.Get("success").Bool())
 	case "response_item":
-		switch {
-		case strings.HasSuffix(kind, "_call_output"):
-			d.result(id, d.patches[id] && !patchApplied(plainText(payload.Get("output"))))
-		case kind == "message":
-			d.item(payload)
-			d.endMessage()
-		case !d.seen.again(id, ""):
-			if strings.Contains(payload.Raw, "*** Begin Patch") {
-				if d.patches == nil {
-					d.patches = map[string]bool{}
-				}
-				d.patches[id], d.waiting = true, id
-			}
-			d.item(payload)
-		}
+		d.readResponseItem(payload)
 	}
 }
 
-func (d *codex) result(id string, failed bool) {
-	if delete(d.patches, id); id == d.waiting {
-		d.waiting = ""
+func (d *codex) readPatchEnd(event gjson.Result) {
+	id := event.Get("call_id").Str
+	if !d.openPatches[id] { // a patch that a script applies gets an id of its own
+		id = d.latestPatch
 	}
-	d.emit(Event{Type: Result, ID: id, Failed: failed})
+	d.closeCall(id, !event.Get("success").Bool())
 }
 
-var (
-	patchFailure = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)verification failed|patch rejected|invalid patch|failed to |script failed|script error|aborted|exit(ed with)?[ _]code"?:? *[1-9]`)
-	})
-	patchSuccess = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^\s*(success|done)|script completed|exit(ed with)?[ _]code"?:? *0`)
-	})
-)
+func (d *codex) readResponseItem(item gjson.Result) {
+	id := item.Get("call_id").Str
+	itemType := item.Get("type").Str
+	if isCallOutput(itemType) {
+		failed := d.openPatches[id] && !saysPatchApplied(plainText(item.Get("output")))
+		d.closeCall(id, failed)
+		return
+	}
+	if itemType == "message" {
+		d.readItem(item)
+		d.endMessage()
+		return
+	}
+	if isNew := d.emitted.add(id, ""); !isNew {
+		return
+	}
+	if d.Edits.HoldsPatch(item.Raw) {
+		d.openPatches[id] = true
+		d.latestPatch = id
+	}
+	d.readItem(item)
+}
 
-func patchApplied(output string) bool {
-	return strings.Contains(output, "Success. Updated the following files") || patchSuccess().MatchString(output) && !patchFailure().MatchString(output)
+func (d *codex) closeCall(id string, failed bool) {
+	delete(d.openPatches, id)
+	if id == d.latestPatch {
+		d.latestPatch = ""
+	}
+	d.emitResult(ToolResult{CallID: id, Failed: failed})
 }
 
 func (*codex) end() {}
+
+// exitCode matches what stands before the number in `Exit code: 1`, `exited with code 1` and `"exit_code":1`.
+const exitCode = `exit(ed with)?[ _]code"?:? *`
+
+var (
+	patchSuccess = lazyRegexp(`(?i)^\s*(success|done)|script completed|` + exitCode + `0`)
+	patchFailure = lazyRegexp(`(?i)verification failed|patch rejected|invalid patch|failed to |` +
+		`script failed|script error|aborted|` + exitCode + `[1-9]`)
+)
+
+// saysPatchApplied reports whether the output that Codex recorded for a patch tells of success.
+func saysPatchApplied(output string) bool {
+	if strings.Contains(output, "Success. Updated the following files") {
+		return true
+	}
+	return patchSuccess().MatchString(output) && !patchFailure().MatchString(output)
+}

@@ -6,173 +6,180 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/inlay/inlay/parse/envelope"
-
 	"github.com/tidwall/gjson"
 
 	"github.com/inlay/inlay/adapters/internal/jsonscan"
 	"github.com/inlay/inlay/parse"
-	"github.com/inlay/inlay/parse/change"
+	"github.com/inlay/inlay/parse/envelope"
 )
 
 const (
-	// preamble bounds how far detection looks for the first telling line.
-	preamble  = 256 << 10
-	maxKey    = 64
-	maxStatus = 100
+	maxLookAhead = 256 << 10 // how far detection looks for a line that shows the kind
+	maxKey       = 64        // the longest first key that can mark an object as an edit
+	maxStatus    = 100       // the most of an HTTP status line that a message quotes
 )
 
-// someJSON is an envelope of records whose kind the first of them will tell.
-const someJSON envelope.Kind = "json"
+// undecidedJSON stands for the kind of a JSON input until one of its records has shown it.
+const undecidedJSON envelope.Kind = "json"
 
-func (e *Reader) start() {
-	e.pos = e.w.Pos()
-	if e.Kind == "" {
-		body, status := e.httpHeaders()
-		// A JSON body says more than its status does.
-		if e.Kind = e.detect(body); e.Kind == envelope.Plain && isFailure(status) {
-			e.Kind = someJSON
-			e.providerError("HTTP " + status)
+// start detects the kind, unless it was given, and sets up the source for it.
+func (r *Reader) start() {
+	r.pos = r.w.Pos()
+	if r.Kind == "" {
+		body, status := r.httpHeaders()
+		r.Kind = r.detect(body)
+		// A JSON body explains a failure better than its status does, so only other bodies stop here.
+		if r.Kind == envelope.Plain && isHTTPFailure(status) {
+			r.Kind = undecidedJSON
+			r.emitProblem(providerError("HTTP " + status))
 			return
 		}
 	}
-	switch e.Kind {
-	case envelope.Plain:
-	case envelope.Aider:
-		e.step = (&aiderHistory{Reader: e}).step
-	case envelope.Roles:
-		e.step = (&roleMarks{Reader: e}).step
-	default:
-		body, _ := e.httpHeaders()
-		e.w.Skip(body)
-		s := &records{Reader: e}
-		for e.step = s.step; e.Kind == someJSON && len(e.queue) == 0 && e.step != nil; {
-			if !s.step() {
-				e.step = nil
-			}
-		}
+	if r.Kind == envelope.Plain {
+		return
+	}
+	if row := rowOf(r.Kind); row.newSource != nil {
+		r.source = row.newSource(r)
+		return
+	}
+	body, _ := r.httpHeaders()
+	r.w.Skip(body)
+	r.source = &recordReader{Reader: r}
+	for r.Kind == undecidedJSON && len(r.queue) == 0 && r.source != nil {
+		r.readOn()
 	}
 }
 
-func (e *Reader) detect(body int) envelope.Kind {
-	i := e.pastSpace(body)
-	switch {
-	case e.w.At(i) == '{' || e.w.At(i) == '[':
-		return e.detectJSON(i)
-	case e.startsEvents(i):
-		return someJSON
-	case e.startsAider(i):
-		return envelope.Aider
-	case e.startsRoles(i):
-		return envelope.Roles
+// detect returns the kind of the input whose body starts at the given index.
+func (r *Reader) detect(body int) envelope.Kind {
+	i := r.pastSpace(body)
+	if r.w.At(i) == '{' || r.w.At(i) == '[' {
+		return r.detectJSON(i)
+	}
+	if r.startsEvents(i) {
+		return undecidedJSON
+	}
+	for _, row := range kindTable() {
+		if row.startsAt != nil && row.startsAt(r, i) {
+			return row.kind
+		}
 	}
 	return envelope.Plain
 }
 
-func (e *Reader) pastSpace(i int) int { return e.w.PastSpace(i, preamble) }
+func (r *Reader) pastSpace(i int) int { return r.w.PastSpace(i, maxLookAhead) }
 
-// httpHeaders returns the end of what `curl -i` prints before the body, and its last status.
-func (e *Reader) httpHeaders() (i int, status string) {
-	for e.w.Has(i, "HTTP/") && i < preamble {
-		_, status, _ = strings.Cut(strings.TrimSpace(string(e.w.Head(i, maxStatus))), " ")
-		for line := e.w.Head(i, preamble); i < preamble; line = e.w.Head(i, preamble) {
-			if i += len(line); len(bytes.TrimSpace(line)) == 0 {
+// httpHeaders returns the end of what `curl -i` prints before the body, and the last status in it.
+// There are several sets of headers after a redirect or a "100 Continue".
+func (r *Reader) httpHeaders() (end int, status string) {
+	for r.w.Has(end, "HTTP/") && end < maxLookAhead {
+		statusLine := strings.TrimSpace(string(r.w.Head(end, maxStatus)))
+		_, status, _ = strings.Cut(statusLine, " ")
+		for end < maxLookAhead {
+			line := r.w.Head(end, maxLookAhead)
+			end += len(line)
+			if len(bytes.TrimSpace(line)) == 0 {
 				break
 			}
 		}
 	}
-	return i, status
+	return end, status
 }
 
-func isFailure(status string) bool {
-	code, _, _ := strings.Cut(status, " ")
-	n, _ := strconv.Atoi(code)
-	return n >= 400 && n < 600
+// isHTTPFailure reports whether a status, such as "429 Too Many Requests", is an error.
+func isHTTPFailure(status string) bool {
+	digits, _, _ := strings.Cut(status, " ")
+	code, _ := strconv.Atoi(digits)
+	return code >= 400 && code < 600
 }
 
-// isEventField reports whether a line of a server-sent event that carries no data starts at i.
-func (e *Reader) isEventField(i int) bool {
-	return e.w.At(i) == ':' || e.w.Has(i, "event:") || e.w.Has(i, "id:") || e.w.Has(i, "retry:")
-}
-
-func (e *Reader) startsEvents(i int) bool {
+// startsEvents reports whether a stream of server-sent events starts at index i.
+func (r *Reader) startsEvents(i int) bool {
 	named := false
-	for ; i < preamble && e.isEventField(i); i = e.pastSpace(e.eventLineEnd(i, i+preamble)) {
-		named = named || e.w.At(i) == 'e'
+	for i < maxLookAhead && r.isEventField(i) {
+		named = named || r.w.Has(i, "event:")
+		i = r.pastSpace(r.eventLineEnd(i, i+maxLookAhead))
 	}
-	if !e.w.Has(i, "data:") {
-		return named && e.w.At(i) == parse.EOF
+	if !r.w.Has(i, dataField) {
+		return named && r.atEnd(i) // a stream that was cut before its first data
 	}
-	value := e.pastSpace(i + len("data:"))
-	return e.w.Has(value, "[DONE]") || e.w.At(value) == '{' && !e.ownedAt(value)
+	value := r.pastSpace(i + len(dataField))
+	if r.w.Has(value, endOfStream) {
+		return true
+	}
+	return r.w.At(value) == '{' && !r.isEditAt(value)
 }
 
-// ownedAt reports whether the object at i is an edit, going by its first key.
-func (e *Reader) ownedAt(i int) bool {
-	quote := e.pastSpace(i + 1)
-	if e.OwnsKey == nil || e.w.At(quote) != '"' {
+// isEditAt reports whether the object at index i is an edit, going by its first key.
+func (r *Reader) isEditAt(i int) bool {
+	quote := r.pastSpace(i + 1)
+	if r.w.At(quote) != '"' {
 		return false
 	}
-	for end := quote + 1; end < quote+maxKey && e.w.At(end) != parse.EOF; end++ {
-		if e.w.At(end) == '"' {
-			return e.OwnsKey(e.w.Text(quote+1, end))
+	for end := quote + 1; end < quote+maxKey && !r.atEnd(end); end++ {
+		if r.w.At(end) == '"' {
+			return r.Edits.OwnsKey(r.w.Text(quote+1, end))
 		}
 	}
 	return false
 }
 
-// detectJSON tells a JSON document from prose that starts with a bracket.
-func (e *Reader) detectJSON(start int) envelope.Kind {
-	first := start
-	if e.w.At(start) == '[' {
-		first = e.pastSpace(start + 1)
-	}
-	if e.w.At(first) == '"' {
-		first = start
-	} else if e.w.At(first) != '{' || e.w.At(e.pastSpace(first+1)) != '"' || e.ownedAt(first) {
+// detectJSON tells a JSON document from a reply that happens to start with a bracket.
+func (r *Reader) detectJSON(start int) envelope.Kind {
+	first, ok := r.firstValue(start)
+	if !ok {
 		return envelope.Plain
 	}
-	end, err := e.frame(first)
-	switch {
-	case errors.Is(err, jsonscan.ErrInvalid):
-		// A log may start with a damaged line; what its second line is decides.
-		second := e.pastSpace(start + len(e.w.Line(start)))
-		if e.w.At(second) == '{' && e.kindOfText(string(e.w.Line(second))) != "" {
-			return someJSON
+	end, err := r.valueEnd(first)
+	if errors.Is(err, jsonscan.ErrInvalid) {
+		// A log may start with a damaged line, so its second line decides.
+		second := r.pastSpace(start + len(r.w.Line(start)))
+		if r.w.At(second) == '{' && r.kindOfText(string(r.w.Line(second))) != "" {
+			return undecidedJSON
 		}
 		return envelope.Plain
-	case err != nil:
-		return someJSON
 	}
-	text := e.w.Text(first, end)
-	if kind := e.kindOfText(text); kind != "" && isErrorObject(gjson.Parse(text)) {
-		return someJSON // it is an error, whatever else it looks like
-	} else if kind != "" {
+	if err != nil {
+		return undecidedJSON // reading it will report that it is cut off or too deep
+	}
+	text := r.w.Text(first, end)
+	if kind := r.kindOfText(text); kind != "" {
+		if isErrorObject(gjson.Parse(text)) {
+			return undecidedJSON // it is an error, whatever else it looks like
+		}
 		return kind
 	}
-	// A value of no known kind is a document, unless prose follows it.
-	if next := e.w.At(e.pastSpace(end)); next != parse.EOF && strings.IndexByte(",]{[", byte(next)) < 0 {
-		return envelope.Plain
+	// A value of no known kind is a document, unless prose or an edit follows it.
+	next := r.pastSpace(end)
+	switch r.w.At(next) {
+	case parse.EOF, ',', ']', '[':
+		return undecidedJSON
+	case '{':
+		if !r.isEditAt(next) {
+			return undecidedJSON
+		}
 	}
-	if next := e.pastSpace(end); e.w.At(next) == '{' && e.ownedAt(next) {
-		return envelope.Plain
-	}
-	return someJSON
+	return envelope.Plain
 }
 
-func (e *Reader) kindOfText(text string) envelope.Kind {
-	if jsonscan.Check(text, e.Limits.Depth) != nil {
+// firstValue returns the index of the value to judge a document by: the first member of an array of
+// objects, and otherwise the document itself. It reports false if that cannot be part of an envelope.
+func (r *Reader) firstValue(start int) (int, bool) {
+	first := start
+	if r.w.At(start) == '[' {
+		first = r.pastSpace(start + 1)
+	}
+	if r.w.At(first) == '"' {
+		return start, true // an array of strings
+	}
+	startsWithKey := r.w.At(first) == '{' && r.w.At(r.pastSpace(first+1)) == '"'
+	return first, startsWithKey && !r.isEditAt(first)
+}
+
+// kindOfText is kindOf for a text that may not be valid JSON.
+func (r *Reader) kindOfText(text string) envelope.Kind {
+	if jsonscan.Check(text, r.Limits.Depth) != nil {
 		return ""
 	}
-	return kindOf(gjson.Parse(text))
-}
-
-func unknownKind() *change.Problem {
-	var names []string
-	for _, kind := range envelope.Kinds() {
-		names = append(names, string(kind))
-	}
-	return change.Problemf(change.Malformed,
-		"this JSON is no stream or transcript that inlay knows; name its kind with --input (%s), or take the reply out of it with jq -r",
-		strings.Join(names, ", "))
+	return r.kindOf(gjson.Parse(text))
 }

@@ -13,70 +13,77 @@ type gemini struct {
 	stopped bool   // nothing was said since the last STOP
 }
 
-func isGemini(r gjson.Result) bool { return has(r, "candidates", "promptFeedback", "usageMetadata") }
+func newGemini(r *Reader) decoder { return &gemini{stream: stream{Reader: r}} }
 
-func (d *gemini) record(r gjson.Result) {
-	if id := rare(r, "responseId").Str; id == "" {
-		d.followWithoutID(r)
-	} else if id != d.id {
-		if d.id != "" {
+func isGemini(record gjson.Result) bool {
+	return has(record, "candidates", "promptFeedback", "usageMetadata")
+}
+
+func (d *gemini) decode(record gjson.Result) {
+	d.trackReply(record)
+	d.openFirstReply()
+	if failure := getRare(record, "error"); isSet(failure) {
+		d.failReply(failure)
+	} else if reason := getRare(record, "promptFeedback.blockReason"); reason.Exists() {
+		d.finishReply("the prompt was blocked: " + reason.String())
+	}
+	candidate := firstCandidate(record)
+	each(candidate.Get("content.parts"), d.readPart)
+	reason := getRare(candidate, "finishReason").Str
+	if reason == "STOP" {
+		d.stopped = true
+	} else if reason != "" {
+		d.finishReply(reason)
+	}
+}
+
+// firstCandidate returns the candidate whose index is 0, which need not stand first.
+func firstCandidate(record gjson.Result) gjson.Result {
+	var first gjson.Result
+	each(record.Get("candidates"), func(candidate gjson.Result) {
+		if !first.Exists() && getRare(candidate, "index").Num == 0 {
+			first = candidate
+		}
+	})
+	return first
+}
+
+// trackReply ends the open reply if this record belongs to another. Where records have no id,
+// another model shows that, and so does a count of tokens that starts again.
+func (d *gemini) trackReply(record gjson.Result) {
+	if id := getRare(record, "responseId").Str; id != "" {
+		if d.id != "" && id != d.id {
 			d.end()
 		}
 		d.id = id
+		return
 	}
-	d.open = d.open || d.replies == 0
-	if failure := rare(r, "error"); isSet(failure) {
-		d.fail(failure)
-	} else if reason := rare(r, "promptFeedback.blockReason"); reason.Exists() {
-		d.finish("the prompt was blocked: " + reason.String())
-	}
-	parts, reason := r.Get("candidates.0.content.parts"), rare(r, "candidates.0.finishReason")
-	if rare(r, "candidates.0.index").Num != 0 {
-		var first gjson.Result
-		each(r.Get("candidates"), func(candidate gjson.Result) {
-			if !first.Exists() && candidate.Get("index").Num == 0 {
-				first = candidate
-			}
-		})
-		parts, reason = first.Get("content.parts"), first.Get("finishReason")
-	}
-	each(parts, d.part)
-	if reason.Str == "STOP" {
-		d.stopped = true
-	} else if reason.Str != "" {
-		d.finish(reason.Str)
-	}
-}
-
-// followWithoutID ends a reply where another model speaks, or the count of tokens starts again.
-func (d *gemini) followWithoutID(r gjson.Result) {
-	if count := rare(r, "usageMetadata.candidatesTokenCount"); count.Exists() {
-		d.effects++ // a pattern would pass over the next counts
-		if tokens := count.Int(); tokens > 0 {
-			if tokens < d.tokens {
-				d.end()
-			}
-			d.tokens = tokens
+	if tokens := getRare(record, "usageMetadata.candidatesTokenCount").Int(); tokens > 0 {
+		if tokens < d.tokens {
+			d.end()
 		}
+		d.tokens = tokens
 	}
-	d.followModel(rare(r, "modelVersion").Str, d.end)
+	d.trackModel(getRare(record, "modelVersion").Str, d.end)
 }
 
-func (d *gemini) part(part gjson.Result) {
-	text, call := part.Get("text"), rare(part, "functionCall")
+func (d *gemini) readPart(part gjson.Result) {
+	text := part.Get("text")
+	call := getRare(part, "functionCall")
 	if text.Str != "" || call.Exists() {
-		d.open, d.stopped = true, false
+		d.open = true
+		d.stopped = false
 	}
 	if call.Exists() {
-		d.emit(Event{Type: Call, ID: call.Get("id").Str, Name: call.Get("name").Str, Text: call.Get("args").Raw})
-	} else if !rare(part, "thought").Bool() {
-		d.delta(text)
+		d.emitCall(ToolCall{ID: call.Get("id").Str, Name: call.Get("name").Str, Input: call.Get("args").Raw})
+	} else if !getRare(part, "thought").Bool() {
+		d.addText(text)
 	}
 }
 
 func (d *gemini) end() {
 	if d.stopped && d.open {
-		d.finish("")
+		d.finishReply("")
 	}
 	d.stopped = false
 	d.stream.end()

@@ -1,82 +1,97 @@
 package unwrap
 
 import (
-	"slices"
+	"github.com/tidwall/gjson"
 
 	"github.com/inlay/inlay/parse/envelope"
+)
 
-	"github.com/tidwall/gjson"
+// A kindRow says how one kind of input is recognised and read.
+type kindRow struct {
+	kind    envelope.Kind
+	results Results
+
+	// A JSON kind is recognised by a record, and read by a decoder.
+	matches    func(record gjson.Result) bool
+	newDecoder func(*Reader) decoder
+
+	// A text kind is recognised by what stands at an index of the input, and reads its lines itself.
+	startsAt  func(r *Reader, i int) bool
+	newSource func(*Reader) source
+}
+
+// kindTable has a row for each kind but plain text. Detection takes the first row that fits, so a
+// kind with a loose test, such as chat, stands after those that it could be mistaken for.
+//
+// It is a function because the batch decoder looks up other rows, which a variable would make a cycle.
+func kindTable() []kindRow {
+	return []kindRow{
+		{kind: envelope.IR, newDecoder: newIR}, // recognised by Edits.IsIR
+		{kind: envelope.Batch, matches: isBatch, newDecoder: newBatch},
+		{kind: envelope.Codex, matches: isCodex, newDecoder: newCodex, results: AlwaysRecorded},
+		{kind: envelope.ClaudeCode, matches: isClaudeCode, newDecoder: newClaudeCode, results: AlwaysRecorded},
+		{kind: envelope.ChatGPT, matches: isChatGPT, newDecoder: newChatGPT},
+		{kind: envelope.Responses, matches: isResponses, newDecoder: newResponses},
+		{kind: envelope.Anthropic, matches: isAnthropic, newDecoder: newAnthropic},
+		{kind: envelope.Gemini, matches: isGemini, newDecoder: newGemini},
+		{kind: envelope.Ollama, matches: isOllama, newDecoder: newOllama},
+		{kind: envelope.OpenAI, matches: isOpenAI, newDecoder: newOpenAI},
+		{kind: envelope.Chat, matches: isChat, newDecoder: newChat, results: MaybeRecorded},
+		{kind: envelope.Aider, startsAt: startsAider, newSource: newAiderHistory},
+		{kind: envelope.Roles, startsAt: startsRoles, newSource: newRoleMarks, results: MaybeRecorded},
+	}
+}
+
+// Results says whether a kind of input records what became of its calls and edits.
+type Results int
+
+const (
+	// NotRecorded is for a live reply: nothing in it has been run yet.
+	NotRecorded Results = iota
+	// MaybeRecorded is for a chat log: only its later messages show whether it has results.
+	MaybeRecorded
+	// AlwaysRecorded is for an agent's log: a call that has no result was not run.
+	AlwaysRecorded
 )
 
 // A decoder turns the JSON records of one kind into events.
 type decoder interface {
-	record(gjson.Result)
+	// decode reads one record, which is valid JSON.
+	decode(record gjson.Result)
 	// end is called at the end of the input, and of each top-level array.
 	end()
 }
 
-// A lineDecoder validates a record in the pass that reads it.
+// A lineDecoder is a decoder that can validate a line in the same pass that reads it.
 type lineDecoder interface {
-	// line does nothing, and reports false, unless the line is valid and plainly the decoder's own.
-	line([]byte) bool
+	// decodeLine reads a line that is valid and clearly of the decoder's kind. For any other
+	// line it emits nothing and reports false, and the line then takes the usual way.
+	decodeLine(line []byte) bool
 }
 
-type jsonKind struct {
-	kind    envelope.Kind
-	matches func(first gjson.Result) bool
-	open    func(*Reader) decoder
-}
-
-// jsonKinds are tried in order on the first record.
-func jsonKinds() []jsonKind {
-	return []jsonKind{
-		{envelope.IR, isIR, func(e *Reader) decoder { return ir{e} }},
-		{envelope.Batch, isBatch, func(e *Reader) decoder { return batch{e} }},
-		{envelope.Codex, isCodex, func(e *Reader) decoder { return &codex{Reader: e} }},
-		{envelope.ClaudeCode, isClaudeCode, newClaudeCode},
-		{envelope.ChatGPT, isChatGPT, func(e *Reader) decoder { return chatGPT{e} }},
-		{envelope.Responses, isResponses, func(e *Reader) decoder { return &responses{stream: stream{Reader: e}} }},
-		{envelope.Anthropic, isAnthropic, func(e *Reader) decoder { return &anthropic{stream: stream{Reader: e}} }},
-		{envelope.Gemini, isGemini, func(e *Reader) decoder { return &gemini{stream: stream{Reader: e}} }},
-		{envelope.Ollama, isOllama, func(e *Reader) decoder { return &ollama{stream: stream{Reader: e}} }},
-		{envelope.OpenAI, isOpenAI, func(e *Reader) decoder { return &openAI{stream: stream{Reader: e}} }},
-		{envelope.Chat, isChat, func(e *Reader) decoder { return &chat{Reader: e} }},
+// rowOf returns the row of a kind, or an empty row if the table has none.
+func rowOf(kind envelope.Kind) kindRow {
+	for _, row := range kindTable() {
+		if row.kind == kind {
+			return row
+		}
 	}
+	return kindRow{}
 }
 
-func kindOf(record gjson.Result) envelope.Kind {
-	for _, k := range jsonKinds() {
-		if k.matches(record) {
-			return k.kind
+// kindOf returns the kind of a record, or "" if it is of no known kind.
+func (r *Reader) kindOf(record gjson.Result) envelope.Kind {
+	for _, row := range kindTable() {
+		if r.isOfKind(record, &row) {
+			return row.kind
 		}
 	}
 	return ""
 }
 
-func jsonKindOf(kind envelope.Kind) jsonKind {
-	kinds := jsonKinds()
-	return kinds[slices.IndexFunc(kinds, func(k jsonKind) bool { return k.kind == kind })]
-}
-
-// foreign returns the kind of a record that has no place among those of own, or "".
-// One of no known kind has: providers add events.
-func (e *Reader) foreign(own jsonKind, record gjson.Result) envelope.Kind {
-	if own.matches(record) || typeIs(record, "ping", "error") || own.kind != envelope.Batch && isSet(rare(record, "error")) {
-		return ""
+func (r *Reader) isOfKind(record gjson.Result, row *kindRow) bool {
+	if row.kind == envelope.IR {
+		return r.Edits.IsIR(record)
 	}
-	kind := kindOf(record)
-	if kind == "" && e.OwnsKey != nil && e.OwnsKey(firstKey(record)) {
-		return envelope.Plain
-	}
-	return kind
+	return row.matches != nil && row.matches(record)
 }
-
-type ir struct{ *Reader }
-
-func isIR(r gjson.Result) bool {
-	return typeIs(r, "change") && has(r, "op") || typeIs(r, "proposal", "note", "problem", "meta", "end") && has(r, "source", "turn")
-}
-
-func (d ir) record(r gjson.Result) { d.emit(Event{Type: Record, Text: r.Raw}) }
-
-func (ir) end() {}

@@ -1,25 +1,40 @@
 package unwrap
 
-import "github.com/inlay/inlay/parse"
+import (
+	"strings"
+
+	"github.com/inlay/inlay/parse/change"
+)
 
 // A longer line of a text transcript is handed on in pieces.
 const maxPiece = 64 << 10
 
-// nextPiece returns the next line or piece of one, and whether it starts a line.
-// It is empty at the end of the input, which it reports if that was an error.
-func (e *Reader) nextPiece() (piece string, startsLine bool) {
-	e.pos = e.w.Pos()
-	piece = string(e.w.Head(0, min(maxPiece, e.Limits.Block)))
-	if e.w.Skip(len(piece)); piece == "" && e.w.Err() != nil {
-		e.trouble(ReadFailed(e.w.Err()))
+// nextPiece returns the next line or piece of one, and whether it starts a line. The piece is
+// empty at the end of the input. If a read error ended the input, that is emitted as a problem.
+func (r *Reader) nextPiece() (piece string, startsLine bool) {
+	r.pos = r.w.Pos()
+	piece = string(r.w.Head(0, min(maxPiece, r.Limits.Block)))
+	r.w.Skip(len(piece))
+	if piece == "" && r.w.Err() != nil {
+		r.emitProblem(ReadFailed(r.w.Err()))
 	}
-	return piece, e.pos.Column == 1
+	return piece, r.pos.Column == 1
 }
 
-func (e *Reader) verbatim(text string) {
-	if text != "" {
-		e.emit(Event{Type: Text, Text: text, Verbatim: true})
+// skipRestOfLine passes the pieces that follow the given one on its line.
+func (r *Reader) skipRestOfLine(piece string) {
+	for piece != "" && !strings.HasSuffix(piece, "\n") {
+		piece, _ = r.nextPiece()
 	}
 }
 
-func (e *Reader) atEnd(i int) bool { return e.w.At(i) == parse.EOF }
+// posAfter returns the place after text, which starts at pos.
+func posAfter(pos change.Pos, text string) change.Pos {
+	pos.Offset += int64(len(text))
+	pos.Column += len(text)
+	if lastNewline := strings.LastIndexByte(text, '\n'); lastNewline >= 0 {
+		pos.Line += strings.Count(text, "\n")
+		pos.Column = len(text) - lastNewline
+	}
+	return pos
+}

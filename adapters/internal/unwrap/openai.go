@@ -7,125 +7,164 @@ import (
 )
 
 // openAI reads chat completions, from OpenAI and the servers that imitate it.
+//
+// Most of its state serves to notice that a reply was dropped and another has begun. A new id
+// with a role shows that, but some servers give every chunk a new id, or a role, or no id at all.
 type openAI struct {
 	stream
-	id string // of the open reply
-	// Some servers give every chunk a new id and a role. Only where an id is kept
-	// do the two show that another reply has begun.
-	idKept, begunAgain bool
-	// roleless says that the latest text came without a role, so the server gives that once a reply.
-	roleless bool
+	id            string // of the latest chunk that had one
+	keepsID       bool   // two chunks in a row had the same id, so a new id means something
+	newIDWithRole bool   // a chunk of the open reply had both a new id and a role
+	roleComesOnce bool   // text has come without a role, so a role means that a reply begins
 }
 
-func isOpenAI(r gjson.Result) bool { return r.Get("choices").IsArray() || isSet(r.Get("error")) }
+// A choice is one of the alternative replies in a chunk.
+type choice struct {
+	index        float64
+	message      gjson.Result // the delta, or the whole message
+	isWhole      bool         // it is an unstreamed message
+	text         gjson.Result // of the older completions API
+	finishReason string
+}
 
-func (d *openAI) record(r gjson.Result) {
-	if failure := rare(r, "error"); isSet(failure) {
-		d.fail(failure)
+func newOpenAI(r *Reader) decoder { return &openAI{stream: stream{Reader: r}} }
+
+func isOpenAI(record gjson.Result) bool {
+	return record.Get("choices").IsArray() || isSet(record.Get("error"))
+}
+
+func (d *openAI) decode(record gjson.Result) {
+	if failure := getRare(record, "error"); isSet(failure) {
+		d.failReply(failure)
 		return
 	}
-	each(r.Get("choices"), func(choice gjson.Result) {
-		var index, body, text, reason gjson.Result
-		whole := false
-		choice.ForEach(func(key, value gjson.Result) bool {
-			switch key.Str {
-			case "index":
-				index = value
-			case "delta", "message":
-				body, whole = value, key.Str == "message" && value.IsObject()
-			case "text":
-				text = value
-			case "finish_reason":
-				reason = value
-			}
-			return true
-		})
-		if index.Num != 0 {
-			return
-		}
-		id, hasRole := r.Get("id").Str, rare(body, "role").Str != ""
-		if id == "" || id != d.id {
-			// Some servers give the role again with a call, or with the last chunk.
-			announces := hasRole && reason.Str == "" && !rare(body, "tool_calls").IsArray()
-			d.followWithoutID(r.Get("model").Str, announces || whole)
-		}
-		d.follow(id, hasRole)
-		d.open = d.open || text.Str != ""
-		d.delta(text)
-		body.ForEach(d.member)
-		d.roleless = !hasRole && (d.roleless || d.latest.value.Str != "")
-		if reason.Str != "" {
-			d.finish(ifCut(reason.Str, "stop", "tool_calls", "function_call", "eos", "eos_token", "end_turn", "stop_sequence"))
-		} else if d.open && whole {
-			d.finish("") // an unstreamed body is whole by itself
+	each(record.Get("choices"), func(value gjson.Result) {
+		if c := parseChoice(value); c.index == 0 {
+			d.trackReply(record, &c)
+			d.readChoice(&c)
 		}
 	})
 }
 
-// followWithoutID ends an open reply that was dropped, where no id says that the chunk is part of it.
-func (d *openAI) followWithoutID(model string, startsReply bool) {
-	if startsReply && d.roleless {
-		d.end()
-	}
-	d.followModel(model, d.end)
+func parseChoice(object gjson.Result) (c choice) {
+	object.ForEach(func(key, value gjson.Result) bool {
+		switch key.Str {
+		case "index":
+			c.index = value.Num
+		case "delta", "message":
+			c.message = value
+			c.isWhole = key.Str == "message" && value.IsObject()
+		case "text":
+			c.text = value
+		case "finish_reason":
+			c.finishReason = value.Str
+		}
+		return true
+	})
+	return c
 }
 
-// follow ends an open reply that this chunk shows to have been dropped.
-func (d *openAI) follow(id string, hasRole bool) {
+func (c *choice) hasRole() bool { return getRare(c.message, "role").Str != "" }
+
+// trackReply ends the open reply if this chunk shows that it was dropped.
+func (d *openAI) trackReply(record gjson.Result, c *choice) {
+	id := record.Get("id").Str
+	if id == "" || id != d.id {
+		// Some servers give the role again with a call, or with the last chunk.
+		announcesReply := c.hasRole() && c.finishReason == "" && !getRare(c.message, "tool_calls").IsArray()
+		if d.roleComesOnce && (announcesReply || c.isWhole) {
+			d.end()
+		}
+		d.trackModel(record.Get("model").Str, d.end)
+	}
 	switch {
-	case id == "" || d.open && id == d.id && d.idKept:
+	case id == "":
 		return
 	case !d.open || d.id == "":
-		d.idKept, d.begunAgain = false, false
+		d.forgetIDs()
 	case id == d.id:
-		d.idKept = true
-	default:
-		d.begunAgain = d.begunAgain || hasRole
+		d.keepsID = true
+	case c.hasRole():
+		d.newIDWithRole = true
 	}
-	d.id, d.effects = id, d.effects+1
-	if d.idKept && d.begunAgain {
-		d.idKept, d.begunAgain = false, false
+	d.id = id
+	if d.keepsID && d.newIDWithRole {
+		d.forgetIDs()
 		d.end()
 	}
 }
 
-func (d *openAI) member(key, value gjson.Result) bool {
-	// Some servers send an empty delta after the final one.
-	d.open = d.open || key.Str == "role" && d.replies == 0 || key.Str != "role" && isSet(value) && value.Raw != `""`
+func (d *openAI) forgetIDs() {
+	d.keepsID = false
+	d.newIDWithRole = false
+}
+
+func (d *openAI) readChoice(c *choice) {
+	if c.text.Str != "" {
+		d.open = true
+		d.roleComesOnce = true
+		d.addText(c.text)
+	}
+	c.message.ForEach(d.readMember)
+	if c.hasRole() {
+		d.roleComesOnce = false
+	}
+	if c.finishReason != "" {
+		d.finishReply(cutReason(c.finishReason,
+			"stop", "tool_calls", "function_call", "eos", "eos_token", "end_turn", "stop_sequence"))
+	} else if d.open && c.isWhole {
+		d.finishReply("") // an unstreamed message is complete without a reason
+	}
+}
+
+// readMember reads one member of a delta or message. It returns true, for gjson to go on.
+func (d *openAI) readMember(key, value gjson.Result) bool {
+	// Some servers send an empty delta after the final one, which must not open another reply.
+	if key.Str == "role" {
+		d.openFirstReply()
+	} else if isSet(value) && value.Raw != `""` {
+		d.open = true
+	}
 	switch key.Str {
 	case "content":
-		d.delta(value)
-		each(value, d.block)
+		if value.Str != "" {
+			d.roleComesOnce = true
+		}
+		d.addText(value)
+		each(value, d.readBlock)
 	case "tool_calls":
-		each(value, func(call gjson.Result) { d.toolCall(call.Get("index").Int(), call.Get("id").Str, functionOf(call)) })
+		each(value, func(call gjson.Result) {
+			d.readCallDelta(call.Get("index").Int(), call.Get("id").Str, functionOf(call))
+		})
 	case "function_call":
-		d.toolCall(0, "", value)
+		d.readCallDelta(0, "", value)
 	}
 	return true
 }
 
-func (d *openAI) toolCall(index int64, id string, function gjson.Result) {
-	call, name, arguments := d.call(index), function.Get("name").Str, argumentsOf(function)
-	switch {
-	case call == nil && strings.HasPrefix(arguments.String(), "{"), name != "" && (call == nil || call.whole || id != "" && id != call.id):
+func (d *openAI) readCallDelta(index int64, id string, function gjson.Result) {
+	name := function.Get("name").Str
+	arguments := argumentsOf(function)
+	call := d.findCall(index)
+	var startsCall bool
+	if call == nil {
+		startsCall = name != "" || strings.HasPrefix(arguments.String(), "{")
+	} else { // some servers give every call the index 0
+		hasOtherID := id != "" && id != call.id
+		startsCall = name != "" && (call.complete || hasOtherID)
+	}
+	if startsCall {
 		d.endCall(index)
 		call = d.startCall(index, id, name)
-	case call != nil && call.name == "":
+	}
+	if call == nil {
+		return
+	}
+	if call.name == "" {
 		call.name = name
 	}
-	d.fragment(call, arguments)
-}
-
-func functionOf(call gjson.Result) gjson.Result {
-	if custom := call.Get("custom"); custom.IsObject() {
-		return custom
+	if arguments.Str != "" {
+		d.roleComesOnce = true
 	}
-	return call.Get("function")
-}
-
-func argumentsOf(function gjson.Result) gjson.Result {
-	if arguments := function.Get("arguments"); arguments.Exists() {
-		return arguments
-	}
-	return function.Get("input")
+	d.addInput(call, arguments)
 }

@@ -1,178 +1,188 @@
 package unwrap
 
 import (
-	"bytes"
 	"errors"
 	"io"
-	"math"
-
-	"github.com/inlay/inlay/parse/envelope"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/inlay/inlay/adapters/internal/jsonscan"
 	"github.com/inlay/inlay/parse"
 	"github.com/inlay/inlay/parse/change"
+	"github.com/inlay/inlay/parse/envelope"
 )
 
 // A log may open with this many records that say nothing of its kind.
-const maxUnknown = 64
+const maxUnknownRecords = 64
 
-// records cuts the input into JSON records, however they are framed: as
-// server-sent events, one a line, one after the other, or in an array. An event
-// counts as soon as its data is whole, since recorded streams often lack the
-// last empty line.
-type records struct {
+// A recordReader cuts the input into JSON records and hands them to their kind's decoder. The
+// records may be server-sent events, one a line, one after the other, or the members of an array.
+type recordReader struct {
 	*Reader
-	own     jsonKind
-	decoder decoder
-	other   envelope.Kind // of the latest foreign record
-	inArray bool
-	byLine  bool // the last record filled one line, so the next probably does
-	broken  bool // the last thing read was no record
-	failed  bool // the event being read is named "error"
+	row     kindRow
+	decoder decoder // nil until the kind is known
 
-	pattern  pattern
-	repeated bool // the record being read fits the pattern
-	unlike   int  // records of one piece since one did
+	inArray      bool
+	onePerLine   bool // the last record filled one line, so the next probably does
+	afterBadLine bool // the last thing read was no record
+	inErrorEvent bool // the server-sent event being read is named "error"
 
-	unknown    int
-	unknownPos change.Pos
+	unknownRecords int           // how many came before the kind was known
+	firstUnknown   change.Pos    // where the first of them starts
+	lastForeign    envelope.Kind // of the latest record that was of another kind than the input
 }
 
-func (s *records) step() bool {
-	w := s.w
-	for b := w.At(0); parse.IsSpace(b) || b == ','; b = w.At(0) {
-		w.Skip(1)
+func (s *recordReader) step() bool {
+	for b := s.w.At(0); parse.IsSpace(b) || b == ','; b = s.w.At(0) {
+		s.w.Skip(1)
 	}
-	if w.At(0) == parse.EOF {
-		return s.finish()
+	if s.atEnd(0) {
+		s.finish()
+		return false
 	}
-	s.pos, s.repeated = w.Pos(), false
-	var text string
-	var err error
-	switch b := w.At(0); {
-	case b == '{':
-		text, err = s.object()
-	case b == '[' && !s.inArray:
-		s.inArray, s.byLine = true, false
-		w.Skip(1)
-	case b == ']' && s.inArray:
-		if w.Skip(1); s.decoder != nil {
-			s.decoder.end()
-		}
-		s.inArray = false
-		s.pattern.forget()
-	case w.Has(0, "data:"):
-		text, err = s.data()
-	case s.isEventField(0):
-		end := s.eventLineEnd(0, math.MaxInt)
-		if name, ok := bytes.CutPrefix(w.Buffered()[:end], []byte("event:")); ok {
-			s.failed = string(bytes.TrimSpace(name)) == "error"
-		}
-		w.Skip(end)
-	default:
-		err = s.skipLine(jsonscan.ErrInvalid)
-	}
+	s.pos = s.w.Pos()
+	text, err := s.readNext()
 	switch {
-	case w.Overflowed():
-		s.trouble(s.Limits.BlockTooLarge())
-		return false
-	case errors.Is(err, jsonscan.ErrTooDeep):
-		s.trouble(s.Limits.TooDeep())
-		return false
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		s.trouble(change.Problemf(change.Truncated, "the input ends in the middle of this JSON record; ask again, or wait until the file is written"))
+	case s.w.Overflowed():
+		s.emitProblem(s.Limits.BlockTooLarge())
 		return false
 	case err != nil:
-		return s.unreadable()
-	case s.repeated:
-		s.broken = false
-		s.pattern.take()
+		return s.reportUnreadable(err)
 	case text != "":
-		return s.record(gjson.Result{Type: gjson.JSON, Raw: text})
+		return s.dispatch(gjson.Result{Type: gjson.JSON, Raw: text})
 	}
 	return true
 }
 
-func (s *records) unreadable() bool {
-	if s.Kind == someJSON && s.inArray {
-		s.trouble(unknownKind())
+// readNext passes what stands at the origin. It returns a valid record, or "" if there is none to decode.
+func (s *recordReader) readNext() (string, error) {
+	switch b := s.w.At(0); {
+	case b == '{':
+		return s.readObject()
+	case b == '[' && !s.inArray:
+		s.w.Skip(1)
+		s.inArray = true
+		s.onePerLine = false
+	case b == ']' && s.inArray:
+		s.w.Skip(1)
+		s.inArray = false
+		if s.decoder != nil {
+			s.decoder.end()
+		}
+	case s.w.Has(0, dataField):
+		return s.readEventData()
+	case s.isEventField(0):
+		s.readEventField()
+	default:
+		return "", s.skipBadLine(jsonscan.ErrInvalid)
+	}
+	return "", nil
+}
+
+// reportUnreadable emits the problem of something that is no record, and reports whether to read on.
+func (s *recordReader) reportUnreadable(err error) bool {
+	switch {
+	case errors.Is(err, jsonscan.ErrTooDeep):
+		s.emitProblem(s.Limits.TooDeep())
+		return false
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		s.emitProblem(change.Problemf(change.Truncated,
+			"the input ends in the middle of this JSON record; ask again, or wait until the file is written"))
+		return false
+	case s.Kind == undecidedJSON && s.inArray:
+		s.emitProblem(unknownKind())
 		return false
 	}
-	if !s.broken {
-		s.trouble(change.Problemf(change.Malformed, "this is not a valid JSON record, so an edit may be lost here; mend or remove the line"))
+	if !s.afterBadLine { // several bad lines in a row are one problem
+		s.emitProblem(change.Problemf(change.Malformed,
+			"this is not a valid JSON record, so an edit may be lost here; mend or remove the line"))
 	}
-	s.broken = true
+	s.afterBadLine = true
 	return true
 }
 
-func isErrorObject(r gjson.Result) bool { return r.Get("object").Str == "error" }
-
-func (s *records) record(r gjson.Result) bool {
-	// Some servers mark an error only from outside; every decoder knows this form.
-	if (s.failed || s.decoder == nil && isErrorObject(r)) && !has(r, "error") && !typeIs(r, "error") {
-		r.Raw = `{"type":"error","error":` + r.Raw + `}`
+// dispatch hands a record to the decoder, and reports whether to read on.
+func (s *recordReader) dispatch(record gjson.Result) bool {
+	// Some servers mark an error only by the event's name, or by "object". Every decoder knows this form.
+	isError := s.inErrorEvent || s.decoder == nil && isErrorObject(record)
+	if isError && !has(record, "error") && !typeIs(record, "error") {
+		record.Raw = `{"type":"error","error":` + record.Raw + `}`
 	}
-	s.broken, s.failed = false, false
-	if s.Kind == someJSON {
-		kind := kindOf(r)
+	s.afterBadLine = false
+	s.inErrorEvent = false
+	if s.Kind == undecidedJSON {
+		kind := s.kindOf(record)
 		if kind == "" {
-			if s.unknown++; s.unknown == 1 {
-				s.unknownPos = s.pos
-			}
-			return s.unknown < maxUnknown || s.finish()
+			return s.skipUnknown()
 		}
-		if s.Kind = kind; kind == envelope.IR && s.unknown > 0 {
-			s.emit(Event{Type: Trouble, Pos: s.unknownPos, Problem: change.Problemf(change.Malformed, "this line is not IR, though those after it are; see `inlay help parse`")})
-		}
+		s.decideKind(kind)
 	}
 	if s.decoder == nil {
-		s.own = jsonKindOf(s.Kind)
-		s.decoder = s.own.open(s.Reader)
+		s.row = rowOf(s.Kind)
+		s.decoder = s.row.newDecoder(s.Reader)
 	}
-	if other := s.foreign(s.own, r); other != "" {
-		if other != s.other {
-			s.other = other
-			s.trouble(change.Problemf(change.Malformed,
-				"this record is of the kind %s, but the input is read as %s; give each kind as an input of its own, and check any --input", other, s.Kind))
-		}
-		return true
-	}
-	s.pattern.forget()
-	s.effects, s.latest = 0, piece{}
-	s.decoder.record(r)
-	// Where records are never alike, learning is tried ever more rarely.
-	if s.effects == 1 && s.latest.value.Str != "" && len(r.Raw) <= maxPattern {
-		if s.unlike++; s.unlike&(s.unlike-1) == 0 {
-			s.pattern.learn(r, s.latest)
-		}
+	foreign := s.foreignKind(record)
+	if foreign == "" {
+		s.decoder.decode(record)
+	} else if foreign != s.lastForeign {
+		s.lastForeign = foreign
+		s.emitProblem(mixedKinds(foreign, s.Kind))
 	}
 	return true
 }
 
-// check validates a record, at little cost if it repeats the one before.
-func (s *records) check(text string) error {
-	if s.repeated = !s.failed && s.pattern.fits(text); s.repeated {
-		s.unlike = 0
-		return nil
+func isErrorObject(record gjson.Result) bool { return record.Get("object").Str == "error" }
+
+// skipUnknown counts a record that does not show the kind, and reports whether to read on.
+func (s *recordReader) skipUnknown() bool {
+	if s.unknownRecords == 0 {
+		s.firstUnknown = s.pos
 	}
-	return jsonscan.Check(text, s.Limits.Depth)
+	s.unknownRecords++
+	if s.unknownRecords < maxUnknownRecords {
+		return true
+	}
+	s.finish()
+	return false
 }
 
-func (s *records) finish() bool {
+func (s *recordReader) decideKind(kind envelope.Kind) {
+	s.Kind = kind
+	// A log may hold records that mean nothing to inlay, but every line of the IR counts.
+	if kind == envelope.IR && s.unknownRecords > 0 {
+		problem := change.Problemf(change.Malformed, "this line is not IR, though those after it are; see `inlay help parse`")
+		s.emit(Event{Type: Problem, Pos: s.firstUnknown, Problem: problem})
+	}
+}
+
+// foreignKind returns the kind of a record that does not belong in this input, or "" if it does.
+// A record of no known kind belongs, because providers keep adding events.
+func (s *recordReader) foreignKind(record gjson.Result) envelope.Kind {
+	if s.isOfKind(record, &s.row) || typeIs(record, "ping", "error") {
+		return ""
+	}
+	if s.Kind != envelope.Batch && isSet(getRare(record, "error")) {
+		return ""
+	}
+	kind := s.kindOf(record)
+	if kind == "" && s.Edits.OwnsKey(firstKey(record)) {
+		return envelope.Plain
+	}
+	return kind
+}
+
+// finish emits what the end of the input shows.
+func (s *recordReader) finish() {
 	switch {
 	case s.w.Err() != nil:
-		s.trouble(ReadFailed(s.w.Err()))
-	case s.Kind == someJSON && s.unknown > 0:
-		s.pos = s.unknownPos
-		s.trouble(unknownKind())
+		s.emitProblem(ReadFailed(s.w.Err()))
+	case s.Kind == undecidedJSON && s.unknownRecords > 0:
+		s.emit(Event{Type: Problem, Pos: s.firstUnknown, Problem: unknownKind()})
 	case s.inArray:
-		s.trouble(change.Problemf(change.Truncated, "the input ends before its JSON array does; get a whole copy of it"))
+		s.emitProblem(change.Problemf(change.Truncated, "the input ends before its JSON array does; get a whole copy of it"))
 	case s.decoder != nil:
 		s.decoder.end()
-	case s.Kind == someJSON && !s.broken:
-		s.dropped()
+	case s.Kind == undecidedJSON && !s.afterBadLine:
+		s.emitProblem(connectionDropped())
 	}
-	return false
 }

@@ -6,9 +6,13 @@ import "strings"
 // as in Cline's export, or with "User:" and "Assistant:".
 type roleMarks struct {
 	*Reader
-	bold, assistant, begun bool
-	user                   strings.Builder
+	styleKnown  bool // the first line has shown whether the marks are bold
+	bold        bool
+	inAssistant bool
+	userText    strings.Builder // of the user's message being read
 }
+
+func newRoleMarks(r *Reader) source { return &roleMarks{Reader: r} }
 
 func roleMark(role string, bold bool) string {
 	if bold {
@@ -17,49 +21,66 @@ func roleMark(role string, bold bool) string {
 	return role + ":"
 }
 
-// startsRoles looks for a reply mark: without one, the input is raw text.
-func (e *Reader) startsRoles(i int) bool {
-	bold := e.w.At(i) == '*'
-	if !e.w.Has(i, roleMark("User", bold)) && !e.w.Has(i, roleMark("System", bold)) {
+// startsRoles looks for the user's or the system's mark, and then for the assistant's.
+// Without that one, the input is plain text.
+func startsRoles(r *Reader, i int) bool {
+	bold := r.w.At(i) == '*'
+	if !r.w.Has(i, roleMark("User", bold)) && !r.w.Has(i, roleMark("System", bold)) {
 		return false
 	}
-	for reply := roleMark("Assistant", bold); !e.atEnd(i); i += len(e.w.Line(i)) {
-		if e.w.Has(i, reply) {
+	assistant := roleMark("Assistant", bold)
+	for !r.atEnd(i) {
+		if r.w.Has(i, assistant) {
 			return true
 		}
+		i += len(r.w.Line(i))
 	}
 	return false
 }
 
-func (r *roleMarks) step() bool {
-	line, startsLine := r.nextPiece()
-	if !r.begun && strings.TrimSpace(line) != "" {
-		r.begun, r.bold = true, strings.HasPrefix(strings.TrimSpace(line), "**")
+func (m *roleMarks) step() bool {
+	line, startsLine := m.nextPiece()
+	if line == "" {
+		m.finishMessage()
+		return false
 	}
-	other := "Assistant"
-	if r.assistant {
-		other = "User"
+	if text := strings.TrimSpace(line); !m.styleKnown && text != "" {
+		m.styleKnown = true
+		m.bold = strings.HasPrefix(text, "**")
 	}
-	mark := roleMark(other, r.bold)
-	if system := roleMark("System", r.bold); r.assistant && strings.HasPrefix(line, system) {
-		mark = system
+	if mark := m.otherSidesMark(line); startsLine && mark != "" {
+		m.finishMessage()
+		m.inAssistant = !m.inAssistant
+		m.pos = posAfter(m.pos, mark)
+		line = line[len(mark):]
 	}
-	if line == "" || startsLine && strings.HasPrefix(line, mark) {
-		if r.assistant {
-			r.endMessage()
-		} else {
-			r.userSaid(r.user.String())
-			r.user.Reset()
-		}
-		if line == "" {
-			return false
-		}
-		r.assistant, r.pos, line = !r.assistant, advance(r.pos, mark), line[len(mark):]
-	}
-	if r.assistant {
-		r.verbatim(line)
-	} else if r.user.Len() < r.Limits.Block {
-		r.user.WriteString(line)
+	if m.inAssistant {
+		m.emitVerbatim(line)
+	} else if m.userText.Len() < m.Limits.Block {
+		m.userText.WriteString(line)
 	}
 	return true
+}
+
+// otherSidesMark returns the mark that starts line if it ends the current message, or "".
+func (m *roleMarks) otherSidesMark(line string) string {
+	roles := []string{"Assistant"}
+	if m.inAssistant {
+		roles = []string{"User", "System"}
+	}
+	for _, role := range roles {
+		if mark := roleMark(role, m.bold); strings.HasPrefix(line, mark) {
+			return mark
+		}
+	}
+	return ""
+}
+
+func (m *roleMarks) finishMessage() {
+	if m.inAssistant {
+		m.endMessage()
+		return
+	}
+	m.readUserText(m.userText.String())
+	m.userText.Reset()
 }

@@ -15,127 +15,137 @@ import (
 // its final event, text in deltas, and tool calls in fragments.
 type stream struct {
 	*Reader
-	open    bool
-	model   string // that writes the open reply, if it has been named
-	replies int    // that have ended
-	deltas  jsonscan.Joiner
-	calls   []*partialCall // not yet emitted, oldest first
+	open         bool   // a reply has begun, and its final event has not come
+	model        string // that writes the open reply, if it has been named
+	endedReplies int
+	deltas       jsonscan.Joiner
+	calls        []*partialCall // not yet emitted, oldest first
 }
 
+// A partialCall is a tool call whose input is still arriving.
 type partialCall struct {
-	index    int64
+	index    int64 // the provider's number for the call, by which its fragments name it
 	id, name string
 	pos      change.Pos
 	input    []byte
 	deltas   jsonscan.Joiner
 	framer   jsonscan.Framer
-	whole    bool
+	complete bool
 }
 
-func (s *stream) delta(value gjson.Result) {
-	if value.Str == "" {
-		return
+// maxOpenCalls bounds the calls whose fragments may be interleaved.
+const maxOpenCalls = 128
+
+// addText emits a delta of the reply's text.
+func (s *stream) addText(delta gjson.Result) {
+	if delta.Str != "" {
+		s.emitText(s.deltas.Text(delta))
 	}
-	effects := s.effects // one more, whether the text is emitted or held as half of a pair
-	s.text(s.deltas.Text(value))
-	s.effects, s.latest = effects+1, piece{s, nil, value}
 }
 
-func (s *stream) call(index int64) *partialCall {
-	for _, c := range slices.Backward(s.calls) {
-		if c.index == index {
-			return c
+// openFirstReply is for a record that says nothing, such as a ping. It may start the first reply,
+// but after a reply has ended it is only a straggler.
+func (s *stream) openFirstReply() {
+	if s.endedReplies == 0 {
+		s.open = true
+	}
+}
+
+// findCall returns the latest call with this index that has not been emitted, or nil.
+func (s *stream) findCall(index int64) *partialCall {
+	for _, call := range slices.Backward(s.calls) {
+		if call.index == index {
+			return call
 		}
 	}
 	return nil
 }
 
-// maxOpenCalls bounds the calls that may be interleaved.
-const maxOpenCalls = 128
-
 func (s *stream) startCall(index int64, id, name string) *partialCall {
 	if len(s.calls) == maxOpenCalls {
-		s.calls[0].whole = true
-		s.flushWhole()
+		s.calls[0].complete = true
+		s.emitCompleteCalls()
 	}
-	c := &partialCall{index: index, id: id, name: name, pos: s.pos, framer: jsonscan.Framer{MaxDepth: s.Limits.Depth}}
-	s.calls = append(s.calls, c)
-	s.effects++
-	return c
+	call := &partialCall{index: index, id: id, name: name, pos: s.pos}
+	call.framer.MaxDepth = s.Limits.Depth
+	s.calls = append(s.calls, call)
+	return call
 }
 
-// fragment adds to a call's input. The call is emitted once its JSON closes.
-func (s *stream) fragment(c *partialCall, value gjson.Result) {
-	if c == nil {
+// addInput adds a fragment to the input of a call, which may be nil. The call is emitted once its JSON closes.
+func (s *stream) addInput(call *partialCall, fragment gjson.Result) {
+	if call == nil {
 		return
 	}
-	s.effects, s.latest = s.effects+1, piece{s, c, value}
-	text := c.deltas.Text(value)
-	if value.IsObject() {
-		text = value.Raw
+	text := call.deltas.Text(fragment)
+	if fragment.IsObject() {
+		text = fragment.Raw
 	}
-	c.input = parse.Append(c.input, text)
-	if len(c.input) > s.Limits.Block {
-		s.trouble(s.Limits.BlockTooLarge())
+	call.input = parse.Append(call.input, text)
+	if len(call.input) > s.Limits.Block {
+		s.emitProblem(s.Limits.BlockTooLarge())
 		return
 	}
-	if len(c.input) > 0 && c.input[0] == '{' {
-		_, closed, _ := jsonscan.Feed(&c.framer, text) // bad JSON is refused when the call is read
-		c.whole = c.whole || closed
-		s.flushWhole()
+	if len(call.input) > 0 && call.input[0] == '{' {
+		_, closed, _ := jsonscan.Feed(&call.framer, text) // bad JSON is refused when the call is read
+		call.complete = call.complete || closed
+		s.emitCompleteCalls()
 	}
 }
 
 func (s *stream) endCall(index int64) {
-	if c := s.call(index); c != nil {
-		c.whole = true
-		s.effects++
-		s.flushWhole()
+	if call := s.findCall(index); call != nil {
+		call.complete = true
+		s.emitCompleteCalls()
 	}
 }
 
-func (s *stream) flushWhole() {
-	for ; len(s.calls) > 0 && s.calls[0].whole; s.calls = s.calls[1:] {
-		c := s.calls[0]
-		var input string
-		input, c.input = parse.Detach(c.input, 0)
-		s.emit(Event{Type: Call, Pos: c.pos, ID: c.id, Name: c.name, Text: input})
+// emitCompleteCalls keeps the order in which calls began, so it stops at the first incomplete one.
+func (s *stream) emitCompleteCalls() {
+	for len(s.calls) > 0 && s.calls[0].complete {
+		call := s.calls[0]
+		s.calls = s.calls[1:]
+		input, rest := parse.Detach(call.input, 0)
+		call.input = rest
+		s.emit(Event{Type: Call, Pos: call.pos, Call: &ToolCall{ID: call.id, Name: call.name, Input: input}})
 	}
 }
 
-// finish ends the reply. If it was cut, so are its unfinished calls.
-func (s *stream) finish(cutReason string) {
+// finishReply ends the reply. With a cutReason, it was stopped early and its incomplete calls are dropped.
+func (s *stream) finishReply(cutReason string) {
 	if cutReason != "" {
-		s.cut(cutReason)
+		s.emitProblem(stoppedEarly(cutReason))
 	} else {
-		for _, c := range s.calls {
-			c.whole = true
+		for _, call := range s.calls {
+			call.complete = true
 		}
-		s.flushWhole()
+		s.emitCompleteCalls()
 	}
-	s.reset()
+	s.closeReply()
 }
 
-func (s *stream) fail(value gjson.Result) {
-	s.providerError(cmp.Or(errorText(value), "an error, with no message"))
-	s.reset()
+// failReply ends the reply with the provider's error.
+func (s *stream) failReply(failure gjson.Result) {
+	s.emitProblem(providerError(cmp.Or(errorText(failure), "an error, with no message")))
+	s.closeReply()
 }
 
-func (s *stream) reset() {
+func (s *stream) closeReply() {
 	s.endMessage()
-	*s = stream{Reader: s.Reader, replies: s.replies + 1}
+	*s = stream{Reader: s.Reader, endedReplies: s.endedReplies + 1}
 }
 
+// end reports a reply that is still open as dropped. Decoders also call it when another reply
+// begins, as happens where a client retries and appends to the same log.
 func (s *stream) end() {
 	if s.open {
-		s.dropped()
-		s.reset()
+		s.emitProblem(connectionDropped())
+		s.closeReply()
 	}
 }
 
-// followModel ends an open reply if a record names another model, since one reply has one.
-// The decoder's end does that, as only it knows whether the reply was complete.
-func (s *stream) followModel(model string, end func()) {
+// trackModel calls the decoder's end if a record names another model, since one reply has one model.
+func (s *stream) trackModel(model string, end func()) {
 	if model == "" {
 		return
 	}
@@ -145,12 +155,10 @@ func (s *stream) followModel(model string, end func()) {
 	s.model = model
 }
 
-// ifCut returns reason, unless it is one of the reasons for a complete reply.
-func ifCut(reason string, complete ...string) string {
+// cutReason returns a provider's stop reason, or "" if it is one of those for a complete reply.
+func cutReason(reason string, complete ...string) string {
 	if slices.Contains(complete, reason) {
 		return ""
 	}
 	return reason
 }
-
-func isSet(value gjson.Result) bool { return value.Type != gjson.Null && value.Type != gjson.False }

@@ -14,9 +14,13 @@ func typeIs(record gjson.Result, types ...string) bool {
 	return slices.Contains(types, record.Get("type").Str)
 }
 
+// has reports whether record has any of the paths.
 func has(record gjson.Result, paths ...string) bool {
 	return slices.ContainsFunc(paths, func(path string) bool { return record.Get(path).Exists() })
 }
+
+// isSet reports whether a value is there, and is neither null nor false.
+func isSet(value gjson.Result) bool { return value.Type != gjson.Null && value.Type != gjson.False }
 
 func firstKey(record gjson.Result) string {
 	for key := range record.KeysRaw() {
@@ -25,21 +29,17 @@ func firstKey(record gjson.Result) string {
 	return ""
 }
 
-// rare is Get for a key that most records lack. A search for its name costs far
+// getRare is Get for a key that most records lack. A search for its name costs far
 // less than a walk through the record.
-func rare(record gjson.Result, path string) gjson.Result {
-	// The key's last word starts with a byte that text has few of, which makes the search quick.
-	word := len(path) - 1
-	for word > 0 && path[word] >= 'a' && path[word-1] != '.' {
-		word--
-	}
-	if !strings.Contains(record.Raw, path[word:]+`"`) {
+func getRare(record gjson.Result, path string) gjson.Result {
+	key := path[strings.LastIndexByte(path, '.')+1:]
+	if !strings.Contains(record.Raw, key+`"`) {
 		return gjson.Result{}
 	}
 	return record.Get(path)
 }
 
-// each visits the members of an array. gjson would take anything else for an array of itself.
+// each visits the members of an array, and nothing for another value, which gjson would visit itself.
 func each(array gjson.Result, visit func(gjson.Result)) {
 	if array.IsArray() {
 		array.ForEach(func(_, member gjson.Result) bool {
@@ -49,7 +49,8 @@ func each(array gjson.Result, visit func(gjson.Result)) {
 	}
 }
 
-// folderText returns a recorded folder, in which half of a surrogate pair stays invalid.
+// folderText returns a recorded folder, or "" if value is no string. Half of a surrogate pair
+// comes back as invalid UTF-8, so that no edit goes to a path that was guessed.
 func folderText(value gjson.Result) string {
 	if value.Type != gjson.String {
 		return ""
@@ -57,7 +58,8 @@ func folderText(value gjson.Result) string {
 	return jsonscan.Text(value)
 }
 
-// errorText words a provider's error, which is a string or an object.
+// errorText returns the message of a provider's error, which is a string or an object.
 func errorText(value gjson.Result) string {
-	return strings.TrimRight(cmp.Or(value.Get("message").Str, value.Get("error.message").Str, value.String()), ". ")
+	message := cmp.Or(value.Get("message").Str, value.Get("error.message").Str, value.String())
+	return strings.TrimRight(message, ". ")
 }

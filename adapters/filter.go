@@ -1,0 +1,75 @@
+package adapters
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/inlay/inlay/adapters/internal/unidiff"
+	"github.com/inlay/inlay/adapters/internal/unwrap"
+	"github.com/inlay/inlay/parse/change"
+)
+
+// filter stands between the formats and the caller. It makes an event's paths relative, and turns
+// an edit that does not count into a note.
+func (in *input) filter(e change.Event) change.Event {
+	switch {
+	case e.Change != nil:
+		return in.filterEdit(e, &e.Change.Path, &e.Change.To)
+	case e.Problem != nil && e.Problem.Code != change.TooLarge:
+		var noTarget string
+		return in.filterEdit(e, &e.Problem.Path, &noTarget)
+	case e.Note != nil:
+		in.folders.makeRelative(&e.Note.Path)
+		e.Note.Path = printable(e.Note.Path)
+	}
+	return e
+}
+
+// filterEdit filters a change, or the problem of an edit that could not be read. The event's
+// path, and the target of a rename, are rewritten in place.
+func (in *input) filterEdit(e change.Event, path, target *string) change.Event {
+	if in.isIllustration() {
+		return leaveOut(e, *path, "a diff in the prose of an assistant that edits through tools")
+	}
+	if in.wasNotMade(*path) {
+		return leaveOut(e, *path, "an edit that the transcript does not record as made")
+	}
+	if !in.folders.makeRelative(path) || !in.folders.makeRelative(target) {
+		return leaveOut(e, *path, "an edit outside the recorded working folder "+printable(in.folders.root))
+	}
+	if !utf8.ValidString(*path) || !utf8.ValidString(*target) {
+		problem := change.Problemf(change.BadEncoding,
+			"the recorded working folder holds bytes that are not UTF-8, or half of a surrogate pair; mend its cwd")
+		problem.Pos = e.Pos
+		problem.Path = printable(*path)
+		e.Change = nil
+		e.Problem = problem
+	}
+	return e
+}
+
+// isIllustration reports whether the block being read is a diff that an agent only shows to its user.
+func (in *input) isIllustration() bool {
+	return in.current.Type == unwrap.Text && in.current.usesTools && in.scanner.Format() == unidiff.Name
+}
+
+// wasNotMade reports whether the transcript lists the files that the current message edited, and path is not one.
+func (in *input) wasNotMade(path string) bool {
+	message := in.current.message
+	if message == nil || !message.report.Known {
+		return false
+	}
+	return path == "" || !slices.Contains(message.report.Edited, path)
+}
+
+// leaveOut turns an edit into a note that says what was left out.
+func leaveOut(e change.Event, path, what string) change.Event {
+	e.Change = nil
+	e.Problem = nil
+	e.Note = &change.Note{Code: change.Skipped, Path: printable(path), Pos: e.Pos, Message: "left out " + what}
+	return e
+}
+
+// printable is for a name in a message, never for one that an edit goes to.
+func printable(name string) string { return strings.ToValidUTF8(name, "\uFFFD") }

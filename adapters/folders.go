@@ -1,0 +1,68 @@
+package adapters
+
+import (
+	"path"
+	"strings"
+)
+
+// folders make the paths of one run relative. An agent may move into a subfolder as it works,
+// so paths are resolved in the current folder, and given from the first.
+type folders struct {
+	stripPrefix string // see Options.StripPrefix
+	root        string // the first working folder that the transcript records, or ""
+	current     string // the latest
+}
+
+func (f *folders) enter(folder string) {
+	f.current = slashed(folder)
+	if f.root == "" {
+		f.root = f.current
+	}
+}
+
+// makeRelative rewrites *name. If that lies outside the recorded folder, it leaves it and reports false.
+func (f *folders) makeRelative(name *string) bool {
+	if *name == "" {
+		return true
+	}
+	if f.stripPrefix != "" {
+		if rest, ok := cutFolder(slashed(*name), slashed(f.stripPrefix)); ok {
+			*name = rest
+			return true
+		}
+	}
+	if f.root == "" {
+		return true
+	}
+	full := slashed(*name)
+	if !isAbsolute(full) {
+		full = path.Join(f.current, full)
+	}
+	rest, ok := cutFolder(full, f.root)
+	if ok {
+		*name = rest
+	}
+	return ok
+}
+
+// slashed cleans a path, which may have been recorded on Windows.
+func slashed(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
+
+func hasDrive(name string) bool { return len(name) > 1 && name[1] == ':' }
+
+func isAbsolute(name string) bool {
+	return path.IsAbs(name) || hasDrive(name) || strings.HasPrefix(name, "~")
+}
+
+// cutFolder returns name relative to folder, and whether it lies below it. Windows paths ignore case.
+func cutFolder(name, folder string) (rest string, ok bool) {
+	folder = strings.TrimSuffix(folder, "/") + "/"
+	if len(name) <= len(folder) {
+		return "", false
+	}
+	start, rest := name[:len(folder)], name[len(folder):]
+	if hasDrive(folder) {
+		return rest, strings.EqualFold(start, folder)
+	}
+	return rest, start == folder
+}

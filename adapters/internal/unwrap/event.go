@@ -1,0 +1,92 @@
+package unwrap
+
+import (
+	"github.com/inlay/inlay/parse/change"
+)
+
+// Type says what an event is.
+type Type int
+
+// The types of events.
+const (
+	Text        Type = iota // Text is a piece of the assistant's message
+	MessageEnd              // the assistant's message is over
+	Call                    // Call is a complete tool call
+	Result                  // Result says what became of an earlier call
+	UserMessage             // the user's side has spoken; Report says what that tells about edits
+	Folder                  // Text is the working folder from here on
+	RunStart                // a separate conversation begins, and Text is its id
+	RunEnd                  // that conversation ends
+	IRLine                  // Text is a line of the IR, as valid JSON
+	Problem                 // Problem says that the input is cut off, is broken, or holds an error
+)
+
+// An Event is one thing found in an envelope. Its type says which fields are set.
+type Event struct {
+	Type Type
+	Pos  change.Pos
+	Text string
+	// Verbatim says that Text stands in the input as it is, and was not decoded from JSON.
+	Verbatim bool
+
+	Call    *ToolCall
+	Result  *ToolResult
+	Report  *EditReport
+	Problem *change.Problem
+}
+
+// A ToolCall is the assistant's request to run a tool.
+type ToolCall struct {
+	ID    string // empty where the input gives none
+	Name  string
+	Input string // the arguments as JSON, or raw text
+}
+
+// A ToolResult says what became of a call.
+type ToolResult struct {
+	CallID string
+	Failed bool // the call failed or was denied
+	// Before is the file's text before the call, or nil if it is not recorded.
+	// It is borrowed until the next call of [Reader.Next].
+	Before []byte
+}
+
+// An EditReport says what became of the edits in the text of the assistant's last message.
+type EditReport struct {
+	Known  bool     // the user's message tells which edits were made
+	Edited []string // the files that were edited
+}
+
+// emit queues an event. One that has no place gets that of the record being read.
+func (r *Reader) emit(event Event) {
+	if event.Pos == (change.Pos{}) {
+		event.Pos = r.pos
+	}
+	r.queue = append(r.queue, event)
+}
+
+func (r *Reader) emitText(text string) {
+	if text != "" {
+		r.emit(Event{Type: Text, Text: text})
+	}
+}
+
+func (r *Reader) emitVerbatim(text string) {
+	if text != "" {
+		r.emit(Event{Type: Text, Text: text, Verbatim: true})
+	}
+}
+
+func (r *Reader) emitCall(call ToolCall) { r.emit(Event{Type: Call, Call: &call}) }
+
+func (r *Reader) emitResult(result ToolResult) { r.emit(Event{Type: Result, Result: &result}) }
+
+func (r *Reader) emitFolder(folder string) {
+	if folder != "" {
+		r.emit(Event{Type: Folder, Text: folder})
+	}
+}
+
+func (r *Reader) emitProblem(p *change.Problem) { r.emit(Event{Type: Problem, Problem: p}) }
+
+func (r *Reader) endMessage() { r.emit(Event{Type: MessageEnd}) }
