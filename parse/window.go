@@ -14,8 +14,9 @@ import (
 //
 // Every method reads only until its answer is decided, and no answer depends on
 // where the reads happened to end. That is what makes code written on a Window
-// incremental and independent of chunking. Byte slices are borrowed until the
-// next call.
+// incremental and independent of chunking. Only Buffered shows how much has arrived.
+//
+// A byte slice that a method returns is valid until the next call.
 type Window struct {
 	src        io.Reader
 	buf        []byte // buf[:origin] is behind, buf[origin:] ahead
@@ -87,14 +88,18 @@ func (w *Window) IndexByte(from int, b byte) int {
 	}
 }
 
+// Is reports whether the byte at index i is one of those in set.
+func (w *Window) Is(i int, set string) bool {
+	b := w.At(i)
+	return b != EOF && strings.IndexByte(set, byte(b)) >= 0
+}
+
 // Past returns the first index at or after from whose byte is not in set.
 func (w *Window) Past(from int, set string) int {
-	for {
-		if b := w.At(from); b == EOF || strings.IndexByte(set, byte(b)) < 0 {
-			return from
-		}
+	for w.Is(from, set) {
 		from++
 	}
+	return from
 }
 
 // IsSpace reports whether b, a byte or EOF, is white space in JSON.

@@ -36,8 +36,10 @@ func Format() parse.Format {
 func read(c *parse.Cursor) {
 	p := patch{w: c.Window, recorded: c.Recorded, emit: c.Emit, refuse: c.Refuse}
 	if c.Has(0, Begin) {
+		// The line above may be a shell command, as in "cd src && apply_patch <<'EOF'".
 		before := bytes.TrimRight(c.Before(), " \t\r\n")
-		if command := before[bytes.LastIndexByte(before, '\n')+1:]; bytes.Contains(command, []byte("apply_patch")) {
+		command := before[bytes.LastIndexByte(before, '\n')+1:]
+		if bytes.Contains(command, []byte("apply_patch")) {
 			folder := folderAfter("", string(command))
 			p.emit = func(pos change.Pos, edit change.Change) { c.Emit(pos, moved(edit, folder)) }
 		}
@@ -59,23 +61,28 @@ func Text(text, folder string, recorded bool) (edits []change.Change, problem *c
 		emit:     func(_ change.Pos, c change.Change) { edits = append(edits, moved(c, folder)) },
 		refuse: func(_ change.Pos, path string, wrong *change.Problem) {
 			if problem == nil {
-				problem, wrong.Path = wrong, path
+				wrong.Path = path
+				problem = wrong
 			}
 		},
 	}
 	if !strings.Contains(text, Begin) {
 		return nil, change.Problemf(change.Malformed, "the call holds no patch; start it with %s", Begin)
 	}
-	for p.w = parse.WindowOn(text); problem == nil; p.read() {
+	p.w = parse.WindowOn(text)
+	for problem == nil {
 		start := bytes.Index(p.w.Buffered(), []byte(Begin))
 		if start < 0 {
 			break
 		}
 		command := p.w.Text(0, start)
 		p.w.Skip(start)
-		if folder = folderAfter(folder, command); isAlteredByShell(command, p.w.Buffered()) {
-			return nil, change.Problemf(change.Malformed, "the patch is a shell argument with escapes in it, which inlay does not expand; give it in a heredoc, or to the apply_patch tool")
+		folder = folderAfter(folder, command)
+		if isAlteredByShell(command, p.w.Buffered()) {
+			return nil, change.Problemf(change.Malformed, "the patch is a shell argument with escapes in it, "+
+				"which inlay does not expand; give it in a heredoc, or to the apply_patch tool")
 		}
+		p.read()
 	}
 	return edits, problem
 }

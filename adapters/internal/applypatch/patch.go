@@ -21,16 +21,26 @@ type patch struct {
 	lines    hunk.Builder
 }
 
+// A section is the part of a patch that is about one file.
 type section struct {
 	marker, path, moveTo string
 	hunks                []change.Hunk
 	anchors              []string // for the next hunk
-	numbered             bool     // its @@ line has a diff's numbers
+	numbered             bool     // the latest @@ line has a unified diff's numbers
 
-	wrong   string // why the first unreadable line is so
-	wrongAt int
+	wrong   string // the first thing that is wrong with the section
+	wrongAt int    // the index of the line where that is
 }
 
+// fail records what is wrong at the given index, unless something was wrong before.
+func (s *section) fail(at int, wrong string) {
+	if s.wrong == "" {
+		s.wrong = wrong
+		s.wrongAt = at
+	}
+}
+
+// read reads from the Begin line at the origin through the End line.
 func (p *patch) read() {
 	begin := p.w.Pos()
 	p.w.Skip(len(p.w.Line(0)))
@@ -43,15 +53,19 @@ func (p *patch) read() {
 		case len(trimmed) == 0:
 			p.w.Skip(len(line))
 		case isEnd(trimmed):
-			if p.w.Skip(len(line)); sections == 0 {
-				p.refuse(begin, "", change.Problemf(change.Malformed, "the patch is empty; give it a file to add, update or delete"))
+			p.w.Skip(len(line))
+			if sections == 0 {
+				p.refuse(begin, "", change.Problemf(change.Malformed,
+					"the patch is empty; give it a file to add, update or delete"))
 			}
 			return
 		case bytes.HasPrefix(trimmed, []byte(Begin)):
-			p.refuse(begin, "", change.Problemf(change.Malformed, "another patch begins before this one ends; finish it with %s", End))
+			p.refuse(begin, "", change.Problemf(change.Malformed,
+				"another patch begins before this one ends; finish it with %s", End))
 			return
 		default:
-			if sections++; !p.section() {
+			sections++
+			if !p.section() {
 				return
 			}
 		}
@@ -64,10 +78,12 @@ func isEnd(trimmed []byte) bool { return bytes.HasPrefix(trimmed, []byte(End)) }
 // section reads and reports one file. It returns false if the input ended in it.
 func (p *patch) section() bool {
 	w := p.w
-	pos, at := w.Pos(), len(w.Line(0))
+	pos := w.Pos()
+	at := len(w.Line(0))
 	var s section
-	if s.path, s.marker = header(w.Line(0)); s.path == "" || s.marker == MoveTo {
-		s.wrong = "a file's section must start with Add File, Update File or Delete File, and a path"
+	s.path, s.marker = header(w.Line(0))
+	if s.path == "" || s.marker == MoveTo {
+		s.fail(0, "a file's section must start with Add File, Update File or Delete File, and a path")
 	}
 	for !p.endsSection(at) {
 		line := w.Line(at)
@@ -76,17 +92,19 @@ func (p *patch) section() bool {
 			p.refuse(pos, s.path, parse.CutOff("a patch, before "+End))
 			return false
 		}
-		if wrong := p.line(&s, line); wrong != "" && s.wrong == "" {
-			s.wrong, s.wrongAt = wrong, at
+		if wrong := p.line(&s, line); wrong != "" {
+			s.fail(at, wrong)
 		}
 		at += len(line)
 	}
-	if p.endHunk(&s); s.wrong == "" && s.marker == UpdateFile && s.moveTo == "" && len(s.hunks) == 0 {
-		s.wrong = "the update holds no hunk"
+	p.endHunk(&s)
+	if s.marker == UpdateFile && s.moveTo == "" && len(s.hunks) == 0 {
+		s.fail(0, "the update holds no hunk")
 	}
 	if s.wrong != "" {
 		w.Skip(s.wrongAt)
-		p.refuse(w.Pos(), s.path, change.Problemf(change.Malformed, "the patch cannot be read here: %s; mend it, or ask for it again", s.wrong))
+		p.refuse(w.Pos(), s.path, change.Problemf(change.Malformed,
+			"the patch cannot be read here: %s; mend it, or ask for it again", s.wrong))
 	} else {
 		p.report(pos, &s)
 	}
@@ -94,27 +112,30 @@ func (p *patch) section() bool {
 	return true
 }
 
-// endsSection reports whether the line at index i is a marker that does. Behind
-// a space it is context, if it stands amid a hunk.
+// endsSection reports whether the line at index i is a marker that ends the current section.
 func (p *patch) endsSection(i int) bool {
-	if b := p.w.At(p.w.Past(i, " \t")); b != '*' {
+	if p.w.At(p.w.Past(i, " \t")) != '*' {
 		return false
 	}
 	line := p.w.Line(i)
-	trimmed, context := bytes.TrimSpace(line), line[0] == ' ' && !p.lines.Empty()
-	if isEnd(trimmed) {
-		if !context {
-			return true
-		}
-		next := p.w.At(i + len(line))
-		return next != ' ' && next != '+' && next != '-' && next != '@' && next != '*'
+	trimmed := bytes.TrimSpace(line)
+	// Amid a hunk, a marker behind a space is a line of context: the file may itself hold a patch.
+	if line[0] == ' ' && !p.lines.Empty() {
+		// Only an indented End with no more of the patch after it is taken as meant.
+		return isEnd(trimmed) && !p.startsPatchLine(i+len(line))
 	}
 	_, marker := header(trimmed)
-	return !context && (marker != "" && marker != MoveTo || bytes.HasPrefix(trimmed, []byte(Begin)))
+	startsFile := marker != "" && marker != MoveTo
+	return startsFile || isEnd(trimmed) || bytes.HasPrefix(trimmed, []byte(Begin))
 }
 
-// lineNumbers are a unified diff's, and mean nothing here.
-var lineNumbers = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^@@ *-\d+(,\d+)? \+\d+(,\d+)? @@`) })
+// startsPatchLine reports whether the byte at index i can start a line of a patch.
+func (p *patch) startsPatchLine(i int) bool { return p.w.Is(i, " +-@*") }
+
+// lineNumbers matches a unified diff's "@@ -1,2 +1,3 @@". The numbers mean nothing in this format.
+var lineNumbers = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^@@ *-\d+(,\d+)? \+\d+(,\d+)? @@`)
+})
 
 // line takes one line of a section, or returns what is wrong with it.
 func (p *patch) line(s *section, line []byte) (wrong string) {
@@ -130,12 +151,10 @@ func (p *patch) line(s *section, line []byte) (wrong string) {
 	case p.lines.Add(line):
 	case bytes.HasPrefix(line, []byte("@@")):
 		p.endHunk(s)
-		anchor := strings.TrimSuffix(strings.TrimRight(string(line[2:]), " \t\r\n"), " @@")
-		if s.numbered = anchor != "" && lineNumbers().Match(line); !s.numbered && strings.TrimSpace(anchor) != "" && anchor != " ..." {
-			s.anchors = append(s.anchors, strings.TrimPrefix(anchor, " "))
-		}
+		s.addAnchor(line)
 	case bytes.HasPrefix(line, []byte(endOfFile)):
-		if p.endHunk(s); len(s.hunks) > 0 {
+		p.endHunk(s)
+		if len(s.hunks) > 0 {
 			s.hunks[len(s.hunks)-1].AtEnd = true
 		}
 	case bytes.HasPrefix(line, []byte(MoveTo)) && s.moveTo == "":
@@ -146,20 +165,36 @@ func (p *patch) line(s *section, line []byte) (wrong string) {
 	return ""
 }
 
+// addAnchor takes an @@ line, whose text names a line of the file above the next hunk.
+func (s *section) addAnchor(line []byte) {
+	anchor := strings.TrimRight(string(line[len("@@"):]), " \t\r\n")
+	anchor = strings.TrimSuffix(anchor, " @@")
+	s.numbered = anchor != "" && lineNumbers().Match(line)
+	if s.numbered || strings.TrimSpace(anchor) == "" || anchor == " ..." {
+		return
+	}
+	s.anchors = append(s.anchors, strings.TrimPrefix(anchor, " "))
+}
+
+// endHunk adds the lines collected so far to s as a hunk, if there are any.
 func (p *patch) endHunk(s *section) {
-	empty, h := p.lines.Empty(), p.lines.Take()
+	empty := p.lines.Empty()
+	h := p.lines.Take()
 	if empty {
 		return
 	}
-	h.Anchors, s.anchors = s.anchors, nil
+	h.Anchors = s.anchors
+	s.anchors = nil
 	if p.recorded || len(h.Anchors) > 0 || len(s.hunks) > 0 {
 		h.Place = change.First
 	}
-	if h.AtEnd = h.Old == "" && len(h.Anchors) == 0; h.AtEnd && s.numbered && !p.recorded && s.wrong == "" {
-		s.wrong = "a hunk that only adds lines needs a line of context, since line numbers mean nothing in this format"
+	onlyAdds := h.Old == ""
+	if onlyAdds && p.recorded { // Codex puts such lines at the end, anchor or not
+		h.Anchors = nil
 	}
-	if p.recorded && h.Old == "" { // Codex puts added lines at the end, anchor or not
-		h.Anchors, h.AtEnd = nil, true
+	h.AtEnd = onlyAdds && len(h.Anchors) == 0
+	if h.AtEnd && s.numbered && !p.recorded {
+		s.fail(0, "a hunk that only adds lines needs a line of context, since line numbers mean nothing in this format")
 	}
 	s.hunks = append(s.hunks, h)
 }

@@ -24,7 +24,8 @@ func Format() parse.Format {
 			c.Leave()
 		}
 	}
-	return tag.Family{Prefixes: []string{"boltA"}, Edits: []string{actionTag}, Read: read, Closed: closed}.Format("bolt", prompt)
+	family := tag.Family{Prefixes: []string{"boltA"}, Edits: []string{actionTag}, Read: read, Closed: closed}
+	return family.Format("bolt", prompt)
 }
 
 func read(c *parse.Cursor, t *tag.Tag) {
@@ -41,8 +42,9 @@ func read(c *parse.Cursor, t *tag.Tag) {
 		}
 		c.Skip(body.Len)
 		if kind := cmp.Or(t.Value("type"), "file"); kind != "file" {
-			c.Propose(t.Pos, change.Proposal{Kind: kind, Command: strings.TrimSpace(body.Text), Attributes: t.Attributes})
-		} else if t.Need("filePath") {
+			command := strings.TrimSpace(body.Text)
+			c.Propose(t.Pos, change.Proposal{Kind: kind, Command: command, Attributes: t.Attributes})
+		} else if t.NeedPath("filePath") {
 			t.EmitWrite(body.Text, "")
 		}
 	}

@@ -25,13 +25,15 @@ func Format() parse.Format {
 
 func read(c *parse.Cursor, t *tag.Tag) {
 	first := c.Past(t.Len, tag.Space)
-	opens := c.At(first) == '<' && c.At(first+1) != '/' || c.At(first) == parse.EOF && t.StartsLine()
-	if !slices.Contains(tools, t.Name) || t.Bare() && !opens {
+	childFollows := c.At(first) == '<' && c.At(first+1) != '/'
+	cutOff := c.At(first) == parse.EOF && t.StartsLine()
+	isMention := t.Bare() && !childFollows && !cutOff
+	if isMention || !slices.Contains(tools, t.Name) {
 		return
 	}
-	if c.Has(first, "<path>") { // known early, so that a cut-off block can name it
-		if start, end := first+len("<path>"), c.IndexByte(first+1, '<'); end > 0 {
-			t.Path = strings.TrimSpace(c.Text(start, end))
+	if c.Has(first, "<path>") { // read early, so that a cut-off block can name its file
+		if end := c.IndexByte(first+1, '<'); end > 0 {
+			t.Path = strings.TrimSpace(c.Text(first+len("<path>"), end))
 		}
 	}
 	body, ok := t.Body()
@@ -43,7 +45,9 @@ func read(c *parse.Cursor, t *tag.Tag) {
 	if t.Name == writeTag {
 		child = "content"
 	}
-	start, end := strings.Index(body.Outline, "<"+child+">"), strings.LastIndex(body.Outline, "</"+child+">")
+	opener := "<" + child + ">"
+	start := strings.Index(body.Outline, opener)
+	end := strings.LastIndex(body.Outline, "</"+child+">")
 	if start < 0 || end < start {
 		t.Malformed("<%s> has no complete <%s>; give it <path> and then <%[2]s>", t.Name, child)
 		return
@@ -54,7 +58,7 @@ func read(c *parse.Cursor, t *tag.Tag) {
 		t.Malformed("<%s> must name one file; give it <path> and then <%s>", t.Name, child)
 		return
 	}
-	text := body.Text[start+len(child)+2 : end]
+	text := body.Text[start+len(opener) : end]
 	if t.Name == writeTag {
 		t.EmitWrite(text, "")
 		return
@@ -62,7 +66,7 @@ func read(c *parse.Cursor, t *tag.Tag) {
 	searchreplace.EmitBlocks(c, t.Pos, t.Unframe(text), t.Path)
 }
 
-// namesAnother reports whether a second path follows a closer inside the child's text.
+// namesAnother reports whether text runs on into a second file, as in "</diff><path>b</path><diff>".
 func namesAnother(text, child string) bool {
 	_, rest, _ := strings.Cut(text, "</"+child+">")
 	_, rest, named := tag.Child(rest, "path")

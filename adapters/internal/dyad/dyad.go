@@ -26,7 +26,10 @@ func Format() parse.Format {
 
 func read(c *parse.Cursor, t *tag.Tag) {
 	isEdit := slices.Contains(edits, t.Name)
-	if isEdit && t.Bare() || !t.Opens() {
+	if isEdit && t.Bare() { // without attributes it names no file, so it is only mentioned
+		return
+	}
+	if !t.Opens() {
 		return
 	}
 	t.Path = t.Value("path")
@@ -39,12 +42,13 @@ func read(c *parse.Cursor, t *tag.Tag) {
 	case kind == "chat-summary":
 		c.Meta(t.Pos, change.Meta{Summary: strings.TrimSpace(body.Text)})
 	case !isEdit:
-		c.Propose(t.Pos, change.Proposal{Kind: kind, Command: strings.TrimSpace(body.Text), Attributes: t.Attributes})
+		command := strings.TrimSpace(body.Text)
+		c.Propose(t.Pos, change.Proposal{Kind: kind, Command: command, Attributes: t.Attributes})
 	case kind == "rename":
-		if t.Need("to") && t.Need("from") {
+		if t.NeedPath("to") && t.NeedPath("from") {
 			c.Emit(t.Pos, change.Change{Op: change.Rename, Path: t.Path, To: t.Value("to")})
 		}
-	case !t.Need("path"):
+	case !t.NeedPath("path"):
 	case kind == "write":
 		t.EmitWrite(body.Text, t.Value("description"))
 	case kind == "delete":
@@ -52,6 +56,7 @@ func read(c *parse.Cursor, t *tag.Tag) {
 	case kind == "search-replace":
 		searchreplace.EmitBlocks(c, t.Pos, t.Unframe(body.Text), t.Path)
 	default:
-		t.Malformed("<%s> is a sketch that needs a second model to merge it; ask for <dyad-write> or <dyad-search-replace>", t.Name)
+		t.Malformed("<%s> is a sketch that needs a second model to merge it; "+
+			"ask for <dyad-write> or <dyad-search-replace>", t.Name)
 	}
 }

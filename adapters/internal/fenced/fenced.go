@@ -6,8 +6,10 @@ import (
 	"bytes"
 	"cmp"
 	_ "embed"
+	"slices"
 	"strings"
 
+	"github.com/inlay/inlay/adapters/internal/hunk"
 	"github.com/inlay/inlay/adapters/internal/pathline"
 	"github.com/inlay/inlay/parse"
 	"github.com/inlay/inlay/parse/change"
@@ -49,48 +51,62 @@ func opening(c *parse.Cursor) (path, marks string, size int) {
 	if bytes.HasSuffix(c.Before(), []byte("\n\n")) { // a heading is set off by an empty line
 		above = 2
 	}
-	return cmp.Or(pathline.InInfo(info), pathline.Above(c.Before(), above, true)), marks, len(line)
+	path = cmp.Or(pathline.InInfo(info), pathline.FileAbove(c.Before(), above))
+	return path, marks, len(line)
 }
 
 // These start another format's block, which must not become a file's text.
-var otherFormats = []string{"<<<<<<< SEARCH", "------- SEARCH", "diff --git ", "--- a/", "--- /dev/null", "@@ -", "@@ ...", "@@ @@", "*** Begin Patch", "<proposed_file_"}
+var otherFormats = []string{
+	"<<<<<<< SEARCH", "------- SEARCH", "diff --git ", "--- a/", "--- /dev/null", "@@ -", "@@ ...", "@@ @@",
+	"*** Begin Patch", "<proposed_file_",
+}
 
 func read(c *parse.Cursor) {
 	path, marks, start := opening(c)
 	if path == "" {
 		return
 	}
-	pos, isPatch := c.Pos(), strings.HasSuffix(path, ".diff") || strings.HasSuffix(path, ".patch")
-	if !isPatch {
-		for _, opener := range otherFormats {
-			if c.Has(start, opener) {
-				return
-			}
-		}
+	pos := c.Pos()
+	isPatchFile := strings.HasSuffix(path, ".diff") || strings.HasSuffix(path, ".patch")
+	startsBody := func(opener string) bool { return c.Has(start, opener) }
+	if !isPatchFile && slices.ContainsFunc(otherFormats, startsBody) {
+		return
 	}
+	text, end, closed := body(c, start, marks)
+	if !closed {
+		c.CutOff(pos, path, "a code fence")
+		return
+	}
+	c.Skip(end)
+	if !isPatchFile && isHunk(text) {
+		c.Refuse(pos, path, change.Problemf(change.Malformed,
+			"the fence holds a hunk, not the whole file; give the whole file, or a complete diff"))
+		return
+	}
+	content, _ := parse.Detach(text, 0)
+	c.Emit(pos, change.Change{Op: change.Write, Path: path, Content: content, Create: true})
+}
+
+// body returns the lines from index start up to the closing fence, and the index after that fence.
+func body(c *parse.Cursor, start int, marks string) (text []byte, end int, closed bool) {
 	indent, _ := c.Indent()
-	var text []byte
-	for at, depth := start, 0; ; {
-		whole := c.Line(at)
+	// Models nest fences of one length. An inner one is known by its language, as in ```go.
+	nested := 0
+	for end = start; ; {
+		whole := c.Line(end)
 		if len(whole) == 0 {
-			c.CutOff(pos, path, "a code fence")
-			return
+			return nil, 0, false
 		}
-		at += len(whole)
+		end += len(whole)
 		line := bytes.TrimPrefix(whole, []byte(indent))
-		// Models nest fences of one length, the inner one opened with a language.
 		if inner, info := parse.FenceLine(line); strings.HasPrefix(inner, marks) && line[0] == marks[0] {
-			if info != "" {
-				depth++
-			} else if depth--; depth < 0 {
-				c.Skip(at)
-				if !isPatch && isHunk(text) {
-					c.Refuse(pos, path, change.Problemf(change.Malformed, "the fence holds a hunk, not the whole file; give the whole file, or a complete diff"))
-				} else {
-					content, _ := parse.Detach(text, 0)
-					c.Emit(pos, change.Change{Op: change.Write, Path: path, Content: content, Create: true})
-				}
-				return
+			switch {
+			case info != "":
+				nested++
+			case nested > 0:
+				nested--
+			default:
+				return text, end, true
 			}
 		}
 		text = parse.Append(text, line)
@@ -98,6 +114,6 @@ func read(c *parse.Cursor) {
 }
 
 func isHunk(text []byte) bool {
-	_, body, _ := bytes.Cut(text, []byte("\n"))
-	return bytes.HasPrefix(text, []byte("@@")) && len(body) > 0 && strings.IndexByte(" +-", body[0]) >= 0
+	_, rest, _ := bytes.Cut(text, []byte("\n"))
+	return bytes.HasPrefix(text, []byte("@@")) && hunk.HasMark(rest)
 }

@@ -12,7 +12,7 @@ import (
 
 // A Builder holds the hunk being read. Its zero value is an empty hunk.
 type Builder struct {
-	// OldLines and NewLines count the lines of each side, but for Blanks.
+	// OldLines and NewLines count the lines of each side, not counting Blanks.
 	OldLines, NewLines int
 	// Blanks counts the empty lines at the end. They become context only if more
 	// of the hunk follows: otherwise they just set it off from what comes next.
@@ -20,27 +20,36 @@ type Builder struct {
 
 	old, new []byte
 	blanks   []byte
-	last     byte
+	lastMark byte
 }
 
 // IsBlank reports whether line holds nothing but its line ending.
 func IsBlank(line []byte) bool { return string(line) == "\n" || string(line) == "\r\n" }
 
+// HasMark reports whether line starts with a space, a minus or a plus.
+func HasMark(line []byte) bool {
+	return len(line) > 0 && (line[0] == ' ' || line[0] == '-' || line[0] == '+')
+}
+
 // Add takes a line that is blank or has a mark, and reports false for any other.
 func (b *Builder) Add(line []byte) bool {
 	if IsBlank(line) {
-		b.blanks, b.Blanks = append(b.blanks, line...), b.Blanks+1
+		b.blanks = append(b.blanks, line...)
+		b.Blanks++
 		return true
 	}
-	if len(line) == 0 || line[0] != ' ' && line[0] != '-' && line[0] != '+' {
+	if !HasMark(line) {
 		return false
 	}
 	b.KeepBlanks()
-	if b.last = line[0]; b.last != '+' {
-		b.old, b.OldLines = appendLine(b.old, line[1:]), b.OldLines+1
+	b.lastMark = line[0]
+	if b.lastMark != '+' {
+		b.old = appendLine(b.old, line[1:])
+		b.OldLines++
 	}
-	if b.last != '-' {
-		b.new, b.NewLines = appendLine(b.new, line[1:]), b.NewLines+1
+	if b.lastMark != '-' {
+		b.new = appendLine(b.new, line[1:])
+		b.NewLines++
 	}
 	return true
 }
@@ -55,24 +64,29 @@ func appendLine(text, line []byte) []byte {
 
 // KeepBlanks makes context of the empty lines at the end.
 func (b *Builder) KeepBlanks() {
-	if b.Blanks > 0 {
-		b.old, b.new = append(b.old, b.blanks...), append(b.new, b.blanks...)
-		b.OldLines, b.NewLines, b.Blanks, b.blanks = b.OldLines+b.Blanks, b.NewLines+b.Blanks, 0, b.blanks[:0]
+	if b.Blanks == 0 {
+		return
 	}
+	b.old = append(b.old, b.blanks...)
+	b.new = append(b.new, b.blanks...)
+	b.OldLines += b.Blanks
+	b.NewLines += b.Blanks
+	b.blanks = b.blanks[:0]
+	b.Blanks = 0
 }
 
 // NoNewline says that the last line added ends its file without a newline.
 func (b *Builder) NoNewline() {
-	if b.last != '+' {
+	if b.lastMark != '+' {
 		b.old = bytes.TrimSuffix(b.old, []byte("\n"))
 	}
-	if b.last != '-' {
+	if b.lastMark != '-' {
 		b.new = bytes.TrimSuffix(b.new, []byte("\n"))
 	}
 }
 
 // EndsInRemoval reports whether the last line with a mark had a minus.
-func (b *Builder) EndsInRemoval() bool { return b.last == '-' }
+func (b *Builder) EndsInRemoval() bool { return b.lastMark == '-' }
 
 // Empty reports whether no line has been added, blank ones apart.
 func (b *Builder) Empty() bool { return b.OldLines+b.NewLines == 0 }

@@ -13,35 +13,39 @@ import (
 	"github.com/inlay/inlay/parse"
 )
 
-// Above returns the path that stands alone on one of the last n lines of prose,
-// or in the info string of a fence there. With sure, it must look like a file
-// name; without, any one word will do if nothing better is there.
-func Above(prose []byte, n int, sure bool) string {
+// FileAbove returns the path that stands alone on one of the last n lines of prose,
+// or in the info string of a fence there. It must look like a file name.
+func FileAbove(prose []byte, n int) string { return above(prose, n, false) }
+
+// NameAbove is [FileAbove], but also takes a lone word such as "configure" on the nearest line.
+func NameAbove(prose []byte, n int) string { return above(prose, n, true) }
+
+func above(prose []byte, n int, anyWord bool) string {
 	end := bytes.LastIndexByte(prose, '\n')
-	adjacent, fences, word := true, 0, ""
+	adjacent := true // only fences stand between this line and the block
+	fences := 0
 	for ; n > 0 && end >= 0; n-- {
 		start := bytes.LastIndexByte(prose[:end], '\n')
 		line := bytes.TrimSpace(prose[start+1 : end])
 		end = start
 		if marks, info := parse.FenceLine(line); marks != "" {
-			if name := InInfo(info); name != "" && word == "" {
+			if name := InInfo(info); name != "" {
 				return name
 			}
-			if fences++; fences > 1 { // what is above belongs to another block
+			fences++
+			if fences > 1 { // what is above belongs to another block
 				break
 			}
 			continue
 		}
 		name, certain := read(string(line), adjacent)
-		if certain && word == "" {
+		willDo := name != "" && adjacent && anyWord
+		if certain || willDo {
 			return name
-		}
-		if name != "" && word == "" && adjacent && !sure {
-			word = name
 		}
 		adjacent = false
 	}
-	return word
+	return ""
 }
 
 // InInfo returns the path in a fence's info string: "go main.go", "go:main.go",
@@ -51,7 +55,8 @@ func InInfo(info string) string {
 		if _, value, ok := strings.Cut(info, key); ok && value != "" {
 			end := " "
 			if value[0] == '"' || value[0] == '\'' {
-				end, value = value[:1], value[1:]
+				end = value[:1]
+				value = value[1:]
 			}
 			value, _, _ = strings.Cut(value, end)
 			return fileLike(value)
@@ -60,89 +65,127 @@ func InInfo(info string) string {
 	return fileLike(info[strings.LastIndexAny(info, " :")+1:])
 }
 
+// fileLike returns name if it looks like a file's name, and "" if not.
 func fileLike(name string) string {
+	isCode := strings.ContainsAny(name, "`*<>|\"{}=;")
+	if isCode || strings.HasSuffix(name, "/") || strings.Contains(name, "://") {
+		return ""
+	}
 	base := path.Base(name)
-	ext := strings.TrimPrefix(path.Ext(base), ".")
-	switch {
-	case strings.ContainsAny(name, "`*<>|\"{}=;") || strings.HasSuffix(name, "/") || strings.Contains(name, "://"):
-	case strings.IndexFunc(ext, unicode.IsLetter) >= 0 && !strings.ContainsAny(ext, " ()!?,:'"),
-		strings.Contains(name, "/") && !strings.Contains(name, " ") && !strings.HasSuffix(name, "."),
-		slices.Contains(wellKnown, base):
+	ext := path.Ext(base)
+	hasExtension := strings.ContainsFunc(ext, unicode.IsLetter) && !strings.ContainsAny(ext, " ()!?,:'")
+	hasFolder := strings.Contains(name, "/") && !strings.Contains(name, " ") && !strings.HasSuffix(name, ".")
+	if hasExtension || hasFolder || slices.Contains(wellKnown, base) {
 		return name
 	}
 	return ""
 }
 
-var wellKnown = []string{"Makefile", "Dockerfile", "Gemfile", "Rakefile", "Procfile", "Justfile", "Jenkinsfile", "LICENSE", "README"}
+var wellKnown = strings.Fields("Makefile Dockerfile Gemfile Rakefile Procfile Justfile Jenkinsfile LICENSE README")
 
 // A line with one of these is a sentence, though it ends in a file name.
-var sentenceWords = strings.Fields(`a add also and change changes create edit example finally first fix for from here here's i i'll in into
-	let let's modify next now of open output replace run see the then this to update updated we with`)
+var sentenceWords = strings.Fields(`a add also and change changes create edit example finally first fix for from
+	here here's i i'll in into let let's modify next now of open output replace run see the then this to
+	update updated we with`)
 
-// decoration is what models put around a path: a bullet, a number, an emoji or a
-// label before it, and a remark after it.
-var decoration = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[#*\s]*(?:(?:-|//|<!--|\d+[.)]|[\p{So}\p{Mn}]+)\s[*\s]*)*(?i:(?:(?:new |updated |modified )?(?:file|filename|path)|step \d+)[*\s]*:[*\s]*)?` +
-		`(.*?)(?:[*:\s]*\s\([\w ]+\))?(?:\s-->)?[*:\s]*$`)
+// decorated matches a path, as its one group, amid what models put around it.
+// An example is "### 2. **New file: src/a.go** (optional)".
+var decorated = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		heading = `[#*\s]*`
+		bullets = `(?:(?:-|//|<!--|\d+[.)]|[\p{So}\p{Mn}]+)\s[*\s]*)*` // also a comment mark, number or emoji
+		label   = `(?i:(?:(?:new |updated |modified )?(?:file|filename|path)|step \d+)[*\s]*:[*\s]*)?`
+		remark  = `(?:[*:\s]*\s\([\w ]+\))?`
+		ending  = `(?:\s-->)?[*:\s]*`
+	)
+	return regexp.MustCompile(`^` + heading + bullets + label + `(.*?)` + remark + ending + `$`)
 })
 
 const maxLine = 300
 
 // read returns the path that is all of line, and whether it is certainly one.
+// Only the line adjacent to the block may hold a path with spaces.
 func read(line string, adjacent bool) (name string, certain bool) {
 	if len(line) > maxLine {
 		return "", false
 	}
-	labelled := strings.HasSuffix(strings.TrimRight(line, "*"), ":")
-	if name = line; strings.ContainsAny(line, " \t#*:") {
-		name = decoration().FindStringSubmatch(line)[1]
+	endsInColon := strings.HasSuffix(strings.TrimRight(line, "*"), ":")
+	name = line
+	if strings.ContainsAny(line, " \t#*:") {
+		name = decorated().FindStringSubmatch(line)[1]
 	}
-	if inner := strings.Trim(name, "`\""); len(inner)+2 <= len(name) && name[0] == name[len(name)-1] && !strings.ContainsAny(inner, "`\"") {
+	if inner, ok := unquote(name); ok {
 		return inner, fileLike(inner) != ""
 	}
-	// Markdown escapes every underscore; otherwise the backslash ends a Windows folder.
-	if n := strings.Count(name, `\_`); n == strings.Count(name, "_") && n == strings.Count(name, `\`) {
-		name = strings.ReplaceAll(name, `\_`, "_")
+	name = unescapeUnderscores(name)
+	if strings.Contains(name, " ") && (!adjacent || endsInColon || isSentence(name)) {
+		return "", false
 	}
-	spaced := strings.Contains(name, " ")
-	switch {
-	case spaced && (!adjacent || labelled || isSentence(name)):
-	case fileLike(name) != "":
+	if fileLike(name) != "" {
 		return name, true
-	case !spaced && !labelled && strings.IndexFunc(name, notWordRune) < 0 && strings.Trim(name, "-_") != "" && !isCapitalised(name):
+	}
+	if !endsInColon && isWord(name) && !isCapitalised(name) {
 		return name, false
 	}
 	return "", false
 }
 
+// unquote returns what stands between the backticks or double quotes around text.
+func unquote(text string) (inner string, ok bool) {
+	const quotes = "`\""
+	inner = strings.Trim(text, quotes)
+	enclosed := len(inner)+2 <= len(text) && text[0] == text[len(text)-1]
+	return inner, enclosed && !strings.ContainsAny(inner, quotes)
+}
+
+// unescapeUnderscores undoes Markdown's escapes, as in my\_file.py. If any underscore or
+// backslash stands alone, as in src\_my_file.py, the backslashes end Windows folders and stay.
+func unescapeUnderscores(name string) string {
+	escapes := strings.Count(name, `\_`)
+	if escapes != strings.Count(name, "_") || escapes != strings.Count(name, `\`) {
+		return name
+	}
+	return strings.ReplaceAll(name, `\_`, "_")
+}
+
+func isWord(text string) bool {
+	return !strings.ContainsFunc(text, notWordRune) && strings.Trim(text, "-_") != ""
+}
+
 func isSentence(text string) bool {
 	words := strings.Fields(strings.ToLower(text))
-	return len(words) > 4 || strings.Contains(text, ": ") || slices.ContainsFunc(words, func(w string) bool { return slices.Contains(sentenceWords, w) })
+	isSentenceWord := func(word string) bool { return slices.Contains(sentenceWords, word) }
+	return len(words) > 4 || strings.Contains(text, ": ") || slices.ContainsFunc(words, isSentenceWord)
 }
 
 // isCapitalised tells a word of prose from a name such as Vagrantfile or NOTICE.
 func isCapitalised(word string) bool {
-	return word[0] >= 'A' && word[0] <= 'Z' && word[1:] == strings.ToLower(word[1:]) && !strings.HasSuffix(word, "file")
+	startsUpper := word[0] >= 'A' && word[0] <= 'Z'
+	return startsUpper && word[1:] == strings.ToLower(word[1:]) && !strings.HasSuffix(word, "file")
 }
 
-var sourceExtensions = strings.Fields(`.c .cc .cpp .cs .css .go .h .html .java .js .json .jsx .kt .md .php .py .rb .rs .scss .sh .sql
-	.svelte .swift .toml .ts .tsx .txt .vue .xml .yaml .yml`)
+var sourceExtensions = strings.Fields(`.c .cc .cpp .cs .css .go .h .html .java .js .json .jsx .kt .md .php .py
+	.rb .rs .scss .sh .sql .svelte .swift .toml .ts .tsx .txt .vue .xml .yaml .yml`)
 
-// Rival returns a file that the last n lines of prose speak of in place of the
-// one named, or "".
-func Rival(prose []byte, n int, name string) (rival string) {
+// OtherFile returns a file that the last n lines of prose speak of. It returns ""
+// if they speak of none, or of the named one too.
+func OtherFile(prose []byte, n int, name string) (other string) {
 	lines := bytes.Split(prose, []byte("\n"))
 	for _, line := range lines[max(0, len(lines)-1-n):] {
 		for word := range strings.FieldsSeq(string(line)) {
 			word = strings.TrimRight(strings.Trim(word, "`*\"'()[]:,;"), "`*\"'.")
-			if ext := path.Ext(word); path.Base(word) == path.Base(name) {
+			if path.Base(word) == path.Base(name) {
 				return ""
-			} else if fileLike(word) != "" && (ext == path.Ext(name) && ext != "" || slices.Contains(sourceExtensions, ext)) {
-				rival = word
+			}
+			// The extension tells a file from code such as os.Exit.
+			ext := path.Ext(word)
+			sameKind := ext != "" && ext == path.Ext(name)
+			if fileLike(word) != "" && (sameKind || slices.Contains(sourceExtensions, ext)) {
+				other = word
 			}
 		}
 	}
-	return rival
+	return other
 }
 
 func notWordRune(r rune) bool {

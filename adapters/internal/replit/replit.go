@@ -25,7 +25,8 @@ const (
 
 // Format returns the format "replit".
 func Format() parse.Format {
-	return tag.Family{Prefixes: []string{prefix}, Edits: []string{writeTag, substringTag, insertTag}, Read: read}.Format("replit", prompt)
+	edits := []string{writeTag, substringTag, insertTag}
+	return tag.Family{Prefixes: []string{prefix}, Edits: edits, Read: read}.Format("replit", prompt)
 }
 
 func read(c *parse.Cursor, t *tag.Tag) {
@@ -51,15 +52,17 @@ func readProposal(c *parse.Cursor, t *tag.Tag) {
 		return
 	}
 	kind := strings.TrimPrefix(t.Name, prefix)
-	body, ok := tag.Body{Len: t.Len}, true
+	body := tag.Body{Len: t.Len}
 	if !slices.Contains(bodiless, kind) {
+		var ok bool
 		body, ok = t.Body()
+		if !ok {
+			return
+		}
 	}
-	if ok {
-		c.Skip(body.Len)
-		c.Propose(t.Pos, change.Proposal{Kind: kind, Command: strings.TrimSpace(body.Text),
-			Dangerous: strings.EqualFold(t.Value("is_dangerous"), "true"), Attributes: t.Attributes})
-	}
+	c.Skip(body.Len)
+	c.Propose(t.Pos, change.Proposal{Kind: kind, Command: strings.TrimSpace(body.Text),
+		Dangerous: strings.EqualFold(t.Value("is_dangerous"), "true"), Attributes: t.Attributes})
 }
 
 var attributeNames = []string{"file_path", "line_number", "change_summary"}
@@ -74,28 +77,34 @@ func readEdit(c *parse.Cursor, t *tag.Tag) {
 		return
 	}
 	end := c.Offset() + int64(body.Len)
-	defer func() { c.Skip(int(end - c.Offset())) }()
+	reportEdit(c, t, body)
+	c.Skip(int(end - c.Offset())) // readPairs may have skipped a part
+}
 
+func reportEdit(c *parse.Cursor, t *tag.Tag, body tag.Body) {
 	text, ok := adoptChildren(t, body.Text)
-	if !ok || !t.Need("file_path") {
+	if !ok || !t.NeedPath("file_path") {
 		return
 	}
-	adopted := len(body.Text) - len(text)
-	body.Text, body.Outline = text, body.Outline[adopted:]
 	if t.Name == substringTag {
-		readPairs(c, t, body, t.Len+adopted)
+		adopted := len(body.Text) - len(text)
+		readPairs(c, t, tag.Body{Text: text, Outline: body.Outline[adopted:]}, t.Len+adopted)
 		return
 	}
-	if text, ok = t.FileText(text); !ok {
+	content, ok := t.FileText(text)
+	if !ok {
 		return
 	}
-	edit := change.Change{Op: change.Write, Path: t.Path, Content: text, Create: true, Summary: t.Value("change_summary")}
+	edit := change.Change{
+		Op: change.Write, Path: t.Path, Content: content, Create: true, Summary: t.Value("change_summary"),
+	}
 	if t.Name == insertTag && !placeInsert(t, &edit) {
 		return
 	}
 	c.Emit(t.Pos, edit)
 }
 
+// placeInsert makes edit an insert at t's line number, or reports that the number is wrong.
 func placeInsert(t *tag.Tag, edit *change.Change) bool {
 	number := strings.TrimSpace(t.Value("line_number"))
 	if number == "" {
@@ -104,39 +113,59 @@ func placeInsert(t *tag.Tag, edit *change.Change) bool {
 	}
 	line, err := strconv.Atoi(number)
 	if err != nil {
-		t.Malformed("line_number is %q, which is not a number; give the line that the text goes before, or leave it out to append", number)
+		t.Malformed("line_number is %q, which is not a number; "+
+			"give the line that the text goes before, or leave it out to append", number)
+		return false
 	}
-	edit.Op, edit.Start, edit.Anywhere = change.Insert, line, true
-	return err == nil
+	edit.Op = change.Insert
+	edit.Start = line
+	edit.Anywhere = true
+	return true
 }
 
 // startsWithChild tells a bare tag that opens a block from one that is mentioned.
 func startsWithChild(c *parse.Cursor, t *tag.Tag) bool {
 	first := c.Past(t.Len, tag.Space)
-	return slices.ContainsFunc(attributeNames, func(name string) bool { return c.Has(first, "<"+name+">") }) ||
-		first > t.Len && t.StartsLine() && c.At(first) != parse.EOF && c.Has(first, "<old_str>")
+	for _, name := range attributeNames {
+		if c.Has(first, "<"+name+">") {
+			return true
+		}
+	}
+	return first > t.Len && t.StartsLine() && c.Has(first, oldOpen)
 }
 
-// adoptChildren takes attributes that were written as child elements off the
-// front of the body.
+// adoptChildren takes attributes that were written as child elements, in any order,
+// off the front of the body.
 func adoptChildren(t *tag.Tag, body string) (string, bool) {
 	var adopted []string
-	for i := 0; i < len(attributeNames); i++ {
-		name := attributeNames[i]
-		value, rest, ok := tag.Child(body, name)
-		if !ok || slices.Contains(adopted, name) {
-			continue
+	for {
+		child, rest, ok := leadingChild(body)
+		if !ok || slices.Contains(adopted, child.Name) {
+			break
 		}
-		if given, twice := t.Get(name); twice && given != value && name != "change_summary" {
-			t.Malformed("%s is given both as an attribute and as an element, with different values; keep one", name)
+		given, twice := t.Get(child.Name)
+		if twice && given != child.Value && child.Name != "change_summary" {
+			t.Malformed("%s is given both as an attribute and as an element, with different values; keep one",
+				child.Name)
 			return "", false
 		}
-		t.Attributes = append(t.Attributes, change.Attribute{Name: name, Value: value})
-		body, adopted, i = rest, append(adopted, name), -1
+		t.Attributes = append(t.Attributes, child)
+		adopted = append(adopted, child.Name)
+		body = rest
 	}
 	if len(adopted) > 0 {
 		t.Path = t.Value("file_path")
 		t.Repaired("read " + strings.Join(adopted, " and ") + " from child elements, in place of attributes")
 	}
 	return body, true
+}
+
+// leadingChild reads an element that starts body and has an attribute's name.
+func leadingChild(body string) (child change.Attribute, rest string, ok bool) {
+	for _, name := range attributeNames {
+		if value, rest, ok := tag.Child(body, name); ok {
+			return change.Attribute{Name: name, Value: value}, rest, true
+		}
+	}
+	return change.Attribute{}, "", false
 }

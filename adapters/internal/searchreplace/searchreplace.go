@@ -4,7 +4,6 @@ package searchreplace
 
 import (
 	"bytes"
-	"cmp"
 	_ "embed"
 	"strconv"
 	"strings"
@@ -20,18 +19,26 @@ var prompt string
 // Name is the format's name.
 const Name = "search-replace"
 
-const maxMarker = 64 // bytes of a marker's line
+const (
+	maxMarker = 64 // bytes of a marker's line
+	minMarks  = 5  // a marker should have seven, but models miscount
+	maxMarks  = 9
+	pathLines = 3 // how many lines above a block its path may stand
+)
 
 // Format returns the format "search-replace".
 func Format() parse.Format {
-	format := parse.Format{Name: Name, Prompt: prompt, NewReader: func() parse.BlockReader { return new(reader).read }}
+	newReader := func() parse.BlockReader { return new(reader).read }
+	format := parse.Format{Name: Name, Prompt: prompt, NewReader: newReader}
 	for _, marks := range []string{"<<<<<", "-----", ">>>>", "++++"} {
 		format.Openers = append(format.Openers, parse.Opener{Text: marks, LineStart: true})
 	}
 	return format
 }
 
-type reader struct{ path string }
+type reader struct {
+	path string // of the latest block; a block that names no file is for the same one
+}
 
 func (r *reader) read(c *parse.Cursor) {
 	line := c.Head(0, maxMarker)
@@ -39,26 +46,33 @@ func (r *reader) read(c *parse.Cursor) {
 	case looksLikeEnd(line):
 		c.Skip(len(line))
 		c.Refuse(pos, r.path, change.Problemf(change.Malformed,
-			"this REPLACE marker ends no block: its SEARCH marker is missing or misspelt, or a block above was cut short at a look-alike; write the block again whole"))
-	case isMarker(line, "<-", "SEARCH"):
-		indent, _ := c.Indent()
-		named, rival := pathline.Above(c.Before(), 3, false), ""
-		if r.path = cmp.Or(named, r.path); named == "" && r.path != "" {
-			rival = pathline.Rival(c.Before(), 3, r.path)
-		}
-		edit, problem := block(c.Window, r.path, indent, false)
-		if problem == nil && rival != "" {
-			problem = change.Problemf(change.Malformed,
-				"the block names no file, so it would go to the one before, but the text above it speaks of %s; put the path alone on a line just above it", rival)
-		}
-		if problem != nil {
-			c.Refuse(pos, r.path, problem)
-			return
-		}
-		c.Emit(pos, edit)
-	case line[0] == '<' && bytes.HasPrefix([]byte("SEARCH"), bytes.TrimLeft(line, "< ")) && len(line) < maxMarker:
+			"this REPLACE marker ends no block: its SEARCH marker is missing or misspelt, "+
+				"or a block above was cut short at a look-alike; write the block again whole"))
+	case isSearch(line):
+		r.readBlock(c, pos)
+	case isCutSearch(line):
 		c.CutOff(pos, "", "a SEARCH marker")
 	}
+}
+
+func (r *reader) readBlock(c *parse.Cursor, pos change.Pos) {
+	indent, _ := c.Indent()
+	otherFile := ""
+	if named := pathline.NameAbove(c.Before(), pathLines); named != "" {
+		r.path = named
+	} else if r.path != "" {
+		otherFile = pathline.OtherFile(c.Before(), pathLines, r.path)
+	}
+	edit, problem := block(c.Window, r.path, indent, false)
+	if problem == nil && otherFile != "" {
+		problem = change.Problemf(change.Malformed, "the block names no file, so it would go to the one before, "+
+			"but the text above it speaks of %s; put the path alone on a line just above it", otherFile)
+	}
+	if problem != nil {
+		c.Refuse(pos, r.path, problem)
+		return
+	}
+	c.Emit(pos, edit)
 }
 
 // looksLikeEnd reports whether line is a REPLACE marker, however spelt.
@@ -67,54 +81,81 @@ func looksLikeEnd(line []byte) bool {
 	return (line[0] == '>' || line[0] == '+') && (word == "REPLACE" || word == "UPDATED")
 }
 
-// isMarker reports whether line is 5 to 9 of one of marks, and then word.
+// isCutSearch reports whether the input ends in line, partway through a SEARCH marker.
+func isCutSearch(line []byte) bool {
+	word := bytes.TrimLeft(line, "< ")
+	return line[0] == '<' && len(line) < maxMarker && bytes.HasPrefix([]byte("SEARCH"), word)
+}
+
+func isSearch(line []byte) bool  { return isMarker(line, "<-", "SEARCH") }
+func isDivider(line []byte) bool { return isMarker(line, "=", "") }
+func isReplace(line []byte) bool { return isMarker(line, ">+", "REPLACE") }
+
+// mayBeMarker rules out most lines by two of their bytes.
+func mayBeMarker(line []byte) bool { return len(line) >= minMarks && line[0] == line[minMarks-1] }
+
+// isMarker reports whether line is a run of one of marks, and then word.
 func isMarker(line []byte, marks, word string) bool {
-	if len(line) < 5 || line[4] != line[0] || strings.IndexByte(marks, line[0]) < 0 {
+	if !mayBeMarker(line) || strings.IndexByte(marks, line[0]) < 0 {
 		return false
 	}
 	rest := bytes.TrimLeft(line, string(line[:1]))
-	n := len(line) - len(rest)
+	if n := len(line) - len(rest); n < minMarks || n > maxMarks {
+		return false
+	}
 	rest = bytes.TrimSpace(rest)
-	return n >= 5 && n <= 9 && (string(rest) == word || word != "" && string(rest) == word+">")
+	if word != "" {
+		rest = bytes.TrimSuffix(rest, []byte(">")) // some models write "SEARCH>"
+	}
+	return string(rest) == word
 }
+
+// A span is where a line starts and ends.
+type span struct{ start, end int }
 
 // block reads from a SEARCH marker at the origin through its REPLACE marker.
 // With escapes, a backslash before a marker makes it content, as in Roo.
 func block(w *parse.Window, path, indent string, escapes bool) (change.Change, *change.Problem) {
 	start, hint := rooHeader(w, len(w.Line(0)))
-	var dividers, lookAlikes [][2]int
+	// A divider that has not exactly seven marks counts only if there is none that has.
+	var dividers, miscounted []span
 	for at := start; ; {
 		whole := w.Line(at)
+		end := at + len(whole)
 		line := bytes.TrimPrefix(whole, []byte(indent))
 		switch {
 		case len(whole) == 0:
 			w.Skip(at)
 			return change.Change{}, parse.CutOff("a SEARCH/REPLACE block, before its REPLACE marker")
-		case len(line) < 5 || line[0] != line[4]:
-		case isMarker(line, "<-", "SEARCH"):
+		case !mayBeMarker(line):
+		case isSearch(line):
 			w.Skip(at)
 			return change.Change{}, malformed("the next SEARCH marker comes before this block's REPLACE marker")
-		case isMarker(line, "=", "") && len(bytes.TrimSpace(line)) == len("======="):
-			dividers = append(dividers, [2]int{at, at + len(whole)})
-		case isMarker(line, "=", ""):
-			lookAlikes = append(lookAlikes, [2]int{at, at + len(whole)})
-		case isMarker(line, ">+", "REPLACE"):
-			defer w.Skip(at + len(whole))
+		case isDivider(line) && len(bytes.TrimSpace(line)) == len("======="):
+			dividers = append(dividers, span{at, end})
+		case isDivider(line):
+			miscounted = append(miscounted, span{at, end})
+		case isReplace(line):
 			if len(dividers) == 0 {
-				dividers = lookAlikes
+				dividers = miscounted
 			}
 			if len(dividers) != 1 {
-				return change.Change{}, malformed("the block has " + strconv.Itoa(len(dividers)) + " ======= lines, so where its halves meet is not known")
+				w.Skip(end)
+				return change.Change{}, malformed("the block has " + strconv.Itoa(len(dividers)) +
+					" ======= lines, so where its halves meet is not known")
 			}
-			text := func(i, j int) string { return content(w.Text(i, j), indent, escapes) }
-			return edit(path, text(start, dividers[0][0]), text(dividers[0][1], at), hint)
+			search := content(w.Text(start, dividers[0].start), indent, escapes)
+			replace := content(w.Text(dividers[0].end, at), indent, escapes)
+			w.Skip(end)
+			return edit(path, search, replace, hint)
 		}
-		at += len(whole)
+		at = end
 	}
 }
 
 func malformed(what string) *change.Problem {
-	return change.Problemf(change.Malformed, "%s; write it as <<<<<<< SEARCH, the old lines, =======, the new lines, >>>>>>> REPLACE, or use another format", what)
+	return change.Problemf(change.Malformed, "%s; write it as "+
+		"<<<<<<< SEARCH, the old lines, =======, the new lines, >>>>>>> REPLACE, or use another format", what)
 }
 
 // rooHeader passes Roo's ":start_line:N" and "-------" lines at index i.
@@ -133,8 +174,10 @@ func rooHeader(w *parse.Window, i int) (end, hint int) {
 	return end, hint
 }
 
+// content returns a half of a block without the block's indentation and escapes.
 func content(text, indent string, escapes bool) string {
-	if indent == "" && (!escapes || !strings.Contains(text, `\`)) {
+	escapes = escapes && strings.Contains(text, `\`)
+	if indent == "" && !escapes {
 		return text
 	}
 	var out strings.Builder
@@ -153,11 +196,14 @@ func content(text, indent string, escapes bool) string {
 func edit(path, search, replace string, hint int) (change.Change, *change.Problem) {
 	switch {
 	case path == "":
-		return change.Change{}, change.Problemf(change.Malformed, "the block names no file; put the path alone on a line just above it")
+		return change.Change{}, change.Problemf(change.Malformed,
+			"the block names no file; put the path alone on a line just above it")
 	case strings.TrimSpace(search) == "":
 		return change.Change{Op: change.Append, Path: path, Content: replace, Create: true}, nil
 	}
-	return change.Change{Op: change.Replace, Path: path, Old: search, New: replace, Span: change.Lines, Start: hint}, nil
+	return change.Change{
+		Op: change.Replace, Path: path, Old: search, New: replace, Span: change.Lines, Start: hint,
+	}, nil
 }
 
 // Blocks reads a text that is nothing but blocks for one file, as a tool's
@@ -168,14 +214,15 @@ func Blocks(text, path string, recorded bool) ([]change.Change, *change.Problem)
 	w := parse.WindowOn(text)
 	for line := w.Line(0); len(line) > 0; line = w.Line(0) {
 		marker := bytes.TrimLeft(line, " \t")
-		if isMarker(marker, ">+", "REPLACE") || isMarker(marker, "=", "") {
+		if isReplace(marker) || isDivider(marker) {
 			return nil, malformed("a marker stands outside any block")
 		}
-		if !isMarker(marker, "<-", "SEARCH") {
+		if !isSearch(marker) {
 			w.Skip(len(line))
 			continue
 		}
-		edit, problem := block(w, path, string(line[:len(line)-len(marker)]), true)
+		indent := string(line[:len(line)-len(marker)])
+		edit, problem := block(w, path, indent, true)
 		if problem != nil && problem.Code == change.Truncated {
 			problem = malformed("a block has no REPLACE marker")
 		}

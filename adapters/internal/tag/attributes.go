@@ -16,8 +16,8 @@ import (
 const (
 	maxOpeningTag = 16 << 10
 	sameLine      = 512 // how far the rest of a line is searched
-	// XML has no place for most control characters, so they cross the parser as
-	// the 32 Unicode noncharacters. The guard then refuses them in a path by name.
+	// XML forbids most control characters. They are given to the parser as the 32 Unicode
+	// noncharacters from here on, and restored after, so that the guard can name one in a path.
 	controlBase = '\uFDD0'
 )
 
@@ -46,25 +46,42 @@ func (a *attributeReader) read(c *parse.Cursor, t *Tag, i int) bool {
 			t.Len, t.selfClosed = end, c.At(start) == '/'
 			return count == 0 || a.decode(c, t)
 		}
-		name, value := attributeAt(c.Window, start)
-		if value > 0 && (start > i || count > 0) {
-			a.xml = append(append(append(a.xml, ' '), name...), '=', '"')
-			if i = a.value(c.Window, value, slices.Contains(proseAttributes, name)); i > 0 && i < maxOpeningTag {
-				a.xml = append(a.xml, '"')
+		name, valueAt, found := attributeAt(c.Window, start)
+		spaced := start > i
+		if found && (spaced || count > 0) {
+			end, ok := a.attribute(c.Window, name, valueAt)
+			if ok {
+				i = end
 				continue
 			}
-			start = max(i, -i)
-		} else if count == 0 && (c.At(nameEnd(c.Window, start)) != parse.EOF || start > i && !t.StartsLine()) {
+			refuseAttributes(c, t, end)
 			return false
 		}
-		if c.At(c.Past(nameEnd(c.Window, start), Space+"/")) == parse.EOF {
-			c.CutOff(t.Pos, "", "the opening tag <"+t.Name+">")
-		} else {
-			t.Malformed(`the attributes of <%s> cannot be read; write each as name="value", and end the tag with >`, t.Name)
-			c.Skip(start)
+		if count > 0 || isCutInFirstName(c, t, start, spaced) {
+			refuseAttributes(c, t, start)
 		}
 		return false
 	}
+}
+
+// isCutInFirstName reports whether the input ends in the first attribute's name, at start.
+// Amid a line, "<tag word" is more likely the end of a sentence.
+func isCutInFirstName(c *parse.Cursor, t *Tag, start int, spaced bool) bool {
+	if c.At(nameEnd(c.Window, start)) != parse.EOF {
+		return false
+	}
+	return !spaced || t.StartsLine()
+}
+
+// refuseAttributes reports an opening tag that cannot be read from index i on.
+func refuseAttributes(c *parse.Cursor, t *Tag, i int) {
+	next := c.Past(nameEnd(c.Window, i), Space+"/")
+	if c.At(next) == parse.EOF {
+		c.CutOff(t.Pos, "", "the opening tag <"+t.Name+">")
+		return
+	}
+	t.Malformed(`the attributes of <%s> cannot be read; write each as name="value", and end the tag with >`, t.Name)
+	c.Skip(i)
 }
 
 // tagEnd returns the index after a > or /> at i, or 0.
@@ -78,48 +95,68 @@ func tagEnd(w *parse.Window, i int) int {
 	return 0
 }
 
-// attributeAt returns the name at i and where its value starts, or 0.
-func attributeAt(w *parse.Window, i int) (name string, value int) {
+// attributeAt reads "name=" at i, and returns the name and where its value starts.
+func attributeAt(w *parse.Window, i int) (name string, valueAt int, found bool) {
 	end := nameEnd(w, i)
 	if end == i {
-		return "", 0
+		return "", 0, false
 	}
-	if equals := w.Past(end, Space); w.At(equals) == '=' {
-		return w.Text(i, end), w.Past(equals+1, Space)
+	equals := w.Past(end, Space)
+	if w.At(equals) != '=' {
+		return "", 0, false
 	}
-	return "", 0
+	return w.Text(i, end), w.Past(equals+1, Space), true
 }
 
-// value copies the value at i, and returns its end, or minus where it gave up.
-func (a *attributeReader) value(w *parse.Window, i int, prose bool) int {
+// attribute copies one attribute as XML. It returns where its value ends, or where it gave up.
+func (a *attributeReader) attribute(w *parse.Window, name string, valueAt int) (end int, ok bool) {
+	a.xml = append(a.xml, ' ')
+	a.xml = append(a.xml, name...)
+	a.xml = append(a.xml, `="`...)
+	if w.Is(valueAt, `"'`) {
+		end, ok = a.quotedValue(w, valueAt, slices.Contains(proseAttributes, name))
+	} else {
+		end = a.bareValue(w, valueAt)
+		ok = end > valueAt
+	}
+	a.xml = append(a.xml, '"')
+	return end, ok && end < maxOpeningTag
+}
+
+// bareValue copies a value that has no quotes, and returns its end.
+func (a *attributeReader) bareValue(w *parse.Window, i int) int {
+	for ; i < maxOpeningTag; i++ {
+		b := w.At(i)
+		if b <= ' ' || b == '\\' || b == '"' || tagEnd(w, i) > 0 { // EOF is below a space too
+			break
+		}
+		a.copy(byte(b))
+	}
+	return i
+}
+
+// quotedValue copies the value whose opening quote is at i. Prose may hold that quote unescaped.
+func (a *attributeReader) quotedValue(w *parse.Window, i int, prose bool) (end int, ok bool) {
 	quote := w.At(i)
-	if quote != '"' && quote != '\'' {
-		start := i
-		for b := w.At(i); b > ' ' && b != '\\' && b != '"' && tagEnd(w, i) == 0 && i < maxOpeningTag; b = w.At(i) {
-			a.copy(byte(b))
-			i++
-		}
-		if i == start {
-			return -i
-		}
-		return i
-	}
-	for strays := 0; ; {
+	strays := 0
+	for {
 		i++
-		switch b := w.At(i); {
-		case b == parse.EOF || i >= maxOpeningTag || b == '<' && w.At(i-1) == '\n':
-			return -i
-		case b == quote && (!prose || endsProse(w, i+1, strays)):
-			return i + 1
-		case b == quote:
-			strays++
-			fallthrough
-		default:
-			a.copy(byte(w.At(i)))
+		b := w.At(i)
+		tagStartsLine := b == '<' && w.At(i-1) == '\n' // so the closing quote is missing
+		if b == parse.EOF || i >= maxOpeningTag || tagStartsLine {
+			return i, false
 		}
+		if b == quote {
+			if !prose || endsProse(w, i+1, strays) {
+				return i + 1, true
+			}
+			strays++
+		}
+		a.copy(byte(b))
 	}
 }
 
+// copy adds one byte of a value to the XML, escaped if need be.
 func (a *attributeReader) copy(b byte) {
 	switch {
 	case b == '<':
@@ -141,19 +178,24 @@ func endsProse(w *parse.Window, i, strays int) bool {
 	next := w.Past(i, Space)
 	end := tagEnd(w, next)
 	if end == 0 {
-		name, value := attributeAt(w, next)
-		return w.At(next) == parse.EOF || value > 0 && next > i && (strays%2 == 0 || slices.Contains(placeAttributes, name))
+		if w.At(next) == parse.EOF {
+			return true
+		}
+		name, _, found := attributeAt(w, next)
+		attributeFollows := found && next > i
+		return attributeFollows && (strays%2 == 0 || slices.Contains(placeAttributes, name))
 	}
 	if w.At(next) == '/' {
 		return true
 	}
 	// In `"use ">" here">` the first quote is followed by a >, too. The true end
 	// is the last one on a line that opens no other tag.
+	quote := w.At(i - 1)
 	for j := end; j < end+sameLine; j++ {
 		switch b := w.At(j); {
 		case b == '\n' || b == '<' || b == parse.EOF:
 			return true
-		case b == '>' && w.At(j-1) == w.At(i-1):
+		case b == '>' && w.At(j-1) == quote:
 			if after := w.At(w.Past(j+1, " \t\r")); after == '\n' || after == parse.EOF {
 				return false
 			}
@@ -162,6 +204,7 @@ func endsProse(w *parse.Window, i, strays int) bool {
 	return true
 }
 
+// decode parses the XML that was copied into t's attributes, or reports and skips the tag.
 func (a *attributeReader) decode(c *parse.Cursor, t *Tag) bool {
 	a.xml = append(a.xml, "/>"...)
 	a.source.Reset(a.xml)

@@ -19,6 +19,9 @@ type Body struct {
 	Len int
 }
 
+// A span is a part of a body.
+type span struct{ start, end int }
+
 // Body reads up to t's closing tag, and skips nothing. If the input ends first,
 // it reports that, skips the rest and returns false.
 func (t *Tag) Body() (Body, bool) {
@@ -26,25 +29,28 @@ func (t *Tag) Body() (Body, bool) {
 		return Body{Len: t.Len}, true
 	}
 	w := t.c.Window
-	var examples [][2]int
+	// A body may hold the same tag, as a file that documents the format does.
+	var examples []span
 	depth := 0
 	for i := w.IndexByte(t.Len, '<'); i >= 0; i = w.IndexByte(i+1, '<') {
 		if w.At(i+1) != '/' {
 			if t.opensExample(i) {
-				if depth++; depth == 1 {
-					examples = append(examples, [2]int{i - t.Len})
+				if depth == 0 {
+					examples = append(examples, span{start: i - t.Len})
 				}
+				depth++
 			}
 			continue
 		}
 		switch end := closerEnd(w, i, t.Name); {
-		case end < 0:
+		case end < 0: // another tag's closer
 		case depth > 0:
 			depth--
-			examples[len(examples)-1][1] = end - t.Len
-		case w.At(i-1) != '`' || w.At(end) != '`' || w.At(end+1) == '`':
+			examples[len(examples)-1].end = end - t.Len
+		case w.At(i-1) == '`' && endsCodeSpan(w, end): // only quoted
+		default:
 			text := w.Text(t.Len, i)
-			return Body{text, blank(text, examples), end}, true
+			return Body{Text: text, Outline: blank(text, examples), Len: end}, true
 		}
 	}
 	what := "<" + t.Name + ">, before its closing tag"
@@ -63,29 +69,30 @@ func (t *Tag) opensExample(i int) bool {
 		return false
 	}
 	after := i + 1 + len(t.Name)
-	_, value := attributeAt(w, w.Past(after, Space))
-	hasAttributes := value > 0 && nameEnd(w, after) == after
+	_, _, attributeFollows := attributeAt(w, w.Past(after, Space))
+	hasAttributes := attributeFollows && nameEnd(w, after) == after
 	if !hasAttributes && w.At(after) != '>' {
 		return false
 	}
 	rest := w.Head(after, sameLine)
-	if end := bytes.IndexByte(rest, '>'); end > 0 && rest[end-1] == '/' {
+	if end := bytes.IndexByte(rest, '>'); end > 0 && rest[end-1] == '/' { // it closes itself
 		return false
 	}
 	if bytes.Contains(rest, []byte("</"+t.Name)) {
 		return true
 	}
-	endsLine := len(bytes.TrimSpace(rest)) == 1
+	endsLine := string(bytes.TrimSpace(rest)) == ">"
 	return w.At(i-1) != '`' && (hasAttributes || endsLine)
 }
 
-func blank(text string, spans [][2]int) string {
+// blank returns text with dots in place of the spans.
+func blank(text string, spans []span) string {
 	if len(spans) == 0 {
 		return text
 	}
 	outline := []byte(text)
 	for _, span := range spans {
-		for i := span[0]; i < span[1]; i++ {
+		for i := span.start; i < span.end; i++ {
 			outline[i] = '.'
 		}
 	}
@@ -108,7 +115,8 @@ func (t *Tag) FileText(body string) (string, bool) {
 	case t.selfClosed:
 		t.Malformed("<%s> closes itself, so it holds no text; put the text between it and </%[1]s>", t.Name)
 	case isEdit(bare):
-		t.Malformed("the body of <%s> is an edit, which would become the file's text; give the text itself, or use the tag for replacing part of a file", t.Name)
+		t.Malformed("the body of <%s> is an edit, which would become the file's text; "+
+			"give the text itself, or use the tag for replacing part of a file", t.Name)
 	default:
 		return text, true
 	}
@@ -118,12 +126,15 @@ func (t *Tag) FileText(body string) (string, bool) {
 // isEdit reports whether text is nothing but old_str and new_str halves, or SEARCH/REPLACE blocks.
 func isEdit(text string) bool {
 	if strings.HasPrefix(text, "<old_str>") || strings.HasPrefix(text, "<new_str>") {
-		return strings.HasSuffix(text, "_str>") || strings.Contains(text, "<new_str>") && !strings.Contains(text, "</new_str>")
+		unclosed := strings.Contains(text, "<new_str>") && !strings.Contains(text, "</new_str>")
+		return unclosed || strings.HasSuffix(text, "_str>")
 	}
-	return (strings.HasPrefix(text, "<<<<<<< SEARCH") || strings.HasPrefix(text, "------- SEARCH")) && strings.HasSuffix(text, " REPLACE")
+	startsBlock := strings.HasPrefix(text, "<<<<<<< SEARCH") || strings.HasPrefix(text, "------- SEARCH")
+	return startsBlock && strings.HasSuffix(text, " REPLACE")
 }
 
-// Unframe returns a body without what only sets it off from its tags.
+// Unframe returns a body without its layout: the line break after the opening tag,
+// the closing tag's indentation, and a code fence or CDATA section around it all.
 func (t *Tag) Unframe(body string) string {
 	if inner, wrapper := Unwrap(body, t.Path); wrapper != "" {
 		t.Repaired("dropped the " + wrapper + " around the whole body")
@@ -149,37 +160,62 @@ const (
 // up all of body, and which it was. In Markdown a fence is content.
 func Unwrap(body, file string) (inner, wrapper string) {
 	text := strings.Trim(body, Space)
-	if rest, ok := strings.CutPrefix(text, "<![CDATA["); ok {
-		// "]]]]><![CDATA[>" is how XML writers put "]]>" inside a section.
-		const split = "]]]]><![CDATA[>"
-		if rest, ok = strings.CutSuffix(rest, "]]>"); ok && !strings.Contains(strings.ReplaceAll(rest, split, ""), "]]>") {
-			return strings.ReplaceAll(rest, split, "]]>"), CDATA
-		}
+	if inner, ok := insideCDATA(text); ok {
+		return inner, CDATA
 	}
-	first, last := strings.IndexByte(text, '\n'), 0
-	if first < 3 || text[0] != '`' && text[0] != '~' || isMarkdown(file) {
-		return body, ""
+	if inner, ok := insideFence(text); ok && !isMarkdown(file) {
+		return inner, Fence
 	}
-	marks, _ := parse.FenceLine([]byte(text[:first]))
-	last = strings.LastIndexByte(text, '\n')
-	closing, info := parse.FenceLine([]byte(text[last:]))
-	if marks == "" || !strings.HasPrefix(closing, marks) || info != "" || strings.Contains(text[first:last], "\n"+marks) {
-		return body, ""
-	}
-	return text[first : last+1], Fence
+	return body, ""
 }
 
+func insideCDATA(text string) (string, bool) {
+	const (
+		opener        = "<![CDATA["
+		closer        = "]]>"
+		escapedCloser = "]]]]><![CDATA[>" // how XML writers put the closer inside a section
+	)
+	inner, opens := strings.CutPrefix(text, opener)
+	inner, closes := strings.CutSuffix(inner, closer)
+	if !opens || !closes {
+		return "", false
+	}
+	closesEarly := strings.Contains(strings.ReplaceAll(inner, escapedCloser, ""), closer)
+	return strings.ReplaceAll(inner, escapedCloser, closer), !closesEarly
+}
+
+// insideFence keeps the newline of the opening fence, as a body has that of its opening tag.
+func insideFence(text string) (string, bool) {
+	if !strings.HasPrefix(text, "```") && !strings.HasPrefix(text, "~~~") {
+		return "", false
+	}
+	first := strings.IndexByte(text, '\n')
+	if first < 0 {
+		return "", false
+	}
+	last := strings.LastIndexByte(text, '\n')
+	marks, _ := parse.FenceLine([]byte(text[:first]))
+	closing, info := parse.FenceLine([]byte(text[last:]))
+	if marks == "" || !strings.HasPrefix(closing, marks) || info != "" {
+		return "", false
+	}
+	closesEarly := strings.Contains(text[first:last], "\n"+marks)
+	return text[first : last+1], !closesEarly
+}
+
+var markdownExtensions = []string{".md", ".markdown", ".mdx", ".mdc", ".mkd", ".mdown", ".rmd", ".qmd"}
+
 func isMarkdown(file string) bool {
-	return slices.Contains([]string{".md", ".markdown", ".mdx", ".mdc", ".mkd", ".mdown", ".rmd", ".qmd"}, strings.ToLower(path.Ext(file)))
+	return slices.Contains(markdownExtensions, strings.ToLower(path.Ext(file)))
 }
 
 // Child reads the element <name>value</name> at the start of text, after any
 // white space, and returns its value and what follows it.
 func Child(text, name string) (value, rest string, ok bool) {
-	text = strings.TrimLeft(text, Space)
-	if len(text) < len(name)+2 || text[0] != '<' || text[1:1+len(name)] != name || text[1+len(name)] != '>' {
+	text, ok = strings.CutPrefix(strings.TrimLeft(text, Space), "<"+name+">")
+	if !ok {
 		return "", "", false
 	}
-	value, rest, ok = strings.Cut(text[len(name)+2:], "</"+name+">")
+	value, rest, ok = strings.Cut(text, "</"+name+">")
 	return strings.TrimSpace(value), rest, ok
 }

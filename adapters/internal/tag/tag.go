@@ -81,11 +81,12 @@ func (r *reader) read(c *parse.Cursor) {
 func (r *reader) closer(c *parse.Cursor) {
 	for i, name := range r.Edits {
 		end := closerEnd(c.Window, 0, name)
-		if end < 0 || c.At(end) == '`' && c.At(end+1) != '`' {
+		if end < 0 || endsCodeSpan(c.Window, end) {
 			continue
 		}
 		c.Refuse(c.Pos(), r.lastPath[i], change.Problemf(change.Malformed,
-			"this </%s> closes nothing: its opening tag is missing or has no path, or a body above was cut short at a look-alike; write the block again whole", name))
+			"this </%s> closes nothing: its opening tag is missing or has no path, "+
+				"or a body above was cut short at a look-alike; write the block again whole", name))
 		c.Skip(end)
 		return
 	}
@@ -94,6 +95,10 @@ func (r *reader) closer(c *parse.Cursor) {
 	}
 }
 
+// endsCodeSpan reports whether a lone backtick stands at index i. A tag before it is only quoted.
+func endsCodeSpan(w *parse.Window, i int) bool { return w.At(i) == '`' && w.At(i+1) != '`' }
+
+// nameEnd returns the index after the name of a tag or attribute that starts at from.
 func nameEnd(w *parse.Window, from int) int {
 	i := from
 	for b := w.At(i); i-from < maxName && b != parse.EOF && isNameByte[b]; b = w.At(i) {
@@ -123,14 +128,15 @@ func closerEnd(w *parse.Window, i int, name string) int {
 // Bare reports whether t has no attributes.
 func (t *Tag) Bare() bool { return len(t.Attributes) == 0 }
 
-// Opens reports whether a bare tag starts a block, rather than being named in a
-// sentence: it ends its line, or is closed on it.
+// Opens reports whether t starts a block, rather than being named in a sentence.
+// A bare tag does so only if it is alone on its line, or is closed on it.
 func (t *Tag) Opens() bool {
 	if !t.Bare() || t.selfClosed {
 		return true
 	}
 	rest := string(t.c.Head(t.Len, sameLine))
-	return strings.Contains(rest, "</"+t.Name) || strings.TrimSpace(rest) == "" && t.StartsLine()
+	alone := strings.TrimSpace(rest) == "" && t.StartsLine()
+	return alone || strings.Contains(rest, "</"+t.Name)
 }
 
 // StartsLine reports whether only white space precedes t on its line.
@@ -154,9 +160,10 @@ func (t *Tag) EmitWrite(body, summary string) {
 	}
 }
 
-// Need sets t.Path from the named attribute, or reports that it is missing.
-func (t *Tag) Need(attribute string) bool {
-	if t.Path = t.Value(attribute); t.Path == "" {
+// NeedPath sets t.Path from the named attribute, or reports that it is missing.
+func (t *Tag) NeedPath(attribute string) bool {
+	t.Path = t.Value(attribute)
+	if t.Path == "" {
 		t.Malformed("<%s> does not say which file it is for; give it a %s attribute", t.Name, attribute)
 	}
 	return t.Path != ""

@@ -79,15 +79,17 @@ func (r *reader) nextHeaderIsCut() bool {
 	if !r.has(r.at, "--- ") || !r.endsInHeader() {
 		return false
 	}
-	return !r.EndedProperly() || r.has(r.at, "--- a/") || r.has(r.at, "--- /dev/null")
+	return !r.EndedProperly() || r.isGitName(r.at)
 }
 
 // lineStarts are how a diff goes on after a hunk or a line of its header.
-var lineStarts = []string{
-	"@@", "--- ", "diff --git ", "index ", "old mode ", "new mode ", "new file mode ", "deleted file mode ",
-	"rename from ", "rename to ", "copy from ", "copy to ", "similarity index ", "dissimilarity index ",
-	"GIT binary patch", "Binary files ",
-}
+var lineStarts = func() []string {
+	starts := []string{"@@", "--- ", "diff --git "}
+	for _, header := range extendedHeaders {
+		starts = append(starts, header.start)
+	}
+	return starts
+}()
 
 // nextLineIsCut reports whether the input ends in the first bytes of another line of the diff.
 func (r *reader) nextLineIsCut() bool {

@@ -16,71 +16,103 @@ type file struct {
 	minus, plus      string // the names on the --- and +++ lines
 	from, to         string // the paths
 	created, deleted bool
-	expectsHunks     bool
+	expectsHunks     bool // its header says that the text changes
 	indexed          bool // it has an index line
 	renamed          bool // it has a "rename to" line
 	dissimilar       bool // its similarity index says that the text changes too
 	stamped          bool // a diff program has dated the names
 	mode             change.Mode
 	hunks            []change.Hunk
-	refusal          *change.Problem
+	refusal          *change.Problem // why the header cannot be applied
 }
 
 // The starts of the blob ids that an empty or absent file has, in SHA-1 and SHA-256.
 var emptyBlobs = []string{"0000000", "e69de29", "473a0f4"}
 
+// The modes that git gives to what is not a file.
+const (
+	symlinkMode   = "120000"
+	submoduleMode = "160000"
+)
+
+// gitHeader reads the "diff --git" line at the origin, and the extended header after it.
 func (r *reader) gitHeader(f *file) {
-	line, n := r.line(0)
+	line, size := r.line(0)
 	f.gitFrom, f.gitTo = splitNames(strings.TrimSpace(string(line[len("diff --git "):])))
-	for r.at = n; ; r.at += n {
-		line, n = r.line(r.at)
+	for {
+		r.at += size
+		line, size = r.line(r.at)
 		if !f.extended(strings.TrimRight(string(line), "\r\n")) {
 			return
 		}
 	}
 }
 
-// extended takes one of git's extended header lines.
+// extendedHeaders are the lines that git may put after "diff --git", by how they start.
+var extendedHeaders = []struct {
+	start string
+	take  func(f *file, value string)
+}{
+	{"index ", (*file).takeIndex},
+	{"old mode ", func(*file, string) {}},
+	{"new mode ", (*file).setMode},
+	{"new file mode ", (*file).takeNewFile},
+	{"deleted file mode ", (*file).takeDeletedFile},
+	{"rename from ", func(f *file, name string) { f.from = unquote(name) }},
+	{"rename to ", (*file).takeRenameTo},
+	{"similarity index ", func(f *file, percent string) { f.dissimilar = strings.TrimSpace(percent) != "100%" }},
+	{"dissimilarity index ", func(*file, string) {}},
+	{"copy from ", refuseAs("a copy")},
+	{"copy to ", refuseAs("a copy")},
+	{"GIT binary patch", refuseAs("a binary patch")},
+	{"Binary files ", refuseAs("a binary patch")},
+}
+
+// extended takes one of git's extended header lines, and reports false for any other line.
 func (f *file) extended(line string) bool {
-	var value string
-	is := func(key string) (ok bool) {
-		value, ok = strings.CutPrefix(line, key)
-		return ok
+	for _, header := range extendedHeaders {
+		if value, ok := strings.CutPrefix(line, header.start); ok {
+			header.take(f, value)
+			return true
+		}
 	}
-	switch {
-	case is("new file mode "):
-		f.created = true
-		if f.setMode(value); f.mode == change.Regular {
-			f.mode = ""
-		}
-	case is("new mode "):
-		f.setMode(value)
-	case is("deleted file mode "):
-		f.deleted = true
-		if value != "120000" {
-			f.checkMode(value)
-		}
-	case is("rename from "):
-		f.from = unquote(value)
-	case is("rename to "):
-		f.to = unquote(value)
-		f.renamed = true
-	case is("similarity index "):
-		f.dissimilar = strings.TrimSpace(value) != "100%"
-	case is("index "):
-		f.indexed = true
-		ids, mode, _ := strings.Cut(value, " ")
-		before, after, _ := strings.Cut(ids, "..")
-		f.expectsHunks = f.expectsHunks || before != after && (!isEmptyBlob(before) || !isEmptyBlob(after)) && !f.deleted
+	return false
+}
+
+func refuseAs(what string) func(*file, string) {
+	return func(f *file, _ string) { f.refusal = unsupported(what) }
+}
+
+func (f *file) takeNewFile(mode string) {
+	f.created = true
+	f.setMode(mode)
+	if f.mode == change.Regular { // a new file is that anyway
+		f.mode = ""
+	}
+}
+
+func (f *file) takeDeletedFile(mode string) {
+	f.deleted = true
+	if mode != symlinkMode { // a symlink may be deleted, though not made
 		f.checkMode(mode)
-	case is("copy from ") || is("copy to "):
-		f.refusal = unsupported("a copy")
-	case is("GIT binary patch") || is("Binary files "):
-		f.refusal = unsupported("a binary patch")
-	default:
-		return is("old mode ") || is("dissimilarity index ")
 	}
-	return true
+}
+
+func (f *file) takeRenameTo(name string) {
+	f.to = unquote(name)
+	f.renamed = true
+}
+
+// takeIndex takes the blob ids and the mode, as in "83db48f..bf269f4 100644".
+func (f *file) takeIndex(value string) {
+	f.indexed = true
+	ids, mode, _ := strings.Cut(value, " ")
+	before, after, _ := strings.Cut(ids, "..")
+	bothEmpty := isEmptyBlob(before) && isEmptyBlob(after)
+	if before != after && !bothEmpty && !f.deleted {
+		f.expectsHunks = true
+	}
+	f.checkMode(mode)
 }
 
 func isEmptyBlob(id string) bool {
@@ -94,16 +126,17 @@ func isEmptyBlob(id string) bool {
 
 func (f *file) checkMode(mode string) {
 	switch strings.TrimSpace(mode) {
-	case "120000":
+	case symlinkMode:
 		f.refusal = unsupported("a patch that makes a symlink")
-	case "160000":
+	case submoduleMode:
 		f.refusal = unsupported("a patch to a submodule")
 	}
 }
 
 func (f *file) setMode(mode string) {
 	f.checkMode(mode)
-	if f.mode = change.Regular; strings.HasSuffix(strings.TrimSpace(mode), "755") {
+	f.mode = change.Regular
+	if strings.HasSuffix(strings.TrimSpace(mode), "755") {
 		f.mode = change.Executable
 	}
 }
@@ -130,7 +163,11 @@ func unquote(name string) string {
 
 // remark is what may follow a name with no tab before it: a time, or a word in brackets.
 var remark = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(` +(\d{4}-\d\d-\d\d \d\d:\d\d.*|\((?i:new|new file|deleted|original|modified|updated|before|after|working copy|revision \d+)\))$`)
+	const (
+		date = `\d{4}-\d\d-\d\d \d\d:\d\d.*`
+		word = `\((?i:new|new file|deleted|original|modified|updated|before|after|working copy|revision \d+)\)`
+	)
+	return regexp.MustCompile(` +(` + date + `|` + word + `)$`)
 })
 
 // sideFolder is a folder that only tells the two sides of a diff apart.
@@ -140,48 +177,77 @@ var sideFolder = sync.OnceValue(func() *regexp.Regexp {
 
 // names reads the --- and +++ lines.
 func (r *reader) names(f *file) {
-	read := func() (name string, absent bool) {
-		line, n := r.line(r.at)
-		r.at += n
-		name, stamp, _ := strings.Cut(string(line[min(4, len(line)):]), "\t")
-		if name = strings.TrimSpace(name); stamp == "" && strings.Contains(name, " ") {
-			if at := remark().FindStringIndex(name); at != nil {
-				name, stamp = name[:at[0]], strings.TrimSpace(name[at[0]:])
-			}
-		}
-		name, f.stamped = unquote(name), strings.TrimSpace(stamp) != ""
-		// diff -N dates an absent file to the epoch.
-		return name, name == "/dev/null" || strings.HasPrefix(stamp, "1970-01-01 ") && strings.Contains(stamp, ":00.000000000") || strings.HasPrefix(stamp, "1969-12-31 ")
+	minus, minusStamp := r.name()
+	plus, plusStamp := r.name()
+	f.minus = minus
+	f.plus = plus
+	f.stamped = strings.TrimSpace(plusStamp) != ""
+	f.expectsHunks = true
+	absentBefore := isAbsent(minus, minusStamp)
+	absentAfter := isAbsent(plus, plusStamp)
+	if absentBefore && !absentAfter {
+		f.created = true
 	}
-	var created, deleted bool
-	f.minus, created = read()
-	f.plus, deleted = read()
-	f.created, f.deleted, f.expectsHunks = f.created || created && !deleted, f.deleted || deleted && !created, true
+	if absentAfter && !absentBefore {
+		f.deleted = true
+	}
+}
+
+// name reads one --- or +++ line. The stamp is the time or remark after the name.
+func (r *reader) name() (name, stamp string) {
+	line, size := r.line(r.at)
+	r.at += size
+	text := string(line[min(len("--- "), len(line)):])
+	name, stamp, _ = strings.Cut(text, "\t")
+	name = strings.TrimSpace(name)
+	if stamp == "" && strings.Contains(name, " ") {
+		if at := remark().FindStringIndex(name); at != nil {
+			stamp = strings.TrimSpace(name[at[0]:])
+			name = name[:at[0]]
+		}
+	}
+	return unquote(name), stamp
+}
+
+// isAbsent reports whether one side of a diff is no file. Git names it /dev/null,
+// and diff -N dates it to the Unix epoch, in local time.
+func isAbsent(name, stamp string) bool {
+	epochEast := strings.HasPrefix(stamp, "1970-01-01 ") && strings.Contains(stamp, ":00.000000000")
+	epochWest := strings.HasPrefix(stamp, "1969-12-31 ")
+	return name == "/dev/null" || epochEast || epochWest
+}
+
+func unlessDevNull(name string) string {
+	if name == "/dev/null" {
+		return ""
+	}
+	return name
 }
 
 // resolve settles the paths, without the prefixes that diff tools add.
 func (f *file) resolve() {
-	if f.from != "" && f.to != "" {
+	if f.from != "" && f.to != "" { // the rename lines gave them
 		return
 	}
-	real := func(name string) string {
-		if name == "/dev/null" {
-			return ""
-		}
-		return name
-	}
-	before, after := cmp.Or(real(f.minus), f.gitFrom), cmp.Or(real(f.plus), f.gitTo)
+	before := cmp.Or(unlessDevNull(f.minus), f.gitFrom)
+	after := cmp.Or(unlessDevNull(f.plus), f.gitTo)
 	beforeTop, beforeRest, _ := strings.Cut(before, "/")
 	afterTop, afterRest, _ := strings.Cut(after, "/")
+	inFolders := beforeTop != "" && afterTop != "" && beforeRest != "" && afterRest != ""
+	onlyBeforePrefixed := beforeTop == "a" && beforeRest == after
+	onlyAfterPrefixed := afterTop == "b" && afterRest == before
 	switch {
-	case beforeTop == "a" && afterTop == "b" && beforeRest != "" && afterRest != "":
-		f.from, f.to = beforeRest, afterRest
+	case inFolders && beforeTop == "a" && afterTop == "b":
+		f.from = beforeRest
+		f.to = afterRest
 		return
-	case beforeRest == afterRest && beforeTop != afterTop && beforeRest != "" && beforeTop != "" && afterTop != "":
-		if f.from = afterRest; !f.stamped && !sideFolder().MatchString(beforeTop) && !sideFolder().MatchString(afterTop) {
+	case inFolders && beforeTop != afterTop && beforeRest == afterRest: // old/f and new/f
+		f.from = afterRest
+		areSides := f.stamped || sideFolder().MatchString(beforeTop) || sideFolder().MatchString(afterTop)
+		if !areSides {
 			f.refusal = cmp.Or(f.refusal, malformed("the --- and +++ lines name two different files"))
 		}
-	case before == "" || after == "" || beforeTop == "a" && beforeRest == after || afterTop == "b" && afterRest == before:
+	case before == "" || after == "" || onlyBeforePrefixed || onlyAfterPrefixed:
 		f.from = cmp.Or(strings.TrimPrefix(after, "b/"), strings.TrimPrefix(before, "a/"))
 	case strings.HasPrefix(after, before): // f and f.new
 		f.from = before

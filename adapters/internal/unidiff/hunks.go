@@ -10,7 +10,14 @@ import (
 	"github.com/inlay/inlay/parse/change"
 )
 
-const maxBlankGap = 8 // empty lines between two hunks of one file
+const (
+	maxBlankGap    = 8   // empty lines between two hunks of one file
+	uncountedLines = 8   // how many lines a hunk without counts is taken to lack
+	maxSearched    = 100 // lines that are searched for the rest of a hunk
+)
+
+// mailSignature is the line with which git format-patch ends a diff.
+const mailSignature = "-- \n"
 
 // counts are the numbers of an @@ line.
 type counts struct {
@@ -18,29 +25,34 @@ type counts struct {
 	start, old, new int
 }
 
-func readCounts(line []byte) (n counts) {
+// readCounts reads a line such as "@@ -10,3 +10,4 @@".
+func readCounts(line []byte) counts {
 	fields := strings.SplitN(string(line), " ", 4)
 	if len(fields) < 3 || !strings.HasPrefix(fields[1], "-") || !strings.HasPrefix(fields[2], "+") {
 		return counts{}
 	}
-	n.known = true
-	number := func(text string) int {
-		value, err := strconv.Atoi(strings.TrimSpace(text))
-		n.known = n.known && err == nil && value >= 0
-		return value
-	}
-	side := func(text string) (start, count int) {
-		first, second, two := strings.Cut(text[1:], ",")
-		if !two {
-			second = "1"
-		}
-		return number(first), number(second)
-	}
-	n.start, n.old = side(fields[1])
-	_, n.new = side(fields[2])
-	return n
+	start, oldLines, oldOK := readRange(fields[1][1:])
+	_, newLines, newOK := readRange(fields[2][1:])
+	return counts{known: oldOK && newOK, start: start, old: oldLines, new: newLines}
 }
 
+// readRange reads "10,3", or "10" for one line.
+func readRange(text string) (start, count int, ok bool) {
+	first, second, hasCount := strings.Cut(text, ",")
+	if !hasCount {
+		second = "1"
+	}
+	start, startErr := strconv.Atoi(strings.TrimSpace(first))
+	count, countErr := strconv.Atoi(strings.TrimSpace(second))
+	return start, count, startErr == nil && countErr == nil && min(start, count) >= 0
+}
+
+// leave reports whether b, with its trailing blank lines, is this many lines short on each side.
+func (n counts) leave(lines int, b *hunk.Builder) bool {
+	return n.known && n.old-b.OldLines-b.Blanks == lines && n.new-b.NewLines-b.Blanks == lines
+}
+
+// metBy reports whether b has all the lines that n announces.
 func (n counts) metBy(b *hunk.Builder) bool {
 	return n.known && b.OldLines >= n.old && b.NewLines >= n.new
 }
@@ -48,7 +60,7 @@ func (n counts) metBy(b *hunk.Builder) bool {
 // pastBlanks returns the first line at or after index i that is not empty.
 func (r *reader) pastBlanks(i int) int {
 	for range maxBlankGap {
-		if r.At(i) != '\n' && r.At(i) != '\r' {
+		if !r.Is(i, "\r\n") {
 			break
 		}
 		i++
@@ -76,12 +88,14 @@ func (r *reader) hunk(f *file) *change.Problem {
 	n := readCounts(line)
 	r.at += size
 	problem := r.body(f, n)
-	empty, h := r.lines.Empty(), r.lines.Take()
+	empty := r.lines.Empty()
+	h := r.lines.Take()
 	if problem == nil && empty {
 		problem = malformed("the hunk before this line is empty")
 	}
 	if n.known {
-		if h.Line = max(n.start, 1); h.Old == "" && n.old == 0 {
+		h.Line = max(n.start, 1)
+		if h.Old == "" && n.old == 0 {
 			h.Line = n.start + 1 // an empty range names the line before it
 		}
 	}
@@ -89,54 +103,77 @@ func (r *reader) hunk(f *file) *change.Problem {
 	return problem
 }
 
+// body collects a hunk's lines, and leaves r.at on the line after them.
 func (r *reader) body(f *file, n counts) *change.Problem {
-	b, fenced := &r.lines, r.InFence()
+	b := &r.lines
 	for {
-		if n.known && b.OldLines+b.Blanks == n.old && b.NewLines+b.Blanks == n.new {
+		if n.leave(0, b) {
 			b.KeepBlanks()
 		}
-		met := n.metBy(b)
-		if r.At(r.at) == parse.EOF {
-			if r.hunkIsCut(f, n) {
-				return r.cutInHunk()
-			}
-			return nil
-		}
-		// One line short on each side, "--- x" and "+++ y" are the hunk's last two.
-		lastPair := n.known && n.old-b.OldLines-b.Blanks == 1 && n.new-b.NewLines-b.Blanks == 1
-		if r.has(r.at, "@@") || !lastPair && r.startsFile(r.at, met || !n.known || r.has(r.at, "--- a/")) {
-			return nil
-		}
-		if (met || !n.known) && r.nextHeaderIsCut() {
-			r.at = len(r.Buffered())
-			return parse.CutOff("the header of a diff")
-		}
-		if met && r.strayBlank() {
-			return nil
-		}
-		if !fenced && met && !r.has(r.at, "\\") && (!r.marked(r.at) || r.has(r.at, "-- \n")) {
-			return r.checkNothingLeft(r.pastBlanks(r.at), 1)
-		}
-		if !fenced && !r.marked(r.at) && r.At(r.at) != '\n' && r.At(r.at) != '\r' && !r.has(r.at, "\\") {
-			return r.checkShort(n)
+		if ends, problem := r.endsBefore(f, n); ends {
+			return problem
 		}
 		line, size := r.line(r.at)
 		switch {
 		case b.Add(line):
-		case bytes.HasPrefix(line, []byte("\\")):
+		case bytes.HasPrefix(line, []byte(`\`)): // "\ No newline at end of file"
 			b.NoNewline()
-		case fenced && !met && r.ClosesFence(line):
-			if n.known && r.changes(r.at+size) {
-				return malformed("this fence ends the hunk, but more of it seems to follow")
-			}
-			return nil
-		case endsHunk(line) && (met || !isFence(line)):
-			return nil
 		default:
-			return malformed("this line of a hunk has no mark")
+			return r.checkUnmarked(line, size, n)
 		}
 		r.at += size
 	}
+}
+
+// endsBefore reports whether the hunk ends before the line at r.at, and if so whether that
+// is a problem. It looks only at how lines start, since prose after a bare diff may be endless.
+func (r *reader) endsBefore(f *file, n counts) (bool, *change.Problem) {
+	met := n.metBy(&r.lines)
+	mayEnd := met || !n.known
+	switch {
+	case r.At(r.at) == parse.EOF:
+		if r.hunkIsCut(f, n) {
+			return true, r.cutInHunk()
+		}
+		return true, nil
+	case r.has(r.at, "@@") || r.nextFileStarts(n, mayEnd):
+		return true, nil
+	case mayEnd && r.nextHeaderIsCut():
+		r.at = len(r.Buffered())
+		return true, parse.CutOff("the header of a diff")
+	case met && r.strayBlank():
+		return true, nil
+	case r.InFence() || r.has(r.at, `\`):
+		return false, nil
+	case met && (!r.marked(r.at) || r.has(r.at, mailSignature)):
+		return true, r.checkNothingLeft(r.pastBlanks(r.at), 1)
+	case !r.marked(r.at) && !r.Is(r.at, "\r\n"):
+		return true, r.checkShort(n)
+	}
+	return false, nil
+}
+
+// nextFileStarts reports whether the lines at r.at are the next file's header.
+func (r *reader) nextFileStarts(n counts, mayEnd bool) bool {
+	if n.leave(1, &r.lines) { // then "--- x" and "+++ y" are the hunk's last two lines
+		return false
+	}
+	return r.startsFile(r.at, mayEnd || r.has(r.at, "--- a/"))
+}
+
+// checkUnmarked judges the line at r.at, which has no mark and so cannot be part of the hunk.
+func (r *reader) checkUnmarked(line []byte, size int, n counts) *change.Problem {
+	met := n.metBy(&r.lines)
+	switch {
+	case r.InFence() && !met && r.ClosesFence(line):
+		if n.known && r.isChange(r.at+size) {
+			return malformed("this fence ends the hunk, but more of it seems to follow")
+		}
+		return nil
+	case endsHunk(line) && (met || !isFence(line)):
+		return nil
+	}
+	return malformed("this line of a hunk has no mark")
 }
 
 // strayBlank reports whether only white space is left of the input, which would pass for context.
@@ -144,47 +181,52 @@ func (r *reader) strayBlank() bool {
 	return !r.InFence() && r.At(r.at) == ' ' && r.At(r.Past(r.at, " \t\r\n")) == parse.EOF
 }
 
+// marked reports whether the line at index i starts with a space, a plus or a minus.
 func (r *reader) marked(i int) bool { return r.has(i, " ") || r.has(i, "+") || r.has(i, "-") }
 
-// changes reports whether the line at index i adds or removes one, and is no item of a list.
-func (r *reader) changes(i int) bool {
+// isChange reports whether the line at index i adds or removes a line. A header such as
+// "--- x" does not, nor does a list item such as "- x".
+func (r *reader) isChange(i int) bool {
 	for _, mark := range [...]string{"+", "-"} {
-		if r.has(i, mark) && !r.has(i, mark+mark) && (!r.has(i, mark+" ") || r.has(i, mark+"  ")) {
+		if !r.has(i, mark) || r.has(i, mark+mark) {
+			continue
+		}
+		isListItem := r.has(i, mark+" ") && !r.has(i, mark+"  ")
+		if !isListItem {
 			return true
 		}
 	}
 	return false
 }
 
-// maxLeft bounds the lines that are searched for the rest of a hunk.
-const maxLeft = 100
-
 // checkShort judges an unfenced hunk that a line without a mark ends before its counts do.
 func (r *reader) checkShort(n counts) *change.Problem {
 	b := &r.lines
-	oldLeft, newLeft := n.old-b.OldLines, n.new-b.NewLines
+	oldLeft := n.old - b.OldLines
+	newLeft := n.new - b.NewLines
 	if n.known && newLeft > max(oldLeft, 0) && b.EndsInRemoval() {
 		return malformed("the hunk stops short of its counts here, before the lines that it was to add")
 	}
 	lines := max(oldLeft, 0) + max(newLeft, 0)
 	if !n.known {
-		lines = 8
+		lines = uncountedLines
 	}
-	return r.checkNothingLeft(r.at+len(r.Head(r.at, maxHeader)), min(1+lines, maxLeft))
+	next := r.at + len(r.Head(r.at, maxHeader))
+	return r.checkNothingLeft(next, min(1+lines, maxSearched))
 }
 
-// checkNothingLeft refuses an unfenced hunk that seems to go on in some lines from
-// index i, past the one that ended it. Applying its first part alone would be half an edit.
+// checkNothingLeft refuses an unfenced hunk that has ended at r.at, if one of the given number
+// of lines from index i looks like more of it. Applying its first part alone would be half an edit.
 func (r *reader) checkNothingLeft(i, lines int) *change.Problem {
-	if line, _ := r.line(r.at); endsHunk(line) || r.has(r.at, "-- \n") {
+	if line, _ := r.line(r.at); endsHunk(line) || r.has(r.at, mailSignature) {
 		return nil
 	}
-	for ; !r.changes(i); lines-- {
+	for ; !r.isChange(i); lines-- {
 		if lines == 1 {
 			return nil
 		}
 		line := r.Head(i, maxHeader)
-		if len(line) == 0 || endsHunk(line) || bytes.ContainsAny(line[:1], "<{*") || bytes.HasPrefix(line, []byte("--- ")) { // another block may start
+		if len(line) == 0 || endsHunk(line) || mayStartBlock(line) {
 			return nil
 		}
 		i += len(line)
@@ -192,10 +234,16 @@ func (r *reader) checkNothingLeft(i, lines int) *change.Problem {
 	return malformed("the hunk ends at this line, but more of it seems to follow (put the diff in a code fence)")
 }
 
+// mayStartBlock reports whether line may open another edit: a tag, JSON, a patch or a diff.
+func mayStartBlock(line []byte) bool {
+	return bytes.ContainsAny(line[:1], "<{*") || bytes.HasPrefix(line, []byte("--- "))
+}
+
 func isFence(line []byte) bool {
 	return bytes.HasPrefix(line, []byte("```")) || bytes.HasPrefix(line, []byte("~~~"))
 }
 
+// endsHunk reports whether line is a fence, or what a diff program prints between files.
 func endsHunk(line []byte) bool {
 	for _, start := range [...]string{"diff -", "Index: ", "Only in ", "Binary files "} {
 		if bytes.HasPrefix(line, []byte(start)) {

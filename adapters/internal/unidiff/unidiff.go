@@ -23,7 +23,8 @@ const maxHeader = 4096 // bytes of a header line
 
 // Format returns the format "diff".
 func Format() parse.Format {
-	format := parse.Format{Name: Name, Prompt: prompt, NewReader: func() parse.BlockReader { return new(reader).read }}
+	newReader := func() parse.BlockReader { return new(reader).read }
+	format := parse.Format{Name: Name, Prompt: prompt, NewReader: newReader}
 	for _, text := range []string{"diff --git ", "--- ", "@@ ", "@@\n", "@@\r", "@@@ -", "Binary files "} {
 		format.Openers = append(format.Openers, parse.Opener{Text: text, LineStart: true})
 	}
@@ -35,7 +36,7 @@ type reader struct {
 	*parse.Cursor
 	lines  hunk.Builder
 	indent string // of a diff inside a list item
-	at     int    // the next line
+	at     int    // the index of the next line to read
 	path   string // of the latest diff
 }
 
@@ -46,60 +47,74 @@ func (r *reader) line(i int) ([]byte, int) {
 }
 
 func (r *reader) read(c *parse.Cursor) {
-	r.Cursor, r.at = c, 0
+	r.Cursor = c
+	r.at = 0
 	r.indent, _ = c.Indent()
-	pos := c.Pos()
 	var f file
-	var problem *change.Problem
 	switch first := c.Head(0, maxHeader); {
-	case first[0] == '@':
-		if n := len(first); bytes.Contains(first[2:], []byte("@@")) && bytes.ContainsAny(first[:min(n, 5)], "-.") || r.marked(n) {
-			c.Skip(n)
-			c.Refuse(pos, r.path, malformed("this hunk has no file header right above it, or above the hunks before it"))
-		}
-		return
-	case first[0] == 'B':
-		if bytes.HasSuffix(bytes.TrimSpace(first), []byte(" differ")) && bytes.Contains(first, []byte(" and ")) {
-			c.Skip(len(first))
-			c.Refuse(pos, "", unsupported("a binary patch"))
-		}
-		return
-	case first[0] == 'd':
+	case bytes.HasPrefix(first, []byte("@@")):
+		r.refuseStrayHunk(first)
+	case bytes.HasPrefix(first, []byte("Binary")):
+		r.refuseBinary(first)
+	case bytes.HasPrefix(first, []byte("diff")):
 		r.gitHeader(&f)
-	case !r.startsFile(0, true):
-		if r.endsInHeader() {
-			c.CutOff(pos, "", "the header of a diff")
-		}
-		return
+		r.readFile(&f)
+	case r.startsFile(0, true):
+		r.readFile(&f)
+	case r.endsInHeader():
+		c.CutOff(c.Pos(), "", "the header of a diff")
 	}
+}
+
+// refuseStrayHunk refuses an @@ line that belongs to no file, unless it is prose.
+func (r *reader) refuseStrayHunk(line []byte) {
+	size := len(line)
+	start := line[:min(size, len("@@@ -"))]
+	isHunkHeader := bytes.ContainsAny(start, "-.") && bytes.Contains(line[2:], []byte("@@")) // or "@@ ... @@"
+	if isHunkHeader || r.marked(size) {
+		r.Refuse(r.Pos(), r.path,
+			malformed("this hunk has no file header right above it, or above the hunks before it"))
+		r.Skip(size)
+	}
+}
+
+// refuseBinary refuses the line "Binary files x and y differ".
+func (r *reader) refuseBinary(line []byte) {
+	if bytes.HasSuffix(bytes.TrimSpace(line), []byte(" differ")) && bytes.Contains(line, []byte(" and ")) {
+		r.Refuse(r.Pos(), "", unsupported("a binary patch"))
+		r.Skip(len(line))
+	}
+}
+
+// readFile reads the rest of one file's diff, after any git header, and reports it.
+func (r *reader) readFile(f *file) {
 	if r.has(r.at, "--- ") && (r.startsFile(r.at, true) || r.endsInHeader()) {
-		r.names(&f)
+		r.names(f)
 	}
 	f.resolve()
 	r.path = cmp.Or(f.from, f.to)
-	wrongAt := 0
+	var problem *change.Problem
 	for problem == nil && r.hunkFollows() {
-		if problem = r.hunk(&f); problem != nil && problem.Code == change.Malformed {
-			wrongAt = r.at
-		}
+		problem = r.hunk(f)
+	}
+	wrongAt := 0 // a malformed hunk is reported at its line, all else at the diff's start
+	if problem != nil && problem.Code == change.Malformed {
+		wrongAt = r.at
 	}
 	edits, wrong := f.changes()
-	if problem == nil && r.isCut(&f, edits) {
+	if problem == nil && r.isCut(f, edits) {
 		problem = parse.CutOff("the header of a diff")
-		r.at = len(c.Buffered())
+		r.at = len(r.Buffered())
 	}
-	if problem = cmp.Or(f.refusal, problem, wrong); problem != nil {
-		c.Skip(wrongAt)
-		if wrongAt > 0 {
-			pos = c.Pos()
-		}
-		c.Skip(r.at - wrongAt)
-		c.Refuse(pos, r.path, problem)
+	r.Skip(wrongAt)
+	pos := r.Pos()
+	r.Skip(r.at - wrongAt)
+	if refusal := cmp.Or(f.refusal, problem, wrong); refusal != nil {
+		r.Refuse(pos, r.path, refusal)
 		return
 	}
-	c.Skip(r.at)
 	for _, edit := range edits {
-		c.Emit(pos, edit)
+		r.Emit(pos, edit)
 	}
 }
 
@@ -111,36 +126,46 @@ func (r *reader) has(i int, text string) bool {
 	return r.Has(i, text)
 }
 
-// startsFile reports whether a ---, a +++ and an @@ line stand at index i. With
-// loosely, a line with a mark will do for the last.
+// isGitName reports whether the line at index i is a --- line as git writes it, which prose hardly is.
+func (r *reader) isGitName(i int) bool { return r.has(i, "--- a/") || r.has(i, "--- /dev/null") }
+
+// startsFile reports whether a ---, a +++ and an @@ line stand at index i. With loosely,
+// the @@ line may be missing or come late, if a fence or git's names show that this is a diff.
 func (r *reader) startsFile(i int, loosely bool) bool {
-	loosely = loosely && (r.InFence() || r.has(i, "--- a/") || r.has(i, "--- /dev/null"))
+	loosely = loosely && (r.InFence() || r.isGitName(i))
 	for _, start := range [...]string{"--- ", "+++ "} {
 		if !r.has(i, start) {
 			return false
 		}
 		i += len(r.Head(i, maxHeader))
 	}
-	return r.has(i, "@@") || loosely && (r.marked(i) || r.has(r.pastBlanks(i), "@@"))
+	if r.has(i, "@@") {
+		return true
+	}
+	return loosely && (r.marked(i) || r.has(r.pastBlanks(i), "@@"))
 }
 
 // endsInHeader reports whether the input ends in the --- and +++ lines at r.at.
 func (r *reader) endsInHeader() bool {
-	first := r.Head(r.at, maxHeader)
-	sure := r.at > 0 || bytes.HasPrefix(first, []byte("--- a/")) || bytes.HasPrefix(first, []byte("--- /dev/null"))
-	i := r.at + len(first)
-	if sure = sure || r.has(i, "+++ "); sure && r.has(i, "+") {
+	i := r.at + len(r.Head(r.at, maxHeader))
+	isDiff := r.at > 0 || r.isGitName(0) || r.has(i, "+++ ")
+	if !isDiff {
+		return false
+	}
+	if r.has(i, "+") {
 		i += len(r.Head(i, maxHeader))
 	}
-	return sure && r.At(r.Past(i, "@")) == parse.EOF
+	return r.At(r.Past(i, "@")) == parse.EOF
 }
 
 func malformed(what string) *change.Problem {
-	return change.Problemf(change.Malformed, "%s; give a unified diff, with --- and +++ lines, @@ before each hunk, and a space, - or + before each line", what)
+	return change.Problemf(change.Malformed, "%s; give a unified diff, "+
+		"with --- and +++ lines, @@ before each hunk, and a space, - or + before each line", what)
 }
 
 func unsupported(what string) *change.Problem {
-	return change.Problemf(change.Malformed, "this is %s, which inlay does not apply; make that change by hand, or with git apply", what)
+	return change.Problemf(change.Malformed,
+		"this is %s, which inlay does not apply; make that change by hand, or with git apply", what)
 }
 
 // changes turns one file's diff into IR.
@@ -157,8 +182,9 @@ func (f *file) changes() ([]change.Change, *change.Problem) {
 	case f.created && strings.Trim(before, "\r\n") != "": // an empty line has only lost its mark
 		return nil, malformed("the diff makes a new file, but has lines that are not added")
 	case f.created:
-		write := change.Change{Op: change.Write, Path: f.to, Content: after, Create: true, Exclusive: true, Mode: f.mode}
-		return []change.Change{write}, nil
+		return []change.Change{
+			{Op: change.Write, Path: f.to, Content: after, Create: true, Exclusive: true, Mode: f.mode},
+		}, nil
 	case f.deleted && strings.Trim(after, "\r\n") != "":
 		return nil, malformed("the diff deletes a file, but has lines that are not removed")
 	case f.deleted:
@@ -167,7 +193,8 @@ func (f *file) changes() ([]change.Change, *change.Problem) {
 	var edits []change.Change
 	if len(f.hunks) > 0 || f.mode != "" {
 		create := len(f.hunks) == 1 && f.hunks[0].Old == "" && f.hunks[0].Line == 1
-		edits = append(edits, change.Change{Op: change.Patch, Path: f.from, Hunks: f.hunks, Mode: f.mode, Create: create})
+		patch := change.Change{Op: change.Patch, Path: f.from, Hunks: f.hunks, Mode: f.mode, Create: create}
+		edits = append(edits, patch)
 	}
 	if f.from != f.to {
 		edits = append(edits, change.Change{Op: change.Rename, Path: f.from, To: f.to})
