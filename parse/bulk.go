@@ -9,9 +9,9 @@ const (
 	maxLongStep = 64 << 20 // the most that a buffer grows by, where that is more than doubling
 )
 
-// Append is append for a text that may become huge. A bulky buffer grows eightfold:
-// the room costs nothing until it is written, while each outgrown buffer stays in
-// memory until it is collected.
+// Append is append for a text that may become huge. A bulky buffer grows eightfold,
+// because unwritten capacity takes no physical memory, while each outgrown buffer
+// stays in memory until it is collected.
 func Append[Text string | []byte](buf []byte, text Text) []byte {
 	size := len(buf) + len(text)
 	if size > cap(buf) && size > bulky {

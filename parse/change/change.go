@@ -30,7 +30,7 @@ type Place string
 const (
 	Unique Place = ""      // there must be exactly one
 	Every  Place = "every" // all of them, and at least one
-	First  Place = "first" // the first after the hunk or replacement before
+	First  Place = "first" // the first one after the previous hunk or replacement
 )
 
 // Span says how a search text lies on the lines of a file.

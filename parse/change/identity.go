@@ -32,7 +32,7 @@ func (c *Change) ID() ID {
 // Fingerprint is a short checksum of a file's text, whatever its line endings.
 func Fingerprint(text []byte) string {
 	if crlf := []byte("\r\n"); bytes.Contains(text, crlf) { // ReplaceAll always copies
-		text = bytes.ReplaceAll(text, crlf, crlf[1:])
+		text = bytes.ReplaceAll(text, crlf, []byte("\n"))
 	}
 	return fmt.Sprintf("%08x", crc32.ChecksumIEEE(text))
 }

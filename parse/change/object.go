@@ -11,7 +11,8 @@ import (
 type object struct{ jx.Encoder }
 
 func (o *object) quote(text string) {
-	// Some readers end a line at these two, and a file's name may be any bytes.
+	// StrEscape is slower. It is needed for U+2028 and U+2029, at which some readers end
+	// a line, and for a file's name that is not UTF-8.
 	if strings.Contains(text, "\u2028") || strings.Contains(text, "\u2029") || !utf8.ValidString(text) {
 		o.StrEscape(text)
 	} else {

@@ -26,6 +26,7 @@ func Format() parse.Format {
 	}
 }
 
+// oneOf reports whether name is among names, in any case.
 func oneOf(name string, names ...string) bool {
 	return indexOf(name, names) >= 0
 }
@@ -39,6 +40,7 @@ func indexOf(name string, names []string) int {
 	return -1
 }
 
+// isCandidateKey reports whether an object with this first key may be a payload.
 func isCandidateKey(key string) bool {
 	return oneOf(key, "action", "thinking", "properties", "sequential", "prompt")
 }
@@ -69,35 +71,45 @@ func (r *reader) read(c *parse.Cursor) {
 	pos := c.Pos()
 	s := scanner{w: c.Window, maxDepth: c.Limits.Depth, json: r.buffer[:0], items: r.items[:0]}
 	s.container(1, topLevel)
-	r.buffer, r.items = s.json, s.items
-	mention := c.InCode() && !s.listed
+	r.buffer = s.json
+	r.items = s.items
+	isMention := c.InCode() && !s.hasList
 	switch {
 	case s.failure == tooDeep:
 		c.Abort(pos, c.Limits.TooDeep())
-	case mention:
-		c.Skip(s.proseResumes(s.resume))
-	case s.failure == cutOff && (s.edit || s.listed || s.hidden):
+	case isMention:
+		c.Skip(s.proseLength())
+	case s.failure == cutOff && (s.hasEdit || s.hasList || s.hasNestedEdit):
 		c.CutOff(pos, s.path(), "a JSON payload")
 		c.EndTurn()
-	case s.failure != 0 && s.isPayload():
-		c.Skip(s.i)
-		at := c.Pos()
-		skipRest(c, s.resume < s.i)
-		c.Refuse(at, s.path(), change.Problemf(change.Malformed, "the JSON payload that starts on line %d is not valid here: %s; mend it, or ask for it again", pos.Line, s.cause))
-		c.EndTurn()
-	case s.failure != 0:
-		c.Skip(s.proseResumes(s.resume))
-	case s.doubt > 0 && !s.isPayload() && !s.listed:
-		c.Skip(s.doubt)
+	case s.failure != none && s.isPayload():
+		refuseInvalid(c, pos, &s)
+	case s.failure != none:
+		c.Skip(s.proseLength())
+	case s.firstMended > 0 && !s.isPayload() && !s.hasList:
+		c.Skip(s.firstMended)
 	default:
 		c.Skip(s.i)
 		r.report(c, pos, &s)
 	}
 }
 
-// skipRest passes the rest of a broken string, which is content and not prose.
-func skipRest(c *parse.Cursor, inString bool) {
-	for b := c.At(0); inString && b != '"' && b != '\n' && b != parse.EOF; b = c.At(0) {
+// refuseInvalid reports the payload that starts at pos, at the place where it goes wrong.
+func refuseInvalid(c *parse.Cursor, pos change.Pos, s *scanner) {
+	c.Skip(s.i)
+	wrongAt := c.Pos()
+	if inString := s.resume < s.i; inString {
+		skipRestOfString(c)
+	}
+	c.Refuse(wrongAt, s.path(), malformed(
+		"the JSON payload that starts on line %d is not valid here: %s; mend it, or ask for it again",
+		pos.Line, s.cause))
+	c.EndTurn()
+}
+
+// skipRestOfString passes the rest of a broken string, which is content and not prose.
+func skipRestOfString(c *parse.Cursor) {
+	for b := c.At(0); b != '"' && b != '\n' && b != parse.EOF; b = c.At(0) {
 		if b == '\\' && c.At(1) != parse.EOF {
 			c.Skip(1)
 		}
@@ -118,10 +130,10 @@ func (r *reader) report(c *parse.Cursor, pos change.Pos, s *scanner) {
 	p := &r.payload
 	problem := p.read(gjson.Parse(string(s.json)), s.items)
 	switch {
-	case s.edit:
-	case s.hidden:
+	case s.hasEdit:
+	case s.hasNestedEdit:
 		problem = malformed("an edit action stands inside another object; give the payload as an object of its own")
-	case !p.hasAction && p.wraps && pos.Offset == 0:
+	case !p.hasAction && p.hasConversation && pos.Offset == 0:
 		problem = malformed("this JSON seems to hold a conversation, but starts like an edit; " +
 			"take the reply out of it with jq -r").With(change.NameInput)
 	case !p.hasAction && p.has(operation):
@@ -152,13 +164,18 @@ func (r *reader) report(c *parse.Cursor, pos change.Pos, s *scanner) {
 // strayAction refuses `"action": "change_file"` outside a candidate, so that no
 // payload is dropped in silence.
 func strayAction(c *parse.Cursor) {
-	quote, look := c.At(0), lookAhead{c.Window, len(`"action`)}
-	if c.InCode() || !oneOf(keyAt(c.Window, 0), "action") || !look.take(quote) || !look.take(':') || !look.at(quote) {
+	if c.InCode() || !oneOf(keyAt(c.Window, 0), "action") {
+		return
+	}
+	quote := c.At(0)
+	look := lookAhead{c.Window, len(`"action`)}
+	valueFollows := look.take(quote) && look.take(':') && look.at(quote)
+	if !valueFollows {
 		return
 	}
 	if action := keyAt(c.Window, look.i); isEditAction(action) {
-		c.Refuse(c.Pos(), "", change.Problemf(change.Malformed,
-			`this %s action is not part of a payload that can be read; write a JSON object, in double quotes, that starts with "action"`, action))
+		c.Refuse(c.Pos(), "", malformed("this %s action is not part of a payload that can be read; "+
+			`write a JSON object, in double quotes, that starts with "action"`, action))
 		c.Skip(look.i)
 	}
 }

@@ -10,7 +10,7 @@ const maxGap = 256
 // payload is cut off either way.
 func (s *scanner) structureFollows(of role) bool {
 	look := lookAhead{s.w, s.i + 1}
-	if of == inProperty {
+	if of == inProperty { // the property's next key, the next property, or the end of the list
 		if look.take(',') && !look.at('}') {
 			return look.key(isPropertyKey)
 		}
@@ -18,25 +18,30 @@ func (s *scanner) structureFollows(of role) bool {
 			return look.atEnd()
 		}
 		if look.take(',') && !look.at(']') {
-			return look.atEnd() || look.take('{') && look.key(isPropertyKey)
+			if look.take('{') {
+				return look.key(isPropertyKey)
+			}
+			return look.atEnd()
 		}
 		if !look.take(']') {
 			return look.atEnd()
 		}
 	}
+	// The payload's next key, or its end.
 	if look.take(',') && !look.at('}') {
 		return look.key(func(key string) bool { return key != "" })
 	}
 	return look.at('}') || look.atEnd()
 }
 
-// sideKeyFollows reports whether the quote at s.i is followed by a key that a
+// optionalKeyFollows reports whether the quote at s.i is followed by a key that a
 // property does not need.
-func (s *scanner) sideKeyFollows() bool {
+func (s *scanner) optionalKeyFollows() bool {
 	look := lookAhead{s.w, s.i + 1}
 	return look.take(',') && look.at('"') && oneOf(keyAt(s.w, look.i), "type", "description")
 }
 
+// A lookAhead steps over tokens, and the white space before each, without moving the scanner.
 type lookAhead struct {
 	w *parse.Window
 	i int
@@ -57,27 +62,29 @@ func (l *lookAhead) take(b int) bool {
 	return true
 }
 
+// key reports whether a wanted key and its colon come next, or the input ends in them.
 func (l *lookAhead) key(wanted func(string) bool) bool {
 	if !l.at('"') {
 		return l.atEnd()
 	}
 	key := keyAt(l.w, l.i)
 	l.i += len(key) + 1
-	return l.atEnd() || wanted(key) && l.take('"') && (l.at(':') || l.atEnd())
-}
-
-// pastSpaceBack returns the index of the last byte before i that is not white space.
-func pastSpaceBack(w *parse.Window, i, floor int) int {
-	for i--; i > floor && w.At(i) <= ' '; {
-		i--
+	if l.atEnd() {
+		return true
 	}
-	return i
+	if !wanted(key) || !l.take('"') {
+		return false
+	}
+	return l.at(':') || l.atEnd()
 }
 
 // keyAt returns the short text that follows the quote at i, up to the next one.
 func keyAt(w *parse.Window, i int) string {
 	end := i + 1
-	for b := w.At(end); b >= ' ' && b != '"' && b != '\'' && end < i+maxKeyLength; b = w.At(end) {
+	for end < i+maxKeyLength {
+		if b := w.At(end); b < ' ' || b == '"' || b == '\'' { // EOF is below a space too
+			break
+		}
 		end++
 	}
 	return w.Text(i+1, end)

@@ -11,6 +11,7 @@ import (
 	"github.com/inlay/inlay/parse/change"
 )
 
+// A property is an index into propertyNames.
 type property int
 
 const (
@@ -37,6 +38,9 @@ var propertyNames = [...]string{
 	"encoding", "createIfMissing", "backup", "overwrite", "description", "sequential", "prompt",
 }
 
+// editPropertyNames are the names that only an edit has, unlike "description" and those after it.
+var editPropertyNames = propertyNames[:description]
+
 type properties struct {
 	values [len(propertyNames)]string
 	given  [len(propertyNames)]bool
@@ -48,14 +52,14 @@ type payload struct {
 	properties
 	action             string
 	hasAction, hasList bool
-	wraps              bool // it has a member that would hold a reply
+	hasConversation    bool // it has a member that would hold a model's reply
 }
 
 func malformed(format string, args ...any) *change.Problem {
 	return change.Problemf(change.Malformed, format, args...)
 }
 
-// read makes p what could be read, and returns the first thing that was wrong.
+// read fills p from an object and the items of its property list, and returns the first thing that was wrong.
 func (p *payload) read(object gjson.Result, items []string) (problem *change.Problem) {
 	*p = payload{properties: properties{all: p.all[:0]}}
 	object.ForEach(func(key, value gjson.Result) bool {
@@ -64,11 +68,12 @@ func (p *payload) read(object gjson.Result, items []string) (problem *change.Pro
 			if p.hasAction && !strings.EqualFold(p.action, value.Str) {
 				problem = malformed("the payload has two actions; keep one")
 			}
-			p.action, p.hasAction = value.Str, true
+			p.action = value.Str
+			p.hasAction = true
 		case oneOf(key.Str, "properties") && value.IsArray():
 			p.hasList = true
 		case oneOf(key.Str, "messages", "completion", "response"):
-			p.wraps = true
+			p.hasConversation = true
 		case oneOf(key.Str, "sequential", "prompt"):
 			problem = cmp.Or(problem, p.set(key.Str, value))
 		}
@@ -83,21 +88,23 @@ func (p *payload) read(object gjson.Result, items []string) (problem *change.Pro
 	return problem
 }
 
+// add takes one {"name": ..., "value": ...} item.
 func (p *properties) add(item gjson.Result) (problem *change.Problem) {
 	var name, value gjson.Result
 	for key, member := range item.All() {
-		for _, slot := range [...]struct {
-			key  string
-			into *gjson.Result
-		}{{"name", &name}, {"value", &value}} {
-			if !oneOf(key.Str, slot.key) {
-				continue
-			}
-			if slot.into.Exists() && slot.into.Raw != member.Raw {
-				problem = malformed("a property has two different %ss; keep one", slot.key)
-			}
-			*slot.into = member
+		var into *gjson.Result
+		switch {
+		case oneOf(key.Str, "name"):
+			into = &name
+		case oneOf(key.Str, "value"):
+			into = &value
+		default:
+			continue
 		}
+		if into.Exists() && into.Raw != member.Raw {
+			problem = malformed("a property has two different %ss; keep one", strings.ToLower(key.Str))
+		}
+		*into = member
 	}
 	if name.Type != gjson.String {
 		return malformed(`a property has no name; write each as {"name": ..., "value": ...}`)
@@ -122,7 +129,8 @@ func (p *properties) set(name string, value gjson.Result) *change.Problem {
 	case p.given[i] && p.values[i] != text:
 		return malformed("%s is given twice, with different values; keep one", name)
 	default:
-		p.values[i], p.given[i] = text, true
+		p.values[i] = text
+		p.given[i] = true
 	}
 	return nil
 }
@@ -131,14 +139,18 @@ func (p *properties) has(name property) bool { return p.values[name] != "" }
 
 func (p *properties) followUp() string { return p.values[followUp] }
 
+// path joins filePath and fileName. Models often give the whole path in either one.
 func (p *properties) path() string {
 	folder := strings.ReplaceAll(p.values[filePath], `\`, "/")
 	name := strings.ReplaceAll(p.values[fileName], `\`, "/")
 	path := strings.TrimSuffix(folder, "/") + "/" + name
+	isCurrentFolder := folder == "." || folder == "./"
 	switch {
 	case name == "" || folder == name || strings.HasSuffix(folder, "/"+name):
 		path = folder
-	case folder == "" || strings.HasPrefix(name, "/") && (folder == "." || folder == "./"):
+	case folder == "":
+		path = name
+	case isCurrentFolder && strings.HasPrefix(name, "/"): // stays absolute, to be refused as that
 		path = name
 	}
 	return strings.TrimPrefix(path, "./")
@@ -163,7 +175,8 @@ func (p *properties) text(name, other property) string {
 func (p *properties) number(name property) int {
 	n, err := strconv.Atoi(strings.TrimSuffix(strings.TrimSpace(p.values[name]), ".0"))
 	if err != nil {
-		p.fail("%s is %q, which is not a whole number; give a line number, counted from 1", propertyNames[name], p.values[name])
+		p.fail("%s is %q, which is not a whole number; give a line number, counted from 1",
+			propertyNames[name], p.values[name])
 	}
 	return n
 }
@@ -185,25 +198,38 @@ func (p *payload) change() (change.Change, *change.Problem) {
 		p.fail("the payload names no file; give filePath and fileName")
 	}
 	if oneOf(p.action, "create_file") {
-		c.Op, c.Content, c.Create, c.Exclusive = change.Write, p.text(content, replacement), true, !p.flag(overwrite)
+		c.Op = change.Write
+		c.Content = p.text(content, replacement)
+		c.Create = true
+		c.Exclusive = !p.flag(overwrite)
 		return c, p.wrong
 	}
 	switch op := strings.ToLower(strings.TrimSpace(p.values[operation])); op {
 	case "replace_all":
-		c.Op, c.Content = change.Write, p.text(content, replacement)
+		c.Op = change.Write
+		c.Content = p.text(content, replacement)
 	case "append", "prepend":
-		c.Op, c.Content = change.Op(op), p.text(content, replacement)
+		c.Op = change.Op(op)
+		c.Content = p.text(content, replacement)
 	case "insert_at_line":
-		c.Op, c.Content, c.Start = change.Insert, p.text(content, replacement), p.number(lineNumber)
+		c.Op = change.Insert
+		c.Content = p.text(content, replacement)
+		c.Start = p.number(lineNumber)
 	case "delete_lines":
-		c.Op, c.Start, c.End = change.DeleteLines, p.number(startLine), p.number(endLine)
+		c.Op = change.DeleteLines
+		c.Start = p.number(startLine)
+		c.End = p.number(endLine)
 	case "replace_text":
-		c.Op, c.Place, c.Old, c.New = change.Replace, change.Every, p.values[search], p.text(replacement, content)
+		c.Op = change.Replace
+		c.Place = change.Every
+		c.Old = p.values[search]
+		c.New = p.text(replacement, content)
 		if c.Old == "" {
 			p.fail("search is empty, so it names no place; give the text to replace")
 		}
 	default:
-		p.fail("the operation is %q; give replace_all, append, prepend, replace_text, insert_at_line or delete_lines", op)
+		p.fail("the operation is %q; "+
+			"give replace_all, append, prepend, replace_text, insert_at_line or delete_lines", op)
 	}
 	return c, p.wrong
 }
