@@ -39,7 +39,8 @@ func (t tree) after(steps []plan.Step) tree {
 	result := tree{}
 	maps.Copy(result, t)
 	for _, s := range steps {
-		if result[s.Path] = s.After.Text; !s.After.Exists {
+		result[s.Path] = s.After.Text
+		if !s.After.Exists {
 			delete(result, s.Path)
 		}
 	}

@@ -64,7 +64,8 @@ func checkEdits(t *testing.T, a, b string) {
 	var out strings.Builder
 	at := 0
 	for _, e := range diff.Lines(a, b) {
-		if out.WriteString(a[at:e.AStart]); out.Len() != e.BStart || !onLine(a, e.AStart) || !onLine(a, e.AEnd) ||
+		out.WriteString(a[at:e.AStart])
+		if out.Len() != e.BStart || !onLine(a, e.AStart) || !onLine(a, e.AEnd) ||
 			!onLine(b, e.BStart) || !onLine(b, e.BEnd) {
 			t.Fatalf("edit %+v is out of place between %.200q and %.200q", e, a, b)
 		}
@@ -128,7 +129,8 @@ func TestShortTextsGetTheShortestDiff(t *testing.T) {
 		for _, line := range linesA {
 			above := slices.Clone(longest)
 			for j, other := range linesB {
-				if longest[j+1] = max(longest[j], above[j+1]); line == other {
+				longest[j+1] = max(longest[j], above[j+1])
+				if line == other {
 					longest[j+1] = above[j] + 1
 				}
 			}

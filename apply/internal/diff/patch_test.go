@@ -91,7 +91,8 @@ func TestGitAppliesPatches(t *testing.T) {
 	var patch strings.Builder
 	for i := range 600 {
 		a, b := randomSides(r, i)
-		if patch.WriteString(diff.Patch(a, b)); b.Path != "" {
+		patch.WriteString(diff.Patch(a, b))
+		if b.Path != "" {
 			want[b.Path] = b
 		}
 		name := filepath.Join(root, a.Path)
