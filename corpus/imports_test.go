@@ -12,6 +12,8 @@ func TestImportsGoOneWay(t *testing.T) {
 	// The first prefix that fits a package says what it may import.
 	rules := [][]string{
 		{"parse/change"},
+		{"parse/envelope"},
+		{"adapters/internal/unwrap", "adapters/internal/jsonscan", "parse"},
 		{"parse", "parse"},
 		{"adapters", "adapters", "parse"},
 		{"apply/internal/diff"},

@@ -17,7 +17,8 @@ func (r *reading) other() {
 	start := strings.Index(command, applypatch.Begin)
 	switch {
 	case start >= 0 && strings.Contains(command, "apply_patch") && strings.Contains(command[start:], " File:"):
-		if strings.Contains(command, "tools.apply_patch") || strings.HasPrefix(command[start+len(applypatch.Begin):], `\n`) {
+		inLiteral := strings.HasPrefix(command[start+len(applypatch.Begin):], `\n`)
+		if inLiteral || strings.Contains(command, "tools.apply_patch") {
 			r.script(command)
 		} else {
 			r.shell(command)
@@ -44,21 +45,27 @@ func (r *reading) command() string {
 }
 
 func holdsEdit(args arguments) bool {
-	named := args.get(pathKeys...).Exists() || args.get("filename", "fileName", "file", "target_file", "notebook_path", "filepath").Exists()
-	return named && args.get("content", "contents", "file_text", "text", "lines_of_text", "code_edit", "new_source", "new_content",
-		"new_string", "newString", "newText", "new_str", "new_text", "replace", "replacement", "diff", "patch", "edits").Exists()
+	named := args.get(pathKeys...).Exists() ||
+		args.get("filename", "fileName", "file", "target_file", "notebook_path", "filepath").Exists()
+	return named && args.get("content", "contents", "file_text", "text", "lines_of_text", "code_edit",
+		"new_source", "new_content", "new_string", "newString", "newText", "new_str", "new_text",
+		"replace", "replacement", "diff", "patch", "edits").Exists()
 }
 
 // listsEdits reports whether an argument is a list that starts with an edit.
 func (r *reading) listsEdits() bool {
-	return slices.ContainsFunc(r.args, func(a argument) bool { return a.value.IsArray() && holdsEdit(r.object(a.value.Get("0"))) })
+	return slices.ContainsFunc(r.args, func(a argument) bool {
+		return a.value.IsArray() && holdsEdit(r.object(a.value.Get("0")))
+	})
 }
 
 // holdsPatch looks at raw text or JSON, so a newline may be written either way.
 func holdsPatch(input string) bool {
 	for _, newline := range [...]string{"\n", `\n`} {
-		if strings.Contains(input, applypatch.Begin+newline) || strings.Contains(input, newline+"@@ -") && strings.Contains(input, newline+"+++ ") ||
-			strings.Contains(input, " SEARCH"+newline) && strings.Contains(input, newline+"======="+newline) {
+		isPatch := strings.Contains(input, applypatch.Begin+newline)
+		isDiff := strings.Contains(input, newline+"@@ -") && strings.Contains(input, newline+"+++ ")
+		isBlock := strings.Contains(input, " SEARCH"+newline) && strings.Contains(input, newline+"======="+newline)
+		if isPatch || isDiff || isBlock {
 			return true
 		}
 	}

@@ -107,7 +107,8 @@ func Read(out *parse.Output, call Call) {
 }
 
 func (r *reading) fail(why string) {
-	r.wrong = cmp.Or(r.wrong, change.Problemf(change.Malformed, "the call of %s cannot be read: %s; ask for it again, or for another format", r.Name, why))
+	r.wrong = cmp.Or(r.wrong, change.Problemf(change.Malformed,
+		"the call of %s cannot be read: %s; ask for it again, or for another format", r.Name, why))
 }
 
 func (r *reading) add(edits []change.Change, wrong *change.Problem) {
@@ -161,7 +162,8 @@ func (r *reading) editor() {
 		if err != nil {
 			r.fail("insert_line is not a line number")
 		}
-		r.edits = append(r.edits, change.Change{Op: change.Insert, Path: r.path, Start: after + 1, Content: r.need(r.args, "insert_text", "new_str")})
+		r.edits = append(r.edits, change.Change{Op: change.Insert, Path: r.path, Start: after + 1,
+			Content: r.need(r.args, "insert_text", "new_str")})
 	default:
 		r.fail("the command " + strconv.Quote(command) + " is not one that inlay applies")
 	}

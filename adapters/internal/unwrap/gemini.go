@@ -19,17 +19,46 @@ func isGemini(record gjson.Result) bool {
 	return has(record, "candidates", "promptFeedback", "usageMetadata")
 }
 
+// A geminiChunk holds the members of a record that matter.
+type geminiChunk struct {
+	id, model            string
+	tokens               int64
+	candidate            gjson.Result
+	failure, blockReason gjson.Result
+}
+
+func parseGeminiChunk(record gjson.Result) (chunk geminiChunk) {
+	record.ForEach(func(key, value gjson.Result) bool {
+		switch key.Str {
+		case "candidates":
+			chunk.candidate = firstCandidate(value)
+		case "responseId":
+			chunk.id = value.Str
+		case "modelVersion":
+			chunk.model = value.Str
+		case "usageMetadata":
+			chunk.tokens = getRare(value, "candidatesTokenCount").Int()
+		case "error":
+			chunk.failure = value
+		case "promptFeedback":
+			chunk.blockReason = value.Get("blockReason")
+		}
+		return true
+	})
+	return chunk
+}
+
 func (d *gemini) decode(record gjson.Result) {
-	d.trackReply(record)
+	chunk := parseGeminiChunk(record)
+	d.trackReply(&chunk)
 	d.openFirstReply()
-	if failure := getRare(record, "error"); isSet(failure) {
-		d.failReply(failure)
-	} else if reason := getRare(record, "promptFeedback.blockReason"); reason.Exists() {
-		d.finishReply("the prompt was blocked: " + reason.String())
+	if isSet(chunk.failure) {
+		d.failReply(chunk.failure)
+	} else if chunk.blockReason.Exists() {
+		d.finishReply("the prompt was blocked: " + chunk.blockReason.String())
 	}
-	candidate := firstCandidate(record)
-	each(candidate.Get("content.parts"), d.readPart)
-	reason := getRare(candidate, "finishReason").Str
+	each(chunk.candidate.Get("content.parts"), d.readPart)
+	reason := getRare(chunk.candidate, "finishReason").Str
 	if reason == "STOP" {
 		d.stopped = true
 	} else if reason != "" {
@@ -38,9 +67,9 @@ func (d *gemini) decode(record gjson.Result) {
 }
 
 // firstCandidate returns the candidate whose index is 0, which need not stand first.
-func firstCandidate(record gjson.Result) gjson.Result {
+func firstCandidate(candidates gjson.Result) gjson.Result {
 	var first gjson.Result
-	each(record.Get("candidates"), func(candidate gjson.Result) {
+	each(candidates, func(candidate gjson.Result) {
 		if !first.Exists() && getRare(candidate, "index").Num == 0 {
 			first = candidate
 		}
@@ -50,33 +79,44 @@ func firstCandidate(record gjson.Result) gjson.Result {
 
 // trackReply ends the open reply if this record belongs to another. Where records have no id,
 // another model shows that, and so does a count of tokens that starts again.
-func (d *gemini) trackReply(record gjson.Result) {
-	if id := getRare(record, "responseId").Str; id != "" {
-		if d.id != "" && id != d.id {
+func (d *gemini) trackReply(chunk *geminiChunk) {
+	if chunk.id != "" {
+		if d.id != "" && chunk.id != d.id {
 			d.end()
 		}
-		d.id = id
+		d.id = chunk.id
 		return
 	}
-	if tokens := getRare(record, "usageMetadata.candidatesTokenCount").Int(); tokens > 0 {
-		if tokens < d.tokens {
+	if chunk.tokens > 0 {
+		if chunk.tokens < d.tokens {
 			d.end()
 		}
-		d.tokens = tokens
+		d.tokens = chunk.tokens
 	}
-	d.trackModel(getRare(record, "modelVersion").Str, d.end)
+	d.trackModel(chunk.model, d.end)
 }
 
 func (d *gemini) readPart(part gjson.Result) {
-	text := part.Get("text")
-	call := getRare(part, "functionCall")
+	var text, call gjson.Result
+	isThought := false
+	part.ForEach(func(key, value gjson.Result) bool {
+		switch key.Str {
+		case "text":
+			text = value
+		case "functionCall":
+			call = value
+		case "thought":
+			isThought = value.Bool()
+		}
+		return true
+	})
 	if text.Str != "" || call.Exists() {
 		d.open = true
 		d.stopped = false
 	}
 	if call.Exists() {
 		d.emitCall(ToolCall{ID: call.Get("id").Str, Name: call.Get("name").Str, Input: call.Get("args").Raw})
-	} else if !getRare(part, "thought").Bool() {
+	} else if !isThought {
 		d.addText(text)
 	}
 }

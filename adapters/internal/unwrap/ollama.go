@@ -1,6 +1,8 @@
 package unwrap
 
 import (
+	"strings"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -47,6 +49,9 @@ func (d *ollama) decode(record gjson.Result) {
 
 func (d *ollama) readMessage(message gjson.Result) {
 	d.readText(message.Get("content"), message)
+	if !strings.Contains(message.Raw, "_call") { // most are only text
+		return
+	}
 	d.readToolCalls(message)
 	if getRare(message, "tool_calls").Exists() {
 		d.answering = false

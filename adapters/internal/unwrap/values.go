@@ -33,7 +33,7 @@ func firstKey(record gjson.Result) string {
 // less than a walk through the record.
 func getRare(record gjson.Result, path string) gjson.Result {
 	key := path[strings.LastIndexByte(path, '.')+1:]
-	if !strings.Contains(record.Raw, key+`"`) {
+	if !strings.Contains(record.Raw, key) {
 		return gjson.Result{}
 	}
 	return record.Get(path)
