@@ -59,7 +59,19 @@ func isBareWord(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return r != '_' && !unicode.In(r, unicode.L, unicode.N) })
 }
 
-func (d *document) splitsWord(m match) bool { return d.insideWord(m.start) || d.insideWord(m.end) }
+func (d *document) splitsWord(m match) bool {
+	return d.insideWord(m.start) || d.insideWord(m.end) || d.insideNumber(m.start) || d.insideNumber(m.end)
+}
+
+// insideNumber reports whether an offset lies on either side of the point of a number such as 3.5.
+func (d *document) insideNumber(at int) bool {
+	return isDecimalPoint(d.Slice(at-1, at+2)) || isDecimalPoint(d.Slice(at-2, at+1))
+}
+
+// isDecimalPoint reports whether text is a point between two digits.
+func isDecimalPoint(text string) bool {
+	return len(text) == 3 && unicode.IsDigit(rune(text[0])) && text[1] == '.' && unicode.IsDigit(rune(text[2]))
+}
 
 // insideWord reports whether an offset lies between two characters of an ASCII word.
 // The letter of an escape, as in "one\ntwo", is no part of the word after it.

@@ -34,6 +34,8 @@ func TestInlineSearchSplitsNoWord(t *testing.T) {
 	check(t, plan.Options{}, []rule{
 		{"at its start", "max_retries = 3\n", do{replace("retries = 3", "retries = 5")}, "", "no_match"},
 		{"at its end", "retries = 30\n", do{replace("retries = 3", "retries = 5")}, "", "no_match"},
+		{"at a decimal point", "x = 3.5\n", do{replace("x = 3", "x = 5")}, "", "no_match"},
+		{"at a full stop", "x is 3. And", do{replace("is 3", "is 5")}, "x is 5. And", ""},
 		{"tolerantly", "max_name = 'a'\n", do{replace("name = ‘a’", "name = ‘b’")}, "", "no_match"},
 		{"with entities", "a < 10\n", do{replace("a &lt; 1", "a &lt; 2")}, "", "no_match"},
 		{"one bare word", "sorted\n", do{replace("sort", "count")}, "counted\n", ""},

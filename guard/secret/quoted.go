@@ -2,6 +2,7 @@ package secret
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -10,6 +11,23 @@ import (
 
 // minValue is the length below which a value is too common to look for.
 const minValue = 6
+
+// minCredential takes its place where the value's name says that it is a credential.
+const minCredential = 3
+
+// credentialWords are such names, or their last part, as in DB_PASSWORD.
+var credentialWords = []string{"password", "passwd", "pass", "pwd", "pw", "pin", "secret", "token", "key"}
+
+// shortestValue returns the length from which the values of a line are looked for.
+func shortestValue(line string) int {
+	name := line[:max(0, strings.IndexAny(line, "=:"))]
+	name = strings.ToLower(strings.Trim(name, " \t\"'"))
+	lastPart := name[strings.LastIndexAny(name, "_-. ")+1:]
+	if slices.Contains(credentialWords, lastPart) {
+		return minCredential
+	}
+	return minValue
+}
 
 // Quoted reports whether text holds one of the lines or values of a secret file.
 func Quoted(file []byte, text string) bool {
@@ -26,7 +44,7 @@ func Quoted(file []byte, text string) bool {
 		}
 		for _, value := range valuesOf(line) {
 			value = strings.Trim(value, " \t\"'`,;")
-			if len(value) >= minValue && strings.Contains(text, value) {
+			if len(value) >= shortestValue(line) && strings.Contains(text, value) {
 				return true
 			}
 		}

@@ -13,6 +13,7 @@ func TestQuoted(t *testing.T) {
 		{"KEY=hun#ter22 # why\n", "bad key hun#ter22", true},
 		{"export KEY=\"two words\" # why\r\n", "bad key two words", true},
 		{"# OLD='hunter22'\n", "bad key hunter22", true},
+		{"DB_PW=abc12\n", "bad login abc12", true},
 		{"PIN=12\n", "line 1: PIN=12", true},
 		{"URL=postgres://me:hunter22@db/app\n", "password hunter22 failed", true},
 		{"  \"token\": \"hunter22\",\n", "bad key hunter22", true},
