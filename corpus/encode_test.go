@@ -18,7 +18,7 @@ func TestEveryFieldOfAChangeSurvivesTheIR(t *testing.T) {
 			Format: "f", Op: change.Replace, Path: "p", To: "t", Old: "o", New: text, Start: 1, End: 2,
 			Place: change.Every, Span: change.Block, Create: true, Anywhere: true, Exclusive: true,
 			Mode: change.Executable, Encoding: "latin1", Backup: true, Summary: "s",
-			Standalone: true, Recorded: true, Base: "0badf00d",
+			Count: 3, Standalone: true, Recorded: true, Base: "0badf00d",
 		},
 		{Format: "f", Op: change.Write, Path: "p", Content: text},
 		{Format: "f", Op: change.Patch, Path: "p", Hunks: []change.Hunk{hunk, {Old: "x\n"}}},

@@ -32,7 +32,7 @@ func (e *editor) checkNewText(old, text string) *change.Problem {
 func (e *editor) checkMatch(q query, m match) *change.Problem {
 	c, d := e.change, e.file.doc
 	// A tool has made a recorded edit just so, and "every occurrence" is meant to the letter.
-	literal := c.Recorded || c.Place != change.Unique && m.tier == exact
+	literal := c.Recorded || c.Place != change.Unique && c.Count == 0 && m.tier == exact
 	inline := q.span == change.Substring && !literal
 	if inline && !isBareWord(q.old) && d.splitsWord(m) {
 		return change.Problemf(change.NoMatch, "%s is in the file only as part of a longer word, at line %d; "+

@@ -241,6 +241,16 @@ func (e *editor) replace() *change.Problem {
 			q.hint = line + 1
 		}
 	}
+	if c.Count > 0 {
+		if problem := e.checkCount(q); problem != nil {
+			return problem
+		}
+		q.hint = 0
+		q.place = change.Every
+		if c.Count == 1 {
+			q.place = change.Unique
+		}
+	}
 	if q.place == change.Every && !e.planner.opts.Unique {
 		if all := d.extentOf(q); all.count > 0 {
 			return e.replaceEvery(q, all)

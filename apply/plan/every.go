@@ -31,6 +31,25 @@ func (d *document) extentOf(q query) extent {
 	return all
 }
 
+// checkCount returns a problem unless q occurs, to the letter, as often as the change
+// expects. A count of one is left to the rules for a unique text, which tolerate more.
+func (e *editor) checkCount(q query) *change.Problem {
+	expected := e.change.Count
+	if expected == 1 {
+		return nil
+	}
+	found := e.file.doc.extentOf(q).count
+	if found == expected {
+		return nil
+	}
+	code := change.NoMatch
+	if found > expected {
+		code = change.Ambiguous
+	}
+	return change.Problemf(code, "the change expects %d occurrences of %s, but the file has %d; "+
+		"copy the text from the file exactly, and give the right count", expected, q.what, found)
+}
+
 // replaceEvery replaces all the exact occurrences of q.
 func (e *editor) replaceEvery(q query, all extent) *change.Problem {
 	f, d := e.file, e.file.doc

@@ -70,6 +70,9 @@ type Change struct {
 	End   int
 	Place Place
 	Span  Span
+	// Count, if set, is how often the Old of a Replace must occur. All of those
+	// occurrences are replaced, whatever Place says.
+	Count int
 
 	// Create makes a missing file count as empty.
 	Create bool

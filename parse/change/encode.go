@@ -73,6 +73,7 @@ func (o *object) change(c *Change) {
 	o.numberIfSet("end_line", c.End)
 	o.textIfSet("place", string(c.Place))
 	o.textIfSet("span", string(c.Span))
+	o.numberIfSet("count", c.Count)
 	o.flagIfSet("create", c.Create)
 	o.flagIfSet("anywhere", c.Anywhere)
 	o.flagIfSet("exclusive", c.Exclusive)

@@ -17,6 +17,9 @@ func (c *Change) ID() ID {
 	sum := sha256.New()
 	h := bufio.NewWriterSize(sum, 512) // so that no text is copied whole
 	_, _ = fmt.Fprintln(h, c.Op, c.Start, c.End, c.Place, c.Span, c.Mode, c.Encoding, len(c.Hunks), c.To)
+	if c.Count != 0 { // only then, since stored sessions hold the IDs of changes without one
+		_, _ = fmt.Fprintln(h, "count", c.Count)
+	}
 	for _, hunk := range c.Hunks {
 		_, _ = fmt.Fprintln(h, hunk.Line, hunk.Place, hunk.AtEnd, len(hunk.Anchors))
 	}

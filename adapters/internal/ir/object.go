@@ -93,6 +93,7 @@ func (o *object) change() *change.Change {
 		End:        o.number("end_line"),
 		Place:      o.place(),
 		Span:       oneOf(o, "span", change.Lines, change.Block),
+		Count:      o.number("count"),
 		Mode:       oneOf(o, "mode", change.Regular, change.Executable),
 		Create:     o.flag("create"),
 		Anywhere:   o.flag("anywhere"),
@@ -109,6 +110,9 @@ func (o *object) change() *change.Change {
 		h.load(fields)
 		c.Hunks = append(c.Hunks, h.hunk())
 		o.wrong = cmp.Or(o.wrong, h.wrong)
+	}
+	if c.Count < 0 {
+		o.fail("count")
 	}
 	o.need("path")
 	switch c.Op {
