@@ -23,7 +23,7 @@ func isGemini(record gjson.Result) bool {
 type geminiChunk struct {
 	id, model            string
 	tokens               int64
-	candidate            gjson.Result
+	candidate            geminiCandidate
 	failure, blockReason gjson.Result
 }
 
@@ -57,8 +57,8 @@ func (d *gemini) decode(record gjson.Result) {
 	} else if chunk.blockReason.Exists() {
 		d.finishReply("the prompt was blocked: " + chunk.blockReason.String())
 	}
-	each(chunk.candidate.Get("content.parts"), d.readPart)
-	reason := getRare(chunk.candidate, "finishReason").Str
+	each(chunk.candidate.parts, d.readPart)
+	reason := chunk.candidate.finishReason
 	if reason == "STOP" {
 		d.stopped = true
 	} else if reason != "" {
@@ -66,15 +66,41 @@ func (d *gemini) decode(record gjson.Result) {
 	}
 }
 
+// A geminiCandidate is one of the alternative replies in a chunk.
+type geminiCandidate struct {
+	index        float64
+	parts        gjson.Result
+	finishReason string
+}
+
 // firstCandidate returns the candidate whose index is 0, which need not stand first.
-func firstCandidate(candidates gjson.Result) gjson.Result {
-	var first gjson.Result
-	each(candidates, func(candidate gjson.Result) {
-		if !first.Exists() && getRare(candidate, "index").Num == 0 {
+func firstCandidate(candidates gjson.Result) (first geminiCandidate) {
+	if !candidates.IsArray() {
+		return first
+	}
+	candidates.ForEach(func(_, value gjson.Result) bool {
+		candidate := parseCandidate(value)
+		if candidate.index == 0 {
 			first = candidate
 		}
+		return candidate.index != 0
 	})
 	return first
+}
+
+func parseCandidate(object gjson.Result) (candidate geminiCandidate) {
+	object.ForEach(func(key, value gjson.Result) bool {
+		switch key.Str {
+		case "index":
+			candidate.index = value.Num
+		case "content":
+			candidate.parts = value.Get("parts")
+		case "finishReason":
+			candidate.finishReason = value.Str
+		}
+		return true
+	})
+	return candidate
 }
 
 // trackReply ends the open reply if this record belongs to another. Where records have no id,
