@@ -67,6 +67,7 @@ func (d *anthropic) startBlock(index int64, block gjson.Result) {
 		return
 	}
 	call := d.startCall(index, block.Get("id").Str, block.Get("name").Str)
+	call.elsewhere = runsElsewhere(block.Get("type").Str)
 	if input := block.Get("input"); len(input.Map()) > 0 {
 		d.addInput(call, input)
 	}

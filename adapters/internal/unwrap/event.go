@@ -40,6 +40,9 @@ type ToolCall struct {
 	ID    string // empty where the input gives none
 	Name  string
 	Input string // the arguments as JSON, or raw text
+	// Elsewhere says that the provider runs the call, in its own sandbox or on an MCP server.
+	// The files that it names are not the user's.
+	Elsewhere bool
 }
 
 // A ToolResult says what became of a call.

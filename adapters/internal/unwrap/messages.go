@@ -33,12 +33,17 @@ func (r *Reader) readTypedBlock(blockType string, get func(key string) gjson.Res
 	case blockType == "text" || blockType == "output_text":
 		r.emitText(jsonscan.Text(get("text")))
 	case isToolUse(blockType):
-		r.emitCall(ToolCall{ID: get("id").Str, Name: get("name").Str, Input: get("input").Raw})
+		call := ToolCall{ID: get("id").Str, Name: get("name").Str, Input: get("input").Raw}
+		call.Elsewhere = runsElsewhere(blockType)
+		r.emitCall(call)
 	}
 }
 
 // isToolUse also accepts "server_tool_use" and "mcp_tool_use".
 func isToolUse(blockType string) bool { return strings.HasSuffix(blockType, "tool_use") }
+
+// runsElsewhere reports whether a type of tool use is one that the provider runs itself.
+func runsElsewhere(blockType string) bool { return blockType != "tool_use" }
 
 // plainText joins the text of a string or a list of blocks.
 func plainText(content gjson.Result) string {
@@ -89,9 +94,13 @@ func (r *Reader) readItem(item gjson.Result) {
 		}
 	case "function_call", "custom_tool_call":
 		r.readFunction(id, item)
+	case "mcp_call", "mcp_approval_request":
+		input := jsonscan.Text(item.Get("arguments"))
+		r.emitCall(ToolCall{ID: item.Get("id").Str, Name: item.Get("name").Str, Input: input, Elsewhere: true})
 	default:
 		if name, input, ok := r.Edits.BuiltInCall(item); ok {
-			r.emitCall(ToolCall{ID: id, Name: name, Input: input})
+			inContainer := strings.HasPrefix(item.Get("environment.type").Str, "container")
+			r.emitCall(ToolCall{ID: id, Name: name, Input: input, Elsewhere: inContainer})
 		}
 	}
 }

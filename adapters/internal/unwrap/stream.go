@@ -31,6 +31,8 @@ type partialCall struct {
 	deltas   jsonscan.Joiner
 	framer   jsonscan.Framer
 	complete bool
+
+	elsewhere bool // see ToolCall.Elsewhere
 }
 
 // maxOpenCalls bounds the calls whose fragments may be interleaved.
@@ -107,7 +109,8 @@ func (s *stream) emitCompleteCalls() {
 		s.calls = s.calls[1:]
 		input, rest := parse.Detach(call.input, 0)
 		call.input = rest
-		s.emit(Event{Type: Call, Pos: call.pos, Call: &ToolCall{ID: call.id, Name: call.name, Input: input}})
+		whole := ToolCall{ID: call.id, Name: call.name, Input: input, Elsewhere: call.elsewhere}
+		s.emit(Event{Type: Call, Pos: call.pos, Call: &whole})
 	}
 }
 
