@@ -2,89 +2,91 @@ package guard
 
 import (
 	"context"
-	"slices"
 
 	"github.com/inlay/inlay/guard/internal/git"
 	"github.com/inlay/inlay/guard/internal/pack"
+	"github.com/inlay/inlay/guard/internal/store"
+	"github.com/inlay/inlay/guard/internal/txn"
+	"github.com/inlay/inlay/guard/internal/worktree"
 )
 
 // Amend makes what has been done to a closed session's files since, as by a
 // formatter, a part of the session. A file that a later session names is left
-// out: its changes are that session's to undo. The outcome's Files are those that joined.
+// out: its changes are that session's to undo. The outcome's Files are those that it added.
 func (g *Guard) Amend(ctx context.Context, id string) (Outcome, error) {
-	s, err := g.lockSessions(ctx, id)
+	s, err := g.lockForSession(ctx, id)
 	if err != nil {
 		return Outcome{}, err
 	}
-	defer s.close()
-	m, err := s.session(id)
+	defer g.unlock(s)
+	m, err := s.Session(id)
 	if err != nil {
 		return Outcome{}, err
 	}
-	t := &transaction{sessions: []*manifest{m}, snapshots: &pack.Pack{}}
-	t.What = "check"
-	joined, err := s.takeIn(t, m)
-	if err != nil || len(joined) == 0 {
+	op := newOperation("check", m)
+	op.Snapshots = &pack.Pack{}
+	amended, err := g.updatePost(s, m, op.Snapshots)
+	if err != nil || len(amended) == 0 {
 		return Outcome{Session: g.describe(m)}, err
 	}
-	m.Post, err = m.snapshot(t.snapshots, post, m.Post.Subject)
-	if err != nil {
+	if err := m.SnapshotPost(op.Snapshots, m.Post.Subject); err != nil {
 		return Outcome{}, err
 	}
 	if m.Branch != nil {
-		t.commits = g.planCommits(joined)
-		t.commits.after = "guard(check): " + m.Comment
-		t.commits.made = func(_, after Commit) { m.Branch.Check = after }
-		if _, err := g.inspect(Policy{Commit: true}, t.commits.paths, nil); err != nil {
+		g.addCommits(op, amended, txn.Commits{
+			PostSubject: "guard(check): " + m.Comment,
+			OnStored:    func(_, post Commit) { m.Branch.Check = post },
+		})
+		if err := g.checkCommits(op); err != nil {
 			return Outcome{}, err
 		}
 	}
-	if err := s.run(ctx, t); err != nil {
+	o, err := g.run(ctx, s, op, m)
+	if err != nil {
 		return Outcome{}, err
 	}
-	o := g.outcome(m, t, nil)
-	for _, e := range joined {
-		o.Files = append(o.Files, g.shown(string(e.Path)))
-	}
+	o.Files = g.fromRoot(store.Paths(amended))
 	return o, nil
 }
 
-// takeIn gives m's files their present state for their POST, and returns those that it changed.
-func (s *store) takeIn(t *transaction, m *manifest) (joined []entry, err error) {
+// updatePost sets the Post of a closed session's files to how they are now. It adds
+// their new text to blobs, and returns the entries that it changed.
+func (g *Guard) updatePost(s *lockedStore, m *store.Manifest, blobs *pack.Pack) ([]store.Entry, error) {
 	if m.Status != Closed {
 		return nil, nil
 	}
-	others, err := s.pathsAfter(m)
+	later, err := pathsAfter(s, m)
 	if err != nil {
 		return nil, err
 	}
-	now, err := s.g.survey(m.filePaths(), noLimit)
+	now, err := g.tree.Scan(store.Paths(m.Files), worktree.NoLimit)
 	if err != nil {
 		return nil, err
 	}
-	for i, f := range now.files {
+	var amended []store.Entry
+	for i, f := range now.Files {
 		e := &m.Files[i]
-		if f.same(e.Post) || others.Covers(string(e.Path)) {
+		if f.Same(e.Post) || later.Covers(string(e.Path)) {
 			continue
 		}
-		e.Post = f.version
-		t.keep(f.version, f.Text)
-		joined = append(joined, *e)
+		e.Post = f.Version
+		store.AddBlob(blobs, f.Version, f.Text)
+		amended = append(amended, *e)
 	}
-	return joined, nil
+	return amended, nil
 }
 
 // pathsAfter returns the paths that the sessions after m protect.
-func (s *store) pathsAfter(m *manifest) (git.Scope, error) {
+func pathsAfter(s *lockedStore, m *store.Manifest) (git.Scope, error) {
 	var paths []string
-	for later, err := range s.newestFirst() {
+	for later, err := range s.NewestFirst() {
 		if err != nil {
 			return nil, err
 		}
 		if later.ID == m.ID {
 			break
 		}
-		paths = slices.Concat(paths, later.protected())
+		paths = append(paths, later.Protected()...)
 	}
 	return git.ScopeOf(paths), nil
 }

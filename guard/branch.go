@@ -9,6 +9,9 @@ import (
 
 	"github.com/inlay/inlay/guard/internal/git"
 	"github.com/inlay/inlay/guard/internal/pack"
+	"github.com/inlay/inlay/guard/internal/refusal"
+	"github.com/inlay/inlay/guard/internal/store"
+	"github.com/inlay/inlay/guard/internal/txn"
 )
 
 // A Notice is something that a person should know about a file.
@@ -25,162 +28,124 @@ type Policy struct {
 	AllowStaged bool
 }
 
-// inspect refuses what the repository's state rules out for paths from the top,
-// and returns those of candidates that git ignores.
-func (g *Guard) inspect(policy Policy, paths, candidates []string) (git.Scope, error) {
+// checkRepository refuses to change paths if the repository's state rules that out,
+// and returns those of mayBeIgnored that git ignores. All paths are from the top.
+func (g *Guard) checkRepository(policy Policy, paths, mayBeIgnored []string) (git.Scope, error) {
+	repo := &g.tree.Repo
 	var staged, ignored []string
-	var questions errgroup.Group
+	var queries errgroup.Group
 	if policy.Commit || !policy.AllowStaged {
-		questions.Go(func() (err error) {
-			staged, err = g.repo.Staged(paths)
+		queries.Go(func() (err error) {
+			staged, err = repo.Staged(paths)
 			return err
 		})
 	}
-	questions.Go(func() (err error) {
-		ignored, err = g.repo.Ignored(candidates)
+	queries.Go(func() (err error) {
+		ignored, err = repo.Ignored(mayBeIgnored)
 		return err
 	})
-	if err := questions.Wait(); err != nil {
+	if err := queries.Wait(); err != nil {
 		return nil, err
 	}
-	var refusals Refusals
-	if policy.Commit {
-		busy, err := g.repo.Busy()
-		if err != nil {
-			return nil, err
-		}
-		if busy != "" {
-			refusals = refuse(Conflict, "",
-				"a %s is under way, so inlay makes no commits; finish or abort it first", busy)
-		}
+	refusals := g.refuseStaged(policy, staged)
+	if !policy.Commit {
+		return git.ScopeOf(ignored), refusal.OrNil(refusals)
 	}
-	advice := ", or pass --allow staged to leave them in the index as they are"
-	if policy.Commit {
-		advice = ", since a commit of inlay's would flatten them"
+	operation, err := repo.Busy()
+	if err != nil {
+		return nil, err
 	}
-	for _, p := range staged {
-		refusals = append(refusals, refuse(Staged, g.shown(p), "the file has staged changes; commit, stash or unstage them%s", advice)...)
+	if operation != "" {
+		busy := refusal.New(Conflict, "", "a %s is under way, so inlay makes no commits; finish or abort it first", operation)
+		refusals = append(busy, refusals...)
 	}
-	if refusals == nil && policy.Commit {
-		return git.ScopeOf(ignored), g.repo.Free()
+	if len(refusals) > 0 {
+		return git.ScopeOf(ignored), refusals
 	}
-	return git.ScopeOf(ignored), refusals.orNil()
+	return git.ScopeOf(ignored), repo.Free()
 }
 
-// A commitPlan puts a transaction's files on the branch. A nil plan does nothing.
-type commitPlan struct {
-	files  []entry // Pre is how each stands before the transaction, and Post after it
-	paths  []string
-	before string // the subject of the commit of Pre, or "" for none
-	after  string
-	// made is told the commit that stands for Pre, and the commit of Post if one was needed.
-	made func(before, after Commit)
-
-	series            *git.Series
-	atBefore, atAfter int
-	notices           []Notice
+func (g *Guard) refuseStaged(policy Policy, staged []string) Refusals {
+	var refusals Refusals
+	for _, p := range staged {
+		r := Refusal{Code: Staged, Path: g.tree.FromRoot(p)}
+		r.Message = "the file has staged changes; commit, stash or unstage them"
+		if policy.Commit {
+			r.Message += ", since a commit of inlay's would flatten them"
+		} else {
+			r.Remedy = AllowStaged
+		}
+		refusals = append(refusals, r)
+	}
+	return refusals
 }
 
 // markSecrets makes private the files that are secret, that a link with a secret's
 // name leads to, or that take on the bytes of one of those. The mark is stored,
 // so that it holds for an undo and a redo too. It matters to commits only, and
 // before those the caller has searched for all links.
-func (g *Guard) markSecrets(files []entry) {
-	blobs := map[string]bool{}
+func (g *Guard) markSecrets(files []store.Entry) {
+	secretBlobs := map[string]bool{}
 	for i, e := range files {
-		if isSecret(string(e.Path)) || g.paths.links.targets.Covers(string(e.Path)) {
+		if g.rules.KnownSecret(string(e.Path)) {
 			files[i].Private = true
-			blobs[e.Pre.Blob], blobs[e.Post.Blob] = true, true
+			secretBlobs[e.Pre.Blob] = true
+			secretBlobs[e.Post.Blob] = true
 		}
 	}
-	delete(blobs, "")
-	delete(blobs, pack.BlobID("")) // an empty file tells nothing
+	// A missing or empty file gives nothing away.
+	delete(secretBlobs, "")
+	delete(secretBlobs, pack.BlobID(""))
 	for i, e := range files {
-		files[i].Private = e.Private || blobs[e.Post.Blob] && e.Pre.Blob != e.Post.Blob
+		if e.Pre.Blob != e.Post.Blob && secretBlobs[e.Post.Blob] {
+			files[i].Private = true
+		}
 	}
 }
 
-// planCommits leaves out what is private, or belongs to another repository.
-func (g *Guard) planCommits(files []entry) *commitPlan {
-	g.searchAllLinks()
-	c, ownerOf := &commitPlan{}, g.repo.Owners()
+// committable returns the files that may go in a commit on the branch, and a notice
+// for each changed file that may not.
+func (g *Guard) committable(files []store.Entry) (allowed []store.Entry, notices []Notice) {
+	g.rules.SearchAllLinks()
+	repositoryOf := g.tree.Repo.Owners()
 	for _, e := range files {
-		why := ""
-		switch p := string(e.Path); {
-		case e.Private || g.holdsSecret(p): // it may have become secret since it was recorded
+		p := string(e.Path)
+		var why string
+		switch {
+		case e.Private || g.rules.HoldsSecret(p): // it may have become secret since it was recorded
 			why = "it is secret, ignored by git, or a backup"
-		case ownerOf(p) != ".":
-			why = "it belongs to the repository in " + g.shown(ownerOf(p))
+		case repositoryOf(p) != ".":
+			why = "it belongs to the repository in " + g.tree.FromRoot(repositoryOf(p))
 		default:
-			c.files, c.paths = append(c.files, e), append(c.paths, p)
+			allowed = append(allowed, e)
+			continue
 		}
-		if why != "" && !e.Pre.same(e.Post) {
-			c.notices = append(c.notices, Notice{g.shown(string(e.Path)), "left out of the commits, since " + why + "; inlay undo still covers it"})
+		if e.Changed() {
+			notices = append(notices, g.notCommitted(p, why))
 		}
 	}
-	return c
+	return allowed, notices
 }
 
-func (c *commitPlan) add(subject string, side func(entry) version) (int, error) {
-	var present, gone []string
-	for _, e := range c.files {
-		if side(e).exists() {
-			present = append(present, string(e.Path))
-		} else {
-			gone = append(gone, string(e.Path))
-		}
+func (g *Guard) notCommitted(path, why string) Notice {
+	return Notice{
+		Path:    g.tree.FromRoot(path),
+		Message: "left out of the commits, since " + why + "; inlay undo still covers it",
 	}
-	return c.series.Add(subject, present, gone)
 }
 
-func (c *commitPlan) addBefore() (err error) {
-	if c.before != "" {
-		c.atBefore, err = c.add(c.before, pre)
-	}
+// addCommits makes op commit those of files that may be committed.
+func (g *Guard) addCommits(op *operation, files []store.Entry, commits txn.Commits) {
+	allowed, notices := g.committable(files)
+	commits.Files = allowed
+	op.Commits = &commits
+	op.notices = append(op.notices, notices...)
+}
+
+// checkCommits refuses op's commits if the repository is in no state for them.
+func (g *Guard) checkCommits(op *operation) error {
+	_, err := g.checkRepository(Policy{Commit: true}, store.Paths(op.Commits.Files), nil)
 	return err
-}
-
-func (c *commitPlan) addAfter() (err error) {
-	if c != nil && c.after != "" {
-		c.atAfter, err = c.add(c.after, post)
-	}
-	return err
-}
-
-func (c *commitPlan) publish(s *store) error {
-	if c == nil {
-		return nil
-	}
-	for _, e := range c.files {
-		if p := string(e.Path); c.series.Hidden(p) && !e.Pre.same(e.Post) {
-			c.notices = append(c.notices, Notice{s.g.shown(p), "left out of the commits, since git is told not to look at it, or tracks something else in its way; inlay undo still covers it"})
-		}
-	}
-	commits, update, err := c.series.Store()
-	if err != nil {
-		return err
-	}
-	var after Commit
-	if c.atAfter > c.atBefore {
-		after = Commit(commits[c.atAfter])
-	}
-	if c.made != nil {
-		c.made(Commit(commits[c.atBefore]), after)
-	}
-	if update == nil {
-		return nil
-	}
-	if err := s.note(&journal{stored: stored{formatVersion}, Branch: update}); err != nil {
-		return err
-	}
-	return c.series.Publish(update)
-}
-
-func (c *commitPlan) told() []Notice {
-	if c == nil {
-		return nil
-	}
-	return c.notices
 }
 
 const maxComment = 200
@@ -188,7 +153,7 @@ const maxComment = 200
 // oneLine makes a model's text fit to be the subject of a commit.
 func oneLine(text string) string {
 	words := strings.FieldsFunc(strings.ToValidUTF8(text, "\uFFFD"), func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
+		return unicode.IsSpace(r) || isTerminalControl(r)
 	})
 	line := []rune(strings.Join(words, " "))
 	if len(line) > maxComment {

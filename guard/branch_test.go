@@ -23,7 +23,8 @@ func TestAnchorCommitAndIdentity(t *testing.T) {
 	s := newSite(t, "")
 	t.Setenv("HOME", t.TempDir())
 	s.write(committed, "a", "x")
-	s.equal(s.git("log", "--format=%an %ae %s"), "inlay inlay@local.invalid guard(post): test\ninlay inlay@local.invalid guard(pre): test")
+	s.equal(s.git("log", "--format=%an %ae %s"),
+		"inlay inlay@local.invalid guard(post): test\ninlay inlay@local.invalid guard(pre): test")
 	s.equal(s.git("ls-tree", "HEAD^")+s.git("config", "--local", "user.name"), "inlay")
 }
 
@@ -45,7 +46,8 @@ func TestCommitMadeMeanwhileIsKept(t *testing.T) {
 	t.Parallel()
 	s := busyRepo(t)
 	want := s.tree()
-	s.mentions(writeMixed(committed)(s, s.meanwhile("rename", func() { s.git("commit", "-qm", "mine") })), "update-ref failed")
+	s.mentions(writeMixed(committed)(s, s.meanwhile("rename", func() { s.git("commit", "-qm", "mine") })),
+		"update-ref failed")
 	s.wantTree(want)
 	s.equal(s.git("log", "--format=%s"), "mine\nfirst")
 }
@@ -63,7 +65,8 @@ func TestFailingFilterChangesNothing(t *testing.T) {
 func TestNoCommitDuringAMerge(t *testing.T) {
 	t.Parallel()
 	s := newRepo(t, "")
-	s.sh("git checkout -qb side; git commit -q --allow-empty -m side; git checkout -q main; git merge -q --no-ff --no-commit side")
+	s.sh("git checkout -qb side; git commit -q --allow-empty -m side; git checkout -q main; " +
+		"git merge -q --no-ff --no-commit side")
 	s.refused(Conflict, errorOf(s.open().Write(t.Context(), s.batch(committed, "a", "x"))))
 	s.equal(s.write(plain, "a", "x").Files, "[a]")
 }
@@ -71,7 +74,8 @@ func TestNoCommitDuringAMerge(t *testing.T) {
 func TestHiddenFilesStayOutOfCommits(t *testing.T) {
 	t.Parallel()
 	s := newRepo(t, "touch assumed skipped a")
-	s.sh("git update-index --assume-unchanged assumed; git update-index --skip-worktree skipped; echo local | tee assumed skipped")
+	s.sh("git update-index --assume-unchanged assumed; git update-index --skip-worktree skipped; " +
+		"echo local | tee assumed skipped")
 	want := s.tree()
 	s.equal(len(s.write(committed, "assumed", "x", "skipped", gone, "a", "x").Notices), 2)
 	s.equal(s.git("diff", "--name-only", "HEAD^", "HEAD"), "a")
@@ -84,11 +88,12 @@ func TestHiddenFilesStayOutOfCommits(t *testing.T) {
 func TestCommitDisplacesNoOtherEntry(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ script, path string }{
-		"submodule not checked out": {"mkdir sub; git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),sub; git commit -qm sub", "sub/deep/x"},
-		"staged file above":         {"echo work >sub; git add sub; rm sub", "sub/x"},
-		"staged, with an odd name":  {"echo work >'é [*]'; git add .; rm é*", "é [*]/x"},
-		"deleted file above":        {"rm file", "file/x"},
-		"deleted folder below":      {"rm -r folder", "folder"},
+		"submodule not checked out": {"mkdir sub; " +
+			"git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),sub; git commit -qm sub", "sub/deep/x"},
+		"staged file above":        {"echo work >sub; git add sub; rm sub", "sub/x"},
+		"staged, with an odd name": {"echo work >'é [*]'; git add .; rm é*", "é [*]/x"},
+		"deleted file above":       {"rm file", "file/x"},
+		"deleted folder below":     {"rm -r folder", "folder"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -132,7 +137,8 @@ func TestSecretsNeverReachTheRepository(t *testing.T) {
 		"ignored": func(s site) { s.write(committed, "local.json", "SECRET 2", "a", "x") },
 		"renamed": func(s site) { s.write(committed, ".env", gone, "notes", s.text(".env"), "a", "x") },
 		"renamed and edited": func(s site) {
-			b := s.batch(committed, ".env", gone, "prod.env", "SECRET 2", "local.json", gone, "shared.json", "SECRET 3", "a", "x")
+			b := s.batch(committed, ".env", gone, "prod.env", "SECRET 2", "local.json", gone, "shared.json", "SECRET 3",
+				"a", "x")
 			b.Edits[1].From, b.Edits[3].From = ".env", "local.json"
 			s.done(s.open().Write(s.Context(), b))
 		},

@@ -10,11 +10,11 @@ import (
 // ChangedSince reports whether the file at a resolved path was written, replaced
 // or made after a moment, going by its timestamps.
 func (g *Guard) ChangedSince(path string, moment time.Time) bool {
-	changed, err := disk.ChangeTime(filepath.Join(g.root, path))
+	changed, err := disk.ChangeTime(filepath.Join(g.tree.Root, path))
 	if err != nil {
 		return false // a file that is gone holds nothing to lose
 	}
-	if g.recovery.holds(changed) {
+	if g.recovery.contains(changed) {
 		return false // a rollback brought back the very file that was there before
 	}
 	// A time in the future comes from a file server's clock, and tells nothing.
@@ -25,9 +25,9 @@ func (g *Guard) ChangedSince(path string, moment time.Time) bool {
 // from a clock that moves once a tick.
 const fileClockLag = 10 * time.Millisecond
 
-// A period is a stretch of time. The zero period holds no moment.
+// A period is a stretch of time. The zero period contains no moment.
 type period struct{ start, end time.Time }
 
-func (p period) holds(timestamp time.Time) bool {
+func (p period) contains(timestamp time.Time) bool {
 	return timestamp.After(p.start.Add(-fileClockLag)) && !timestamp.After(p.end)
 }

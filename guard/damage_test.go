@@ -11,9 +11,11 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/inlay/inlay/guard/internal/store"
 )
 
-func (s site) store() site { return s.at(".git/" + storeName) }
+func (s site) store() site { return s.at(".git/" + store.Name) }
 
 // listed returns each session's id and status.
 func (s site) listed() string {
@@ -55,19 +57,20 @@ func flipped(text string, bit int) string {
 }
 
 // eachFlip reads a session once for every bit of its manifest, with that bit changed.
-func (s site) eachFlip(id string, check func(text string, m *manifest, err error)) {
-	st, err := s.open().openStore()
+func (s site) eachFlip(id string, check func(text string, m *store.Manifest, err error)) {
+	st, err := store.Open(s.open().store, nil)
 	s.ok(err)
-	defer st.close()
-	whole := s.store().text(manifestName(id))
-	f, err := os.OpenFile(s.store().path(manifestName(id)), os.O_WRONLY, 0)
+	defer st.Close()
+	whole := s.store().text(store.ManifestName(id))
+	f, err := os.OpenFile(s.store().path(store.ManifestName(id)), os.O_WRONLY, 0)
 	s.ok(err)
 	defer func() { _ = f.Close() }()
 	for bit := range 8 * len(whole) {
 		text := flipped(whole, bit)
 		s.ok(errorOf(f.WriteAt([]byte(text), 0)))
-		m, err := st.session(id)
-		if _, damaged := errors.AsType[*damage](err); err != nil && !damaged && !errors.Is(err, errTooNew) {
+		m, err := st.Session(id)
+		_, damaged := errors.AsType[*store.Damage](err)
+		if err != nil && !damaged && !errors.Is(err, store.ErrTooNew) {
 			s.Fatalf("%s gives %v", text, err)
 		}
 		check(text, m, err)
@@ -77,7 +80,7 @@ func (s site) eachFlip(id string, check func(text string, m *manifest, err error
 func TestEveryFlipOfAManifestIsFound(t *testing.T) {
 	t.Parallel()
 	s, ids := history(t)
-	s.eachFlip(ids[2], func(text string, _ *manifest, err error) {
+	s.eachFlip(ids[2], func(text string, _ *store.Manifest, err error) {
 		if err == nil {
 			t.Fatalf("%s passes", text)
 		}
@@ -86,7 +89,7 @@ func TestEveryFlipOfAManifestIsFound(t *testing.T) {
 
 func TestNoFlipOfAnOldManifestChangesItsFiles(t *testing.T) {
 	t.Parallel()
-	unpacked(t, "store-v2.txtar").eachFlip("3w6h-0001", func(text string, m *manifest, err error) {
+	unpacked(t, "store-v2.txtar").eachFlip("3w6h-0001", func(text string, m *store.Manifest, err error) {
 		if err != nil {
 			return
 		}
@@ -103,17 +106,17 @@ func TestFlipsOfTheStateAreMended(t *testing.T) {
 	current, _ := history(t)
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, s := range []site{current, unpacked(t, "store-v2.txtar")} {
-		whole, want := s.store().text(stateName), s.listed()
+		whole, want := s.store().text(store.StateName), s.listed()
 		lists := func() string {
-			_, lists, _ := strings.Cut(s.store().text(stateName), `"last":`)
-			lists, _, _ = strings.Cut(lists, checksumKey)
+			_, lists, _ := strings.Cut(s.store().text(store.StateName), `"last":`)
+			lists, _, _ = strings.Cut(lists, `,"checksum":`)
 			return strings.TrimLeft(lists, "0123456789")
 		}
 		wantLists := lists()
 		for i := range len(whole) {
 			text := flipped(whole, 8*i+random.IntN(8))
-			s.store().put(stateName, text)
-			if _, err := s.open().Sessions(t.Context(), 1); !errors.Is(err, errTooNew) {
+			s.store().put(store.StateName, text)
+			if _, err := s.open().Sessions(t.Context(), 1); !errors.Is(err, store.ErrTooNew) {
 				s.equal(s.listed(), want)
 				s.equal(lists(), wantLists)
 			}
@@ -125,20 +128,20 @@ func TestStateThatIsBehindCatchesUp(t *testing.T) {
 	t.Parallel()
 	s := newRepo(t, "")
 	s.write(plain, "a", "1")
-	old := s.store().text(stateName)
+	old := s.store().text(store.StateName)
 	s.write(plain, "a", "2")
 	id := s.write(plain, "a", "3").Session.ID
-	s.store().put(stateName, old)
+	s.store().put(store.StateName, old)
 	s.equal(s.undo("").Session.ID, id)
 
 	s.ok(errorOf(s.open().Prune(t.Context(), 1, time.Now().Add(time.Hour))))
-	s.store().put(stateName, old)
+	s.store().put(store.StateName, old)
 	s.equal(s.redo("").Session.ID, id)
 
 	first, second := s.pre(plain, "a").Session.ID, s.pre(plain, "b").Session.ID
-	old = s.store().text(stateName)
+	old = s.store().text(store.StateName)
 	s.post(first)
-	s.store().put(stateName, old)
+	s.store().put(store.StateName, old)
 	s.equal(s.post("").Session.ID, second)
 }
 
@@ -149,8 +152,8 @@ func TestEachPartOfTheStoreIsRemoved(t *testing.T) {
 	for _, name := range slices.Sorted(maps.Keys(whole)) {
 		s := start.copyFor(t)
 		s.ok(os.RemoveAll(s.store().path(name)))
-		derived := !strings.HasPrefix(name, sessionFolder) && !strings.HasSuffix(name, ".pack") &&
-			name != "objects" && name != packFolder
+		derived := !strings.HasPrefix(name, "sessions") && !strings.HasSuffix(name, ".pack") &&
+			name != "objects" && name != store.PackFolder
 		if derived {
 			s.equal(s.listed(), want)
 			s.store().wantTree(whole)
@@ -180,7 +183,7 @@ func TestDamagedSessionIsNamedAndBlocksNothingElse(t *testing.T) {
 	for _, harm := range []string{"rm $0", ": >$0", "sed s/files/filer/ $0 >x; mv x $0"} {
 		s := newRepo(t, "")
 		older, id := s.write(plain, "a", "x").Session.ID, s.write(plain, "b", "x").Session.ID
-		s.store().run("sh", "-ec", harm, manifestName(id))
+		s.store().run("sh", "-ec", harm, store.ManifestName(id))
 		err := errorOf(s.open().Undo(t.Context(), "", true))
 		s.mentions(err, "session "+id+" is damaged")
 		s.mentions(err, "name another session")
@@ -190,7 +193,7 @@ func TestDamagedSessionIsNamedAndBlocksNothingElse(t *testing.T) {
 
 		// Until it is pruned itself, git can still read its snapshots.
 		s.ok(errorOf(s.open().Prune(t.Context(), 1, time.Now().Add(time.Hour))))
-		s.equal(s.store().git("show", refName(id)+":b"), "x")
+		s.equal(s.store().git("show", store.RefName(id)+":b"), "x")
 		s.equal(s.pruneAll(), []string{id})
 	}
 }
@@ -200,7 +203,7 @@ func TestOlderSessionsAreNotRead(t *testing.T) {
 	s := newRepo(t, "")
 	old := s.write(plain, "a", "1").Session.ID
 	s.write(plain, "a", "2")
-	s.store().put(manifestName(old), `{"version":99}`) // which fails whatever reads it
+	s.store().put(store.ManifestName(old), `{"version":99}`) // which fails whatever reads it
 	s.write(plain, "a", "3")
 	s.undo("")
 	s.redo("")

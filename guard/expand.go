@@ -1,103 +1,103 @@
 package guard
 
 import (
-	"io/fs"
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/inlay/inlay/guard/internal/git"
+	"github.com/inlay/inlay/guard/internal/pathrules"
+	"github.com/inlay/inlay/guard/internal/worktree"
 )
 
-// An expansion is what some targets hold.
+// An expansion is what the targets of a session hold. Its paths are from the top.
 type expansion struct {
-	files, leftOut []string
-	folders        survey
-	notices        []Notice
+	files []string
+	// leftOut has the files and folders that are excluded, or that git ignores.
+	leftOut []string
+	folders *worktree.Scan
 }
 
-// expand walks targets a level at a time, so that git is asked about a folder
-// before it is entered. A file that is a target itself counts even if it is ignored.
+// expand lists what targets hold, without the paths in skip. It walks a level at a
+// time, so that one call of git tells which folders not to enter. A file that is a
+// target itself counts even if it is ignored.
 func (g *Guard) expand(targets []string, skip git.Scope) (*expansion, error) {
-	x := &expansion{folders: survey{folders: map[string]fs.FileInfo{}}}
+	x := &expansion{folders: worktree.NewScan()}
 	var level []string
 	for _, target := range targets {
-		if err := x.folders.addFolder(g.tree, target); err != nil {
+		if err := g.tree.StatFolder(x.folders, target); err != nil {
 			return nil, err
 		}
-		if x.folders.isFolder(target) {
+		if x.folders.IsFolder(target) {
 			level = append(level, target)
 		} else {
-			x.files = append(x.files, target, g.listedAs(target)) // the two differ after a case-only rename
+			x.files = append(x.files, target, g.tree.ListedAs(target)) // the two differ after a case-only rename
 		}
 	}
 	for len(level) > 0 {
-		var names []string
-		isDir := map[string]bool{}
-		for _, folder := range level {
-			entries, err := g.tree.List(folder)
-			if err != nil {
-				return nil, err
-			}
-			for _, e := range entries {
-				switch name := path.Join(folder, e.Name()); {
-				case isGitFolder(e.Name()) || skip[name] || filepath.Join(g.repo.Top, name) == g.repo.Dir:
-				case g.offLimits(name, e.IsDir()):
-					x.leftOut = append(x.leftOut, name)
-				default:
-					names, isDir[name] = append(names, name), e.IsDir()
-				}
-			}
-		}
-		ignored, err := g.repo.Ignored(names)
+		next, err := g.expandLevel(x, level, skip)
 		if err != nil {
 			return nil, err
 		}
-		level, x.leftOut = nil, append(x.leftOut, ignored...)
-		for _, name := range names {
-			if _, isIgnored := slices.BinarySearch(ignored, name); isIgnored {
-				continue
-			} else if !isDir[name] {
-				x.files = append(x.files, name)
-			} else if level = append(level, name); err == nil {
-				err = x.folders.addFolder(g.tree, name)
-			}
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	if len(x.leftOut) > 0 {
-		x.notices = []Notice{{Message: "not protected, since ignored or excluded: " + g.someOf(x.leftOut)}}
+		level = next
 	}
 	return x, nil
 }
 
-func (g *Guard) offLimits(name string, isDir bool) bool {
-	return g.rules.excludes(name, isDir) || slices.Contains(g.rules.reserved, filepath.Join(g.repo.Top, name))
-}
-
-func (g *Guard) someOf(paths []string) string {
+// expandLevel adds to x what is directly in some folders, and returns the subfolders to enter.
+func (g *Guard) expandLevel(x *expansion, folders []string, skip git.Scope) (subfolders []string, err error) {
 	var names []string
-	for _, p := range paths[:min(len(paths), 5)] {
-		names = append(names, g.shown(p))
-	}
-	if len(paths) > len(names) {
-		names = append(names, "…")
-	}
-	return strings.Join(names, ", ")
-}
-
-// allFolders returns the folders that were walked, and those above the surveyed files.
-func (x *expansion) allFolders(files *survey) (folders []folder) {
-	maps.Copy(x.folders.folders, files.folders)
-	for name, info := range x.folders.folders {
-		if info != nil {
-			folders = append(folders, folder{Path: git.Path(name), Mode: mode(info.Mode())})
+	isDir := map[string]bool{}
+	for _, folder := range folders {
+		entries, err := g.tree.Dir.List(folder)
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range entries {
+			name := path.Join(folder, e.Name())
+			isGit := pathrules.IsGitFolder(e.Name()) || g.tree.Abs(name) == g.tree.Repo.Dir
+			if isGit || skip[name] {
+				continue
+			}
+			if g.rules.Excludes(name, e.IsDir()) {
+				x.leftOut = append(x.leftOut, name)
+				continue
+			}
+			names = append(names, name)
+			isDir[name] = e.IsDir()
 		}
 	}
-	sortFolders(folders)
+	ignored, err := g.tree.Repo.Ignored(names)
+	if err != nil {
+		return nil, err
+	}
+	x.leftOut = append(x.leftOut, ignored...)
+	for _, name := range names {
+		if _, isIgnored := slices.BinarySearch(ignored, name); isIgnored {
+			continue
+		}
+		if !isDir[name] {
+			x.files = append(x.files, name)
+			continue
+		}
+		subfolders = append(subfolders, name)
+		if err := g.tree.StatFolder(x.folders, name); err != nil {
+			return nil, err
+		}
+	}
+	return subfolders, nil
+}
+
+// allFolders returns the folders that were walked, and those that a scan of the files found above them.
+func (x *expansion) allFolders(files *worktree.Scan) []worktree.Folder {
+	all := maps.Clone(x.folders.Folders)
+	maps.Copy(all, files.Folders)
+	var folders []worktree.Folder
+	for name, info := range all {
+		if info != nil {
+			folders = append(folders, worktree.Folder{Path: git.Path(name), Mode: worktree.Mode(info.Mode())})
+		}
+	}
+	worktree.SortFolders(folders)
 	return folders
 }

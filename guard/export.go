@@ -10,6 +10,9 @@ import (
 	"slices"
 
 	"github.com/inlay/inlay/guard/internal/disk"
+	"github.com/inlay/inlay/guard/internal/refusal"
+	"github.com/inlay/inlay/guard/internal/worktree"
+	"github.com/inlay/inlay/guard/secret"
 )
 
 // Export makes a new folder that holds the After side of each edit, whole or not
@@ -21,7 +24,7 @@ func (g *Guard) Export(folder string, edits []Edit) error {
 	}
 	edits = slices.Clone(edits)
 	for i, e := range edits {
-		edits[i].Private = e.Private || g.holdsSecret(g.prefix+e.Path)
+		edits[i].Private = e.Private || g.rules.HoldsSecret(g.tree.Prefix+e.Path)
 	}
 	folder = filepath.Clean(folder)
 	parent, name := filepath.Dir(folder), filepath.Base(folder)
@@ -34,10 +37,12 @@ func (g *Guard) Export(folder string, edits []Edit) error {
 	}
 	defer func() { _ = dir.Root.Close() }()
 	if _, err := dir.Root.Lstat(name); err == nil {
-		return refuse(Exists, "", "%s is there already, and is never overwritten; remove it, or name another folder with --out", folder)
+		refused := refusal.New(Exists, "", "%s is there already, and is never overwritten; remove it", folder)
+		return refusal.WithRemedy(refused, NameOutFolder)
 	}
 	temp := ".inlay-" + rand.Text() + ".tmp"
-	if err = exportInto(dir, temp, edits); err == nil {
+	err = exportInto(dir, temp, edits)
+	if err == nil {
 		err = dir.Rename(temp, name)
 	}
 	if err != nil {
@@ -58,7 +63,8 @@ func exportInto(parent *disk.Dir, folder string, edits []Edit) error {
 	}
 	defer func() { _ = dir.Root.Close() }()
 	defer dir.Abandon()
-	dir.MaxOpen = max(1, dir.MaxOpen/2/runtime.GOMAXPROCS(0)) // a batch exports on every core at once
+	// A caller may run an export on every core at once, and they share the limit on open files.
+	dir.MaxOpen = max(1, dir.MaxOpen/2/runtime.GOMAXPROCS(0))
 	for _, e := range edits {
 		if !e.After.Exists {
 			continue
@@ -77,15 +83,16 @@ func exportInto(parent *disk.Dir, folder string, edits []Edit) error {
 }
 
 func exportFile(dir *disk.Dir, e Edit) error {
-	name, f := e.Path, e.After
+	name := e.Path
+	f := e.After
 	perm := f.Mode.Perm()
 	switch {
 	case f.Mode&fs.ModeSymlink != 0:
 		return dir.Symlink(f.Text, name)
-	case f.followsUmask():
-		perm = widest(f.Mode)
+	case worktree.FollowsUmask(f.Mode):
+		perm = worktree.CreatePerm(f.Mode)
 	}
-	if e.Private || isSecret(name) || isSecret(e.From) {
+	if e.Private || secret.Path(name) || secret.Path(e.From) {
 		perm &= 0o700
 	}
 	return dir.Fill(name, os.O_EXCL, perm, func(file *os.File) error {

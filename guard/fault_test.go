@@ -13,6 +13,8 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+
+	"github.com/inlay/inlay/guard/internal/store"
 )
 
 var errInjected = errors.New("injected fault")
@@ -38,7 +40,9 @@ func (w *tripwire) fault(step string) error {
 
 func (s site) openWith(fault func(step string) error) *Guard {
 	g := s.open()
-	g.fault, g.tree.Fault, g.repo.Fault = fault, fault, fault
+	g.fault = fault
+	g.tree.Dir.Fault = fault
+	g.tree.Repo.Fault = fault
 	return g
 }
 
@@ -54,8 +58,8 @@ func (s site) world() listing {
 	for _, session := range sessions {
 		l["(sessions)"] += fmt.Sprint(session.Status, session.Paths)
 	}
-	for _, folder := range []string{packFolder, "refs/sessions", "sessions", "runs"} {
-		names, _ := filepath.Glob(g.storePath(folder) + "/*")
+	for _, folder := range []string{store.PackFolder, "refs/sessions", "sessions", "runs"} {
+		names, _ := filepath.Glob(g.store.Path(folder) + "/*")
 		l["("+folder+")"] = fmt.Sprint(len(names))
 	}
 	return l
@@ -70,21 +74,21 @@ func busyRepo(t testing.TB) site {
 
 var mixed = []string{"edit", "edited\n", "old/file", gone, "new/file", "new\n"}
 
-type operation func(site, *Guard) error
+type action func(site, *Guard) error
 
-// A scenario is an operation, and what has to happen before it.
+// A scenario is an action, and what has to happen before it.
 type scenario struct {
 	prepare func(site)
-	do      operation
+	do      action
 }
 
-func undoing(force bool) operation {
+func undoing(force bool) action {
 	return func(s site, g *Guard) error { return errorOf(g.Undo(s.Context(), "", force)) }
 }
 
 func redoing(s site, g *Guard) error { return errorOf(g.Redo(s.Context(), "", false)) }
 
-func writeMixed(policy Policy) operation {
+func writeMixed(policy Policy) action {
 	return func(s site, g *Guard) error {
 		b := s.batch(policy, mixed...)
 		b.Run = "run"
@@ -116,7 +120,7 @@ func TestFaultAtEveryStep(t *testing.T) {
 // wantNoTemporaryInGit asks git what even `git add --force` would take.
 func (s site) wantNoTemporaryInGit() {
 	s.Helper()
-	if !s.open().repo.Made() {
+	if !s.open().tree.Repo.Made() {
 		return
 	}
 	seen := s.sh("git status --porcelain --ignored; git add --all --force --dry-run")
@@ -125,13 +129,13 @@ func (s site) wantNoTemporaryInGit() {
 	}
 }
 
-func tripEveryStep(t *testing.T, start site, do operation) {
+func tripEveryStep(t *testing.T, start site, do action) {
 	untouched, whole, counted := start.copyFor(t), start.copyFor(t), &tripwire{}
 	untouched.git("init", "-q")
 	whole.ok(do(whole, whole.openWith(counted.fault)))
 	before, after := untouched.world(), whole.world()
 	if maps.Equal(before, after) || !slices.Contains(counted.steps, "rename") {
-		t.Fatalf("the operation changes nothing: %v", counted.steps)
+		t.Fatalf("the action changes nothing: %v", counted.steps)
 	}
 	for i, step := range counted.steps {
 		for _, kill := range []bool{false, true} {
@@ -145,9 +149,9 @@ func tripEveryStep(t *testing.T, start site, do operation) {
 					t.Fatalf("the cause is lost: %v", err)
 				}
 				s.wantNoTemporaryInGit()
-				if next := s.open(); !next.found {
+				if next := s.open(); !next.hasRepo {
 					s.git("init", "-q")
-				} else if kill || maps.Equal(want, after) || !next.repo.Made() {
+				} else if kill || maps.Equal(want, after) || !next.tree.Repo.Made() {
 					s.ok(next.Recover(t.Context()))
 					s.ok(errorOf(next.Sessions(t.Context(), 1))) // taking the lock clears up after a commit point
 				} else if next.Interrupted() {
@@ -163,7 +167,7 @@ func tripEveryStep(t *testing.T, start site, do operation) {
 }
 
 // killAt runs do, which dies at the last step of a kind.
-func (s site) killAt(kind string, do operation) {
+func (s site) killAt(kind string, do action) {
 	s.Helper()
 	trial, counted := s.copyFor(s.TB), &tripwire{}
 	s.ok(do(trial, trial.openWith(counted.fault)))

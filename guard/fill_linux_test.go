@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/inlay/inlay/guard/internal/disk"
+	"github.com/inlay/inlay/guard/internal/worktree"
 )
 
 const accessACL, defaultACL = "system.posix_acl_access", "system.posix_acl_default"
@@ -146,29 +147,6 @@ func TestEditDropsCapabilities(t *testing.T) {
 	s.equal(s.attribute("program", name), unix.ENODATA)
 }
 
-func TestACLThatCannotBeSetFailsTheWrite(t *testing.T) {
-	t.Parallel()
-	s, _ := restricted(t, "a")
-	now, err := s.open().survey([]string{"a"}, noLimit)
-	s.ok(err)
-	m := move{To: now.files[0].version, text: "secret"}
-	m.To.Owner.Attributes[accessACL] = []byte("no ACL")
-	f, err := os.Create(s.path("b"))
-	s.ok(err)
-	defer func() { _ = f.Close() }()
-	s.mentions(m.fill(f), "its ACL or attributes cannot be kept")
-	s.equal(s.text("b"), "")
-}
-
-func TestOtherGroupGetsNoMoreThanEverybody(t *testing.T) {
-	t.Parallel()
-	for from, want := range map[mode]mode{0o640: 0o600, 0o664: 0o644, 0o775: 0o755, 0o604: 0o604} {
-		if got := from.withoutGroupRights(); got != want {
-			t.Errorf("%o becomes %o, want %o", from, got, want)
-		}
-	}
-}
-
 func TestVersion3StoreKeepsItsACL(t *testing.T) {
 	t.Parallel()
 	s := unpacked(t, "store-v3.txtar")
@@ -179,24 +157,24 @@ func TestVersion3StoreKeepsItsACL(t *testing.T) {
 
 func TestOwnerAfterAnUndo(t *testing.T) {
 	t.Parallel()
-	file := func(perm mode, acl string) version {
+	file := func(perm worktree.Mode, acl string) worktree.Version {
 		owner := &disk.Owner{}
 		if acl != "" {
 			owner.Attributes = disk.Attributes{accessACL: []byte(acl)}
 		}
-		return version{Blob: "some", Mode: perm, Owner: owner}
+		return worktree.Version{Blob: "some", Mode: perm, Owner: owner}
 	}
 	for name, c := range map[string]struct {
-		left, present, wanted version
+		left, present, wanted worktree.Version
 		acl                   string
 	}{
 		"the session dropped it":   {file(0o640, ""), file(0o640, ""), file(0o640, "old"), "old"},
 		"changed since":            {file(0o640, "old"), file(0o640, "new"), file(0o640, "old"), "new"},
 		"removed since":            {file(0o644, "old"), file(0o644, ""), file(0o644, "old"), ""},
 		"its mask would come back": {file(0o640, "old"), file(0o600, ""), file(0o640, "old"), "old"},
-		"the file is gone":         {file(0o640, ""), version{}, file(0o640, "old"), "old"},
+		"the file is gone":         {file(0o640, ""), worktree.Version{}, file(0o640, "old"), "old"},
 	} {
-		if got := string(ownerAfter(c.left, c.present, c.wanted).Attributes[accessACL]); got != c.acl {
+		if got := string(restoredOwner(c.left, c.present, c.wanted).Attributes[accessACL]); got != c.acl {
 			t.Errorf("%s: the ACL is %q, want %q", name, got, c.acl)
 		}
 	}

@@ -7,20 +7,25 @@
 //
 // An error that is a [Refusals] means that a rule said no; any other, that the
 // disk, git or the lock failed. Either way the tree is as it was, unless the
-// message says what is left to do.
+// message says what is left to do. errors.Is finds a refusal by its [Reason].
+//
+// This package has the sessions: write, pre and post, undo, and the reports. Below
+// internal, worktree reads the tree, pathrules says what may be changed, store keeps
+// the sessions, and txn changes the tree and the store together.
 package guard
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/inlay/inlay/guard/internal/disk"
 	"github.com/inlay/inlay/guard/internal/git"
+	"github.com/inlay/inlay/guard/internal/pathrules"
+	"github.com/inlay/inlay/guard/internal/store"
+	"github.com/inlay/inlay/guard/internal/worktree"
 )
 
 // Options say where a Guard works.
@@ -52,63 +57,58 @@ func (o Options) Validate() error {
 // of Guards, in any processes, may work on one repository.
 type Guard struct {
 	Options
-	root   string // its real path
-	named  bool   // the root was given, and is not merely the current folder
-	prefix string // its path from the top, with a final slash; "" if it is the top
-	repo   git.Repo
-	found  bool // the repository exists; otherwise it would be made in the root
-	tree   *disk.Dir
-	rules  rules
-	paths  pathCache
-	fault  disk.Fault
+	tree  *worktree.Tree
+	rules *pathrules.Rules
+	store store.Location
 
-	listings listings
-	// recovery is when this Guard rolled an interrupted run back.
-	recovery period
+	rootNamed bool       // the root was given, and is not merely the current folder
+	hasRepo   bool       // the repository exists; otherwise it would be made in the root
+	recovery  period     // when this Guard rolled an interrupted run back
+	fault     disk.Fault // set by tests, to make steps in the store fail
 }
 
 // Open returns the Guard of a root. It writes nothing.
 func Open(opts Options) (*Guard, error) {
-	named := opts.Root != ""
+	rootNamed := opts.Root != ""
 	opts.Root = cmp.Or(opts.Root, ".")
 	opts.MaxFile = cmp.Or(opts.MaxFile, 64<<20)
-	root, err := realPath(opts.Root)
+	root, err := worktree.RealPath(opts.Root)
 	if err != nil {
 		return nil, fmt.Errorf("the root cannot be used: %w; name a folder that exists", err)
 	}
-	g := &Guard{Options: opts, root: root, named: named}
-	if g.repo, g.found = git.Find(root, storeName); !g.found {
-		g.repo = git.Repo{Top: root, Dir: filepath.Join(root, ".git")}
+	repo, hasRepo := git.Find(root, store.Name)
+	if !hasRepo {
+		repo = git.Repo{Top: root, Dir: filepath.Join(root, ".git")}
 	}
-	if below, _ := within(g.repo.Top, root); below != "." {
-		g.prefix = below + "/"
-	}
-	if err := g.loadRules(); err != nil {
+	tree, err := worktree.Open(repo, root)
+	if err != nil {
 		return nil, err
 	}
-	if g.tree, err = disk.Open(g.repo.Top); err != nil {
+	rules, err := pathrules.New(tree, opts.IgnoreFile)
+	if err != nil {
+		_ = tree.Close()
 		return nil, err
 	}
-	return g, nil
-}
-
-func realPath(name string) (string, error) {
-	if !filepath.IsAbs(name) {
-		here, err := os.Getwd()
-		if err != nil {
-			return "", err
-		}
-		name = here + string(filepath.Separator) + name // not cleaned: ".." may follow a link
-	}
-	return filepath.EvalSymlinks(name)
+	return &Guard{
+		Options:   opts,
+		tree:      tree,
+		rules:     rules,
+		store:     store.Location{GitDir: repo.Dir},
+		rootNamed: rootNamed,
+		hasRepo:   hasRepo,
+	}, nil
 }
 
 // Close releases the Guard.
-func (g *Guard) Close() error { return g.tree.Root.Close() }
+func (g *Guard) Close() error { return g.tree.Close() }
 
 // Repository returns the top of the repository's work tree, and the root's path
 // from there: "" or one that ends in a slash.
-func (g *Guard) Repository() (top, prefix string) { return g.repo.Top, g.prefix }
+func (g *Guard) Repository() (top, prefix string) { return g.tree.Repo.Top, g.tree.Prefix }
+
+// ExclusionFile returns the active exclusion file, and whether it exists. If
+// none does, it returns where one would go.
+func (g *Guard) ExclusionFile() (string, bool) { return g.rules.ExclusionFile() }
 
 func (g *Guard) announce(format string, args ...any) {
 	if g.Announce != nil {
@@ -116,16 +116,20 @@ func (g *Guard) announce(format string, args ...any) {
 	}
 }
 
-// fromTop returns a path from the top as one for the system.
-func (g *Guard) fromTop(path string) string { return filepath.Join(g.repo.Top, path) }
+// A Target is a path that the rules admit.
+type Target struct {
+	// Path is slash-separated, relative to the root, and leads through no symlink.
+	Path string
+	// Secret says that the file's text must not be shown or committed.
+	Secret bool
+}
 
-// shown returns a path from the top as one from the root.
-func (g *Guard) shown(path string) string {
-	if rest, ok := strings.CutPrefix(path, g.prefix); ok {
-		return rest
-	}
-	relative, _ := filepath.Rel(g.prefix, path) // both are relative
-	return filepath.ToSlash(relative)
+// Resolve returns the one spelling of the path of a file, or refuses it. With
+// follow, a symlink at its end resolves too; ask without it for a delete and for
+// both ends of a rename, the source first.
+func (g *Guard) Resolve(name string, follow bool) (Target, error) {
+	resolved, isSecret, err := g.rules.Resolve(name, follow)
+	return Target{Path: resolved, Secret: isSecret}, err
 }
 
 // A File is what is at a path. The zero File is nothing.
@@ -137,105 +141,31 @@ type File struct {
 	Text string // its bytes, or a symlink's target
 }
 
-func (f File) followsUmask() bool { return f.Mode&^0o100 == 0 }
-
-// widest returns the permissions to make a file with, for the umask to narrow.
-func widest(mode fs.FileMode) fs.FileMode {
-	if mode&0o100 != 0 {
-		return 0o777
-	}
-	return 0o666
-}
-
-func fileOf(s disk.Sight) File {
-	if s.Info == nil {
+func fileOf(found disk.Sight) File {
+	if found.Info == nil {
 		return File{}
 	}
-	return File{true, s.Info.Mode(), s.Text}
+	return File{Exists: true, Mode: found.Info.Mode(), Text: found.Text}
+}
+
+// version returns f as it is stored, without an owner.
+func (f File) version() worktree.Version {
+	if !f.Exists {
+		return worktree.Version{}
+	}
+	return worktree.NewVersion(f.Mode, f.Text, nil)
 }
 
 // Read returns what is at a resolved path, without following a symlink. It
 // refuses a file that may not be changed.
 func (g *Guard) Read(path string) (File, error) {
-	if err := g.admit(path); err != nil {
+	if err := g.rules.Admit(path); err != nil {
 		return File{}, err
 	}
-	sight, err := g.look(g.prefix+path, int64(g.MaxFile), "")
+	found, err := g.tree.Read(g.tree.Prefix+path, int64(g.MaxFile), "")
 	if err != nil {
 		return File{}, err
 	}
-	f := fileOf(sight)
+	f := fileOf(found)
 	return f, checkWritable(path, f)
-}
-
-// look reads a path from the top. A file that is listed under another spelling is absent.
-func (g *Guard) look(path string, limit int64, expected string) (disk.Sight, error) {
-	if g.listedAs(path) != path {
-		return disk.Sight{}, nil
-	}
-	sight, err := g.tree.Read(path, limit, expected)
-	if disk.Absent(err) { // it went between the look at its name and the read
-		return disk.Sight{}, nil
-	}
-	if errors.Is(err, disk.ErrTooLarge) {
-		err = refuse(TooLarge, g.shown(path), "the file is larger than %d bytes; raise --max-block if it is meant", limit)
-	}
-	return sight, err
-}
-
-// A Reason is a kind of refusal.
-type Reason string
-
-// The reasons.
-const (
-	UnsafePath Reason = "unsafe_path"
-	Excluded   Reason = "excluded"
-	Staged     Reason = "staged"
-	Stale      Reason = "stale"
-	TooLarge   Reason = "too_large"
-	NotText    Reason = "not_text" // the path cannot be a file
-	Conflict   Reason = "conflict" // the repository or the session is in no state for this
-	Missing    Reason = "missing"  // there is no such session
-	Exists     Reason = "exists"   // the folder to export to is there already
-)
-
-// A Refusal is one rule saying no.
-type Refusal struct {
-	Code    Reason `json:"code"`
-	Path    string `json:"path,omitempty"`
-	Message string `json:"message"`
-	// Remedy, if set, is how the user could lift the refusal.
-	Remedy Remedy `json:"remedy,omitempty"`
-}
-
-// Refusals is the error of something that the guard will not do.
-type Refusals []Refusal
-
-func refuse(code Reason, path, format string, args ...any) Refusals {
-	return Refusals{{Code: code, Path: path, Message: fmt.Sprintf(format, args...)}}
-}
-
-func (rs Refusals) Error() string {
-	lines := make([]string, len(rs))
-	for i, r := range rs {
-		lines[i] = string(r.Code) + ": " + strings.TrimPrefix(r.Path+": ", ": ") + r.Message
-	}
-	return strings.Join(lines, "\n")
-}
-
-// gather adds err to rs if it is a refusal, and otherwise returns it.
-func (rs *Refusals) gather(err error) error {
-	if more, ok := errors.AsType[Refusals](err); ok {
-		*rs = append(*rs, more...)
-		return nil
-	}
-	return err
-}
-
-// orNil keeps an empty list from becoming an error.
-func (rs Refusals) orNil() error {
-	if len(rs) == 0 {
-		return nil
-	}
-	return rs
 }

@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"sync"
 	"testing"
+
+	"github.com/inlay/inlay/guard/internal/txn"
 )
 
 // recover returns what the next command announces.
@@ -35,7 +37,8 @@ func (s site) meanwhile(kind string, do func()) *Guard {
 
 func TestRecoveryLeavesLaterChangesAlone(t *testing.T) {
 	t.Parallel()
-	const start = "mkdir -p top/old swap; echo 1 >edit; echo 2 >top/old/file; echo 3 >top/stays; echo 4 >swap/file; echo 5 >other"
+	const start = "mkdir -p top/old swap; echo 1 >edit; echo 2 >top/old/file; echo 3 >top/stays; " +
+		"echo 4 >swap/file; echo 5 >other"
 	for name, c := range map[string]struct{ script, said string }{
 		"edited":                    {script: "echo mine >edit", said: "edit"},
 		"deleted":                   {script: "rm edit", said: "edit"},
@@ -49,7 +52,8 @@ func TestRecoveryLeavesLaterChangesAlone(t *testing.T) {
 			t.Parallel()
 			s := newRepo(t, start)
 			s.killAt(beforeCommitPoint, func(s site, g *Guard) error {
-				b := s.batch(plain, "edit", "x", "top/old/file", gone, "new/file", "x", "swap/file", gone, "swap", "x", "other", gone)
+				b := s.batch(plain, "edit", "x", "top/old/file", gone, "new/file", "x", "swap/file", gone, "swap", "x",
+					"other", gone)
 				return errorOf(g.Write(t.Context(), b))
 			})
 			s.sh(c.script)
@@ -129,7 +133,7 @@ func TestTornJournal(t *testing.T) {
 	s := newRepo(t, "")
 	s.write(plain, "a", "x")
 	want := s.world()
-	s.ok(os.WriteFile(s.open().storePath(journalName), []byte(`{"version":1,"what":"apply","files":[{"pa`), 0o600))
+	s.ok(os.WriteFile(s.open().store.Path(txn.JournalName), []byte(`{"version":1,"what":"apply","files":[{"pa`), 0o600))
 	s.mentions(s.recover(), "rolled back")
 	s.equal(s.world().against(want), "")
 }
@@ -170,9 +174,9 @@ func TestCancelBeforeTheRenames(t *testing.T) {
 func TestWaitForTheLockIsAnnouncedAndCanBeCancelled(t *testing.T) {
 	t.Parallel()
 	s := newRepo(t, "")
-	holder, err := s.open().lock(t.Context())
+	holder, err := s.open().Lock(t.Context())
 	s.ok(err)
-	defer holder.close()
+	defer holder.Unlock()
 	ctx, cancel := context.WithCancel(t.Context())
 	g, said := s.open(), ""
 	g.Announce = func(message string) { said = message; cancel() }

@@ -8,6 +8,9 @@ import (
 	"testing"
 )
 
+// manyFolders is as many folders as the quick search for links looks in.
+const manyFolders = 100
+
 func TestTargetOfASecretLinkIsSecret(t *testing.T) {
 	t.Parallel()
 	s := newRepo(t, `mkdir -p api config cloud python; cd config; touch first second plain; cd ..
@@ -44,7 +47,7 @@ func TestCommitsFindALinkAnywhere(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := newRepo(t, "echo z >.gitignore; touch a")
-			s.sh(fmt.Sprintf("mkdir -p $(seq %d) z/far", quickFolders))
+			s.sh(fmt.Sprintf("mkdir -p $(seq %d) z/far", manyFolders))
 			s.sh("echo SECRET >values; ln -s ../../values z/far/.env")
 			do(s)
 			s.undo("")
@@ -53,14 +56,4 @@ func TestCommitsFindALinkAnywhere(t *testing.T) {
 			s.equal(s.sh("git cat-file --batch-all-objects --batch | grep -c SECRET || true"), "0")
 		})
 	}
-}
-
-func TestQuickSearchIsBounded(t *testing.T) {
-	t.Parallel()
-	s := newSite(t, fmt.Sprintf("mkdir -p $(seq %d) z/far; ln -s far/values z/.env", 10*quickFolders))
-	g := s.open()
-	target, err := g.Resolve("z/far/values", true)
-	s.ok(err)
-	s.equal(target.Secret, true)
-	s.equal(len(g.paths.links.children), quickFolders+2)
 }

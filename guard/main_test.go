@@ -60,7 +60,8 @@ func runHermetic(m *testing.M) error {
 		return err
 	}
 	cleanEnv = append(slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "GIT_") }),
-		"HOME="+home, "XDG_CONFIG_HOME="+home, "GIT_CONFIG_NOSYSTEM=1", "TMPDIR="+temp, "GIT_CEILING_DIRECTORIES="+temp, "LC_ALL=C",
+		"HOME="+home, "XDG_CONFIG_HOME="+home, "GIT_CONFIG_NOSYSTEM=1", "TMPDIR="+temp,
+		"GIT_CEILING_DIRECTORIES="+temp, "LC_ALL=C",
 		"PATH="+home+":"+os.Getenv("PATH"), "GORACE=atexit_sleep_ms=0")
 	os.Clearenv()
 	for _, pair := range cleanEnv {
@@ -86,8 +87,13 @@ func standIn(verb string, args []string) error {
 		opts.Root, args = args[1], args[2:]
 	}
 	g, err := Open(opts)
-	if err == nil {
-		_, err = map[string]func(context.Context, string, bool) (Outcome, error){"undo": g.Undo, "redo": g.Redo}[verb](context.Background(), args[0], false)
+	if err != nil {
+		return err
 	}
+	restore := g.Undo
+	if verb == "redo" {
+		restore = g.Redo
+	}
+	_, err = restore(context.Background(), args[0], false)
 	return err
 }

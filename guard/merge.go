@@ -1,35 +1,36 @@
 package guard
 
 import (
-	"io/fs"
 	"runtime"
 
 	"github.com/inlay/inlay/guard/internal/disk"
 	"github.com/inlay/inlay/guard/internal/git"
 	"github.com/inlay/inlay/guard/internal/pack"
+	"github.com/inlay/inlay/guard/internal/txn"
+	"github.com/inlay/inlay/guard/internal/worktree"
 )
 
 // A divergence is a file that an undo or redo has to move, and that something
 // else has changed since the session left it.
 type divergence struct {
-	move *move
+	move *txn.Move
 	// base is how the session left the file.
-	base version
+	base worktree.Version
 	// merged says that move now leads to a file with the later changes in it.
 	merged bool
 }
 
 // mergeAll merges each divergence that can be merged. The moves have their texts loaded.
-func (s *store) mergeAll(diverged []divergence, packs []string) error {
-	blobs, err := pack.Open(s.Root, packs)
+func mergeAll(s *lockedStore, diverged []divergence, packs []string) error {
+	blobs, err := s.OpenPacks(packs)
 	if err != nil {
 		return err
 	}
 	defer blobs.Close()
-	return s.withGit(func(work *git.Work) error {
+	return s.engine.WithGit(func(work *git.Work) error {
 		return disk.Each(len(diverged), runtime.GOMAXPROCS(0), func(i int) error {
 			d := &diverged[i]
-			if !isRegular(d.base) || !isRegular(d.move.From) || !isRegular(d.move.To) {
+			if !d.base.IsRegular() || !d.move.From.IsRegular() || !d.move.To.IsRegular() {
 				return nil
 			}
 			baseText, err := blobs.Blob(d.base.Blob)
@@ -41,23 +42,22 @@ func (s *store) mergeAll(diverged []divergence, packs []string) error {
 	})
 }
 
-func isRegular(v version) bool { return v.exists() && fs.FileMode(v.Mode).IsRegular() }
-
+// merge makes the move keep the later changes, unless they overlap its own.
 func (d *divergence) merge(work *git.Work, baseText string) error {
 	m := d.move
 	mergedMode, ok := mergeWhole(d.base.Mode, m.From.Mode, m.To.Mode)
 	if !ok {
 		return nil
 	}
-	text, ok := mergeWhole(baseText, m.sight.Text, m.text)
+	text, ok := mergeWhole(baseText, m.Found.Text, m.Text)
 	if !ok {
 		var err error
-		text, ok, err = work.Merge(baseText, m.sight.Text, m.text)
+		text, ok, err = work.Merge(baseText, m.Found.Text, m.Text)
 		if !ok {
 			return err
 		}
 	}
-	m.text = text
+	m.Text = text
 	m.To.Blob = pack.BlobID(text)
 	m.To.Mode = mergedMode
 	if mergedMode == m.From.Mode {

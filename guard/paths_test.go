@@ -19,9 +19,11 @@ func TestResolve(t *testing.T) {
 		"src/a": {Path: "src/a"}, "./src//a": {Path: "src/a"}, `src\a`: {Path: "src/a"}, "src/../src/a": {Path: "src/a"},
 		s.path("src/a"): {Path: "src/a"}, "../repo/src/a": {Path: "src/a"},
 		"link": {Path: "src/a"}, "folder/a": {Path: "src/a"}, "absolute/a": {Path: "src/a"}, "dangling": {Path: "src/new"},
-		"new/deep/é [id].tsx": {Path: "new/deep/é [id].tsx"}, "~backup": {Path: "~backup"}, ".github/x": {Path: ".github/x"},
-		"keep.gen": {Path: "keep.gen"}, "src/private/x": {Path: "src/private/x"}, ".env.example": {Path: ".env.example"},
-		".env": {".env", true}, "src/.ENV.prod": {"src/.ENV.prod", true}, "settings": {".env", true}, ".env.local": {"src/b", true},
+		"new/deep/é [id].tsx": {Path: "new/deep/é [id].tsx"}, "~backup": {Path: "~backup"},
+		".github/x": {Path: ".github/x"},
+		"keep.gen":  {Path: "keep.gen"}, "src/private/x": {Path: "src/private/x"}, ".env.example": {Path: ".env.example"},
+		".env": {".env", true}, "src/.ENV.prod": {"src/.ENV.prod", true}, "settings": {".env", true},
+		".env.local": {"src/b", true},
 		"public.pem": {"public.pem", true},
 	} {
 		if got, err := g.Resolve(name, true); got != want || err != nil {
@@ -29,11 +31,14 @@ func TestResolve(t *testing.T) {
 		}
 	}
 	for want, names := range map[Reason][]string{
-		UnsafePath: {"..", "../x", "src/../../x", s.path("../outside/x"), "~", "~/x", "~someone/x", `C:\x`, "c:x", "out/x", "folder/../../x", "loop",
-			".git", ".git/config", ".GIT/config", "src/.git/x", ".git./x", "GIT~1/x", ".g\u200cit/x", "g/config", "a\nb", "a\x1bb", "a\x00b",
+		UnsafePath: {"..", "../x", "src/../../x", s.path("../outside/x"), "~", "~/x", "~someone/x", `C:\x`, "c:x",
+			"out/x", "folder/../../x", "loop",
+			".git", ".git/config", ".GIT/config", "src/.git/x", ".git./x", "GIT~1/x", ".g\u200cit/x", "g/config", "a\nb",
+			"a\x1bb", "a\x00b",
 			"guarded-edit.ignore", "Guarded-Edit.ignore", "rules", strings.Repeat("n", 256)},
-		Excluded: {".ssh/config", "src/.aws/credentials", "id_rsa", "KEY.PEM", "node_modules/x", "packages/x", "venv/a", ".replit", "src/x.gen", "private/x"},
-		NotText:  {"src/", "src/a/b"},
+		Excluded: {".ssh/config", "src/.aws/credentials", "id_rsa", "KEY.PEM", "node_modules/x", "packages/x",
+			"venv/a", ".replit", "src/x.gen", "private/x"},
+		NotText: {"src/", "src/a/b"},
 	} {
 		for _, name := range names {
 			if _, err := g.Resolve(name, true); reasonOf(err) != want {
@@ -44,15 +49,6 @@ func TestResolve(t *testing.T) {
 	for _, link := range []string{"link", "out", "loop"} {
 		if got, err := g.Resolve(link, false); got.Path != link || err != nil {
 			t.Errorf("the link %q itself: got %v, %v", link, got, err)
-		}
-	}
-}
-
-func TestSystemFolders(t *testing.T) {
-	t.Parallel()
-	for name, want := range map[string]bool{"/etc": true, "/etc/x": true, "/usr/bin/x": true, "/boot/x": true, "/etcetera/x": false, "/home/etc/x": false} {
-		if inSystemFolder(name) != want {
-			t.Errorf("%s: want %v", name, want)
 		}
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/inlay/inlay/guard/internal/pathrules"
+	"github.com/inlay/inlay/guard/internal/worktree"
 	"github.com/inlay/inlay/guard/secret"
 )
 
@@ -17,21 +19,23 @@ const maxSecretFile = 4 << 20
 func (g *Guard) QuotesSecret(text string) bool {
 	found := false
 	visit := func(name string) {
-		found = found || fileIsQuoted(name, text)
+		if !found {
+			found = fileIsQuoted(name, text)
+		}
 	}
 	// What cannot be read here, a command of the same user could not quote.
-	_ = filepath.WalkDir(g.repo.Top, func(name string, entry fs.DirEntry, err error) error {
-		path, _ := within(g.repo.Top, name)
+	_ = filepath.WalkDir(g.tree.Repo.Top, func(name string, entry fs.DirEntry, err error) error {
+		path, _ := worktree.Within(g.tree.Repo.Top, name)
 		switch {
 		case err != nil:
-		case entry.IsDir() && (isGitFolder(entry.Name()) || holdsPackages(entry.Name())):
+		case entry.IsDir() && (pathrules.IsGitFolder(entry.Name()) || holdsPackages(entry.Name())):
 			return filepath.SkipDir
 		case !entry.IsDir() && secret.Path(path):
 			visit(name)
 		}
 		return nil
 	})
-	for folder := g.repo.Top; folder != filepath.Dir(folder); {
+	for folder := g.tree.Repo.Top; folder != filepath.Dir(folder); {
 		folder = filepath.Dir(folder)
 		entries, _ := os.ReadDir(folder)
 		for _, entry := range entries {

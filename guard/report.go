@@ -2,14 +2,12 @@ package guard
 
 import (
 	"context"
-	"fmt"
 	"path"
-	"path/filepath"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/inlay/inlay/guard/internal/git"
+	"github.com/inlay/inlay/guard/internal/store"
+	"github.com/inlay/inlay/guard/internal/worktree"
 )
 
 // A Report is all that a person is to be told about a session.
@@ -35,42 +33,44 @@ type Rollback struct {
 // Report describes a session, with the latest n commits and sessions. The id ""
 // means the open session, or else the newest.
 func (g *Guard) Report(ctx context.Context, id string, n int) (*Report, error) {
-	s, err := g.lockSessions(ctx, id)
+	s, err := g.lockForSession(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	defer s.close()
-	if open := s.state.Open; id == "" && len(open) > 0 {
+	defer g.unlock(s)
+	if open := s.State.Open; id == "" && len(open) > 0 {
 		id = open[len(open)-1]
 	}
-	m, err := s.current(id)
+	m, err := s.Current(id)
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{Repository: g.repo.Top, Session: g.describe(m), Recent: []Commit{}}
+	r := &Report{Repository: g.tree.Repo.Top, Session: g.describe(m), Recent: []Commit{}}
 	r.ExclusionFile, r.HasExclusionFile = g.ExclusionFile()
-	log, err := g.repo.Log(n, m.protected())
+	log, err := g.tree.Repo.Log(n, m.Protected())
+	if err != nil {
+		return r, err
+	}
 	for _, c := range log {
 		r.Recent = append(r.Recent, Commit(c))
 	}
-	if err == nil {
-		r.Sessions, err = s.list(n)
+	r.Sessions, err = g.listSessions(s, n)
+	if err != nil {
+		return r, err
 	}
-	if err == nil {
-		r.Rollback, err = g.rollbacks(m)
-	}
+	r.Rollback, err = g.rollbacks(m)
 	return r, err
 }
 
 // RollbackHelp returns a session and the ways back from it, the safest first.
 // The id "" means the one open session, or else the newest.
 func (g *Guard) RollbackHelp(ctx context.Context, id string) (*Session, []Rollback, error) {
-	s, err := g.lockSessions(ctx, id)
+	s, err := g.lockForSession(ctx, id)
 	if err != nil {
 		return nil, nil, err
 	}
-	defer s.close()
-	m, err := s.current(id)
+	defer g.unlock(s)
+	m, err := s.Current(id)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -83,79 +83,99 @@ func (g *Guard) Command(verb, id string) string {
 	if g.isHere() {
 		return "inlay " + verb + " " + id
 	}
-	return "inlay " + verb + " -C " + Quote(g.repo.Top) + " " + id
+	return "inlay " + verb + " -C " + Quote(g.tree.Repo.Top) + " " + id
 }
 
 // isHere reports whether the current folder belongs to the repository.
 func (g *Guard) isHere() bool {
-	here, err := realPath(".")
-	repo, _ := git.Find(here, storeName)
-	return err == nil && repo.Top == g.repo.Top
+	here, err := worktree.RealPath(".")
+	repo, _ := git.Find(here, store.Name)
+	return err == nil && repo.Top == g.tree.Repo.Top
 }
 
-func (g *Guard) rollbacks(m *manifest) ([]Rollback, error) {
+func newRollback(purpose string, commands ...string) Rollback {
+	return Rollback{Purpose: purpose, Commands: commands}
+}
+
+// rollbacks returns the ways back from a session, the safest first.
+func (g *Guard) rollbacks(m *store.Manifest) ([]Rollback, error) {
 	if m.Status == Undone {
-		return []Rollback{{"The session is undone. To bring its changes back", []string{g.Command("redo", m.ID)}}}, nil
+		return []Rollback{newRollback("The session is undone. To bring its changes back", g.Command("redo", m.ID))}, nil
 	}
-	ways := []Rollback{{"To put the protected paths back exactly, and nothing else (the safest)", []string{g.Command("undo", m.ID)}}}
+	ways := []Rollback{
+		newRollback("To put the protected paths back exactly, and nothing else (the safest)", g.Command("undo", m.ID)),
+	}
 	if m.Branch == nil {
 		return ways, nil
 	}
-	gitHere := "git "
+	gitCommand := "git "
 	if !g.isHere() {
-		gitHere += "-C " + Quote(g.repo.Top) + " "
+		gitCommand += "-C " + Quote(g.tree.Repo.Top) + " "
 	}
-	restore, err := g.restoreCommands(m, gitHere)
+	restore, err := g.restoreCommands(m, gitCommand)
 	if len(restore) > 0 {
-		ways = append(ways, Rollback{"To restore the changed paths with git, which knows no modes, and no secret or ignored files", restore})
+		const purpose = "To restore the changed paths with git, which knows no modes, and no secret or ignored files"
+		ways = append(ways, newRollback(purpose, restore...))
 	}
 	if commits := strings.TrimSpace(m.Branch.Check.ID + " " + m.Branch.Post.ID); commits != "" {
-		revert := gitHere + "revert --no-edit " + commits
-		ways = append(ways, Rollback{"To revert the POST commit, keeping the history", []string{revert}})
+		revert := gitCommand + "revert --no-edit " + commits
+		ways = append(ways, newRollback("To revert the POST commit, keeping the history", revert))
 	}
-	return append(ways, Rollback{"To see where else the branch can go back to", []string{gitHere + "reflog -n 10"}}), err
+	return append(ways, newRollback("To see where else the branch can go back to", gitCommand+"reflog -n 10")), err
 }
 
-// restoreCommands keeps files that git does not know out of `git restore`, which would fail as a whole.
-func (g *Guard) restoreCommands(m *manifest, gitHere string) ([]string, error) {
+// restoreCommands returns the commands that take a session's files back to its PRE
+// commit. Files that git does not know are removed with rm, since one of them would
+// make the whole `git restore` fail.
+func (g *Guard) restoreCommands(m *store.Manifest, gitCommand string) ([]string, error) {
 	if m.Status == Opened {
-		if _, err := g.catchUp(m); err != nil {
+		if _, err := g.scanPost(m); err != nil {
 			return nil, err
 		}
-		g.searchAllLinks()
+		g.rules.SearchAllLinks()
 		g.markSecrets(m.Files)
 	}
-	// Until something has changed, the help is for any of the files.
-	c := g.planCommits(m.steps(false))
-	if len(c.files) == 0 {
-		c = g.planCommits(m.Files)
+	files, _ := g.committable(m.ChangedFiles())
+	if len(files) == 0 { // until something has changed, the help is for any of the files
+		files, _ = g.committable(m.Files)
 	}
-	atPre, err := g.repo.Files(m.Branch.Pre.ID, c.paths)
+	paths := store.Paths(files)
+	atPre, err := g.tree.Repo.Files(m.Branch.Pre.ID, paths)
 	if err != nil {
 		return nil, err
 	}
-	index, err := g.repo.Index(c.paths)
+	index, err := g.tree.Repo.Index(paths)
+	if err != nil {
+		return nil, err
+	}
 	var known, untracked []string
-	for _, e := range c.files {
+	for _, e := range files {
 		p := string(e.Path)
-		if entry, tracked := index[p]; !entry.Hidden && (tracked || atPre[p]) {
+		indexed, tracked := index[p]
+		if !indexed.Hidden && (tracked || atPre[p]) {
 			known = append(known, p)
-		} else if !e.Pre.exists() && e.Post.exists() {
-			untracked = append(untracked, filepath.Join(g.repo.Top, p))
+		} else if !e.Pre.Exists() && e.Post.Exists() {
+			untracked = append(untracked, g.tree.Abs(p))
 		}
 	}
-	// Where a file and a folder traded a name, git finds only the upper path, which covers both.
+	restore := gitCommand + "restore --source=" + m.Branch.Pre.ID + " --staged --worktree --"
+	return append(batched("rm -f --", untracked), batched(restore, pathspecs(known))...), nil
+}
+
+// pathspecs names paths for git. Where a file and a folder traded a name, as with
+// a and a/b, git finds only the upper path, which covers both.
+func pathspecs(paths []string) []string {
 	var specs []string
-	all := git.ScopeOf(known)
-	for _, p := range known {
+	all := git.ScopeOf(paths)
+	for _, p := range paths {
 		if !all.Covers(path.Dir(p)) {
 			specs = append(specs, ":(top,literal)"+p)
 		}
 	}
-	return append(batched("rm -f --", untracked), batched(gitHere+"restore --source="+m.Branch.Pre.ID+" --staged --worktree --", specs)...), err
+	return specs
 }
 
-// batched keeps each command well within what a system takes.
+// batched spreads args over as many commands as it takes to keep each well within the system's limit.
 func batched(command string, args []string) (commands []string) {
 	for _, arg := range args {
 		if len(commands) == 0 || len(commands[len(commands)-1]) > 30_000 {
@@ -164,36 +184,4 @@ func batched(command string, args []string) (commands []string) {
 		commands[len(commands)-1] += " " + Quote(arg)
 	}
 	return commands
-}
-
-// Quote makes text one word for a POSIX shell, with nothing in it that a terminal
-// acts on, other than newlines at its very end.
-func Quote(text string) string {
-	if text != "" && strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:,+@") == "" {
-		return text
-	}
-	var out strings.Builder
-	for rest := text; rest != ""; {
-		r, size := utf8.DecodeRuneInString(rest)
-		switch {
-		case r == '\'':
-			out.WriteString(`'\''`)
-		case strings.Trim(rest, "\n") == "":
-			out.WriteByte('\n')
-		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == utf8.RuneError:
-			// The shell drops the newlines that end a substitution, so one takes the next character along.
-			after := strings.TrimLeft(rest, "\n")
-			_, size = utf8.DecodeRuneInString(after)
-			size += len(rest) - len(after)
-			out.WriteString(`'"$(printf '`)
-			for _, b := range []byte(rest[:size]) {
-				fmt.Fprintf(&out, `\%03o`, b)
-			}
-			out.WriteString(`')"'`)
-		default:
-			out.WriteString(rest[:size])
-		}
-		rest = rest[size:]
-	}
-	return "'" + out.String() + "'"
 }

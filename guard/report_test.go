@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"unicode"
 )
 
-var awkwardNames = []string{"a b", `it's "so"`, "[id].tsx", "naïve 日本", "-rf", "$(touch x) `y` *", ":colon", "new\nline", "bell\a", "ends\n"}
+var awkwardNames = []string{"a b", `it's "so"`, "[id].tsx", "naïve 日本", "-rf", "$(touch x) `y` *", ":colon",
+	"new\nline", "bell\a", "ends\n"}
 
 // awkwardRepo has a session that edits, creates and deletes files of each name.
 func awkwardRepo(t testing.TB, policy Policy, post bool) (s site, before listing) {
@@ -21,13 +23,13 @@ func awkwardRepo(t testing.TB, policy Policy, post bool) (s site, before listing
 	s.sh("git init -q; git add -A; git commit -qm first; echo work >>edited/i.tsx")
 	before, targets := s.tree(), []string{"created", "deleted"}
 	for _, name := range awkwardNames {
-		if checkName(name) == nil {
+		if !strings.ContainsFunc(name, unicode.IsControl) {
 			targets = append(targets, "edited/"+name)
 		}
 	}
 	s.pre(policy, targets...)
 	for _, name := range awkwardNames {
-		if checkName(name) == nil { // other names are covered only through their folder
+		if !strings.ContainsFunc(name, unicode.IsControl) { // other names are covered only through their folder
 			s.put("edited/"+name, "new")
 		}
 		s.put("created/"+name, "made "+name)
@@ -118,7 +120,8 @@ func TestQuote(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, "")
 	s.equal(Quote("src/a-1.go"), "src/a-1.go")
-	for _, text := range append([]string{"", "~", "a=b", "!x", `\n`, "\x1b[2J", "\xff", "\u202e", "\n\n'", "\n\n", "\n%\n-", "é\né"}, awkwardNames...) {
+	for _, text := range append([]string{"", "~", "a=b", "!x", `\n`, "\x1b[2J", "\xff", "\u202e", "\n\n'", "\n\n",
+		"\n%\n-", "é\né"}, awkwardNames...) {
 		word := Quote(text)
 		s.equal(s.sh("printf '<%s>' "+word), "<"+text+">")
 		if strings.ContainsAny(word, "\x1b\a\u202e") || strings.Contains(word, "\n") && !strings.HasSuffix(text, "\n") {

@@ -31,27 +31,33 @@ var oddRepositories = map[string]oddRepository{
 		script: "git init -q; mkdir -p 'a b/[c]'; cd 'a b/[c]'\n" + someFiles + commitAll},
 	"linked worktree": {root: "linked",
 		script: "mkdir main; cd main\n" + usualRepo + "git worktree add -q ../linked"},
-	"in a submodule":     {root: "super/sub", script: withSubmodule},
-	"above a submodule":  {root: "super", folder: "sub/", script: withSubmodule},
-	"above a nested one": {folder: "sub/", script: "git init -q; git commit -q --allow-empty -m first; mkdir sub; cd sub\n" + usualRepo},
-	"SHA-256":            {minor: 29, script: "git init -q --object-format=sha256\n" + someFiles + commitAll},
-	"SHA-256, unborn":    {minor: 29, script: "git init -q --object-format=sha256\n" + someFiles},
-	"split index":        {script: usualRepo + "git config core.splitIndex true; git update-index --split-index"},
-	"reftable":           {minor: 45, script: "git init -q --ref-format=reftable --template=\n" + someFiles + commitAll},
+	"in a submodule":    {root: "super/sub", script: withSubmodule},
+	"above a submodule": {root: "super", folder: "sub/", script: withSubmodule},
+	"above a nested one": {folder: "sub/",
+		script: "git init -q; git commit -q --allow-empty -m first; mkdir sub; cd sub\n" + usualRepo},
+	"SHA-256":         {minor: 29, script: "git init -q --object-format=sha256\n" + someFiles + commitAll},
+	"SHA-256, unborn": {minor: 29, script: "git init -q --object-format=sha256\n" + someFiles},
+	"split index":     {script: usualRepo + "git config core.splitIndex true; git update-index --split-index"},
+	"reftable":        {minor: 45, script: "git init -q --ref-format=reftable --template=\n" + someFiles + commitAll},
 	"sparse index": {minor: 34, root: "in",
-		script: "git init -q; mkdir in out; echo x >out/x; cd in\n" + someFiles + commitAll + "cd ..; git sparse-checkout set --cone --sparse-index in"},
-	"autocrlf": {script: usualRepo + "git config core.autocrlf true; git config core.safecrlf warn; rm edit old/file; git checkout -q ."},
+		script: "git init -q; mkdir in out; echo x >out/x; cd in\n" + someFiles + commitAll +
+			"cd ..; git sparse-checkout set --cone --sparse-index in"},
+	"autocrlf": {script: usualRepo + "git config core.autocrlf true; git config core.safecrlf warn; " +
+		"rm edit old/file; git checkout -q ."},
 	"clean filter": {
-		script: "git init -q; git config filter.up.clean 'tr a-z A-Z'; echo '* filter=up' >attributes; git config core.attributesFile \"$PWD/attributes\"\n" + someFiles + commitAll},
+		script: "git init -q; git config filter.up.clean 'tr a-z A-Z'; echo '* filter=up' >attributes; " +
+			"git config core.attributesFile \"$PWD/attributes\"\n" + someFiles + commitAll},
 	"failing hooks": {script: usualRepo + `mkdir .git/hooks
 		for h in pre-commit prepare-commit-msg commit-msg post-commit reference-transaction post-index-change; do
-			printf '#!/bin/sh\n[ -n "$GIT_OPTIONAL_LOCKS" ] || { touch hook-ran; exit 1; }\n' >.git/hooks/$h; chmod +x .git/hooks/$h
+			printf '#!/bin/sh\n[ -n "$GIT_OPTIONAL_LOCKS" ] || { touch hook-ran; exit 1; }\n' >.git/hooks/$h
+			chmod +x .git/hooks/$h
 		done`}, // only the test's own commands set that variable
 	"signing asked for": {script: usualRepo + "git config commit.gpgSign true; git config gpg.program false"},
 }
 
 const withSubmodule = "mkdir lib; cd lib\n" + usualRepo +
-	"cd ..; git init -q super; cd super; git -c protocol.file.allow=always submodule -q add ../lib sub; git commit -qm first"
+	"cd ..; git init -q super; cd super; git -c protocol.file.allow=always submodule -q add ../lib sub; " +
+	"git commit -qm first"
 
 func TestOddRepositories(t *testing.T) {
 	t.Parallel()
@@ -86,7 +92,8 @@ func (odd oddRepository) roundTrip(t *testing.T, policy Policy) {
 	settled(after)
 	if onBranch {
 		s.equal(s.git("rev-parse", "HEAD", "HEAD^"), o.Session.Post+"\n"+o.Session.Pre)
-		s.equal(s.git("diff", "--relative", "--no-renames", "--name-status", "HEAD^", "HEAD"), "M\tedit\nA\tnew/file\nD\told/file")
+		s.equal(s.git("diff", "--relative", "--no-renames", "--name-status", "HEAD^", "HEAD"),
+			"M\tedit\nA\tnew/file\nD\told/file")
 		s.equal(s.git("rev-parse", "HEAD:./edit"), s.git("hash-object", "edit"))
 	} else {
 		s.equal(all.gitFiles().against(gitFiles), "")

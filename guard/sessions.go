@@ -5,32 +5,29 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"iter"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/inlay/inlay/guard/internal/disk"
 	"github.com/inlay/inlay/guard/internal/pack"
+	"github.com/inlay/inlay/guard/internal/store"
+	"github.com/inlay/inlay/guard/internal/txn"
+	"github.com/inlay/inlay/guard/internal/worktree"
 )
 
 // Status is where a session stands.
-type Status string
+type Status = store.Status
 
 // The statuses.
 const (
-	Opened Status = "open"   // it has its PRE, and waits for its POST
-	Closed Status = "closed" // it has both
-	Undone Status = "undone" // it is closed, and its files were put back
+	Opened Status = store.Opened // it has its PRE, and waits for its POST
+	Closed Status = store.Closed // it has both
+	Undone Status = store.Undone // it is closed, and its files were put back
 	// Damaged is a session that cannot be read. Only its ID and Time are known, and its Comment says what is wrong.
 	Damaged Status = "damaged"
 )
 
-// A Commit is a snapshot's name, and the first line of its message.
-type Commit struct {
-	ID      string `json:"id"`
-	Subject string `json:"subject"`
-}
+// A Commit has a commit's ID, and as its Subject the first line of its message.
+type Commit = store.Commit
 
 // A Session is the record of one batch of file changes.
 type Session struct {
@@ -61,26 +58,75 @@ type Outcome struct {
 	Commit Commit `json:"commit,omitzero"`
 }
 
-func (g *Guard) outcome(m *manifest, t *transaction, notices []Notice) Outcome {
-	o := Outcome{Session: g.describe(m), Files: []string{}}
-	o.Notices = slices.Concat(m.news.take(), notices, t.commits.told())
-	for _, moved := range t.Moves {
-		o.Files = append(o.Files, g.shown(string(moved.Path)))
-	}
-	return o
+// An operation is a transaction, and what the user is to be told about it.
+type operation struct {
+	txn.Transaction
+	notices []Notice
 }
 
-func (g *Guard) describe(m *manifest) *Session {
-	shown := cmp.Or(m.Branch, &m.snapshots)
+// newOperation returns an operation that saves m.
+func newOperation(what string, m *store.Manifest) *operation {
+	return &operation{Transaction: txn.Transaction{What: what, Sessions: []*store.Manifest{m}}}
+}
+
+// run carries op out, and returns its outcome as that of the session m.
+func (g *Guard) run(ctx context.Context, s *lockedStore, op *operation, m *store.Manifest) (Outcome, error) {
+	if err := s.engine.Run(ctx, &op.Transaction); err != nil {
+		return Outcome{}, err
+	}
+	o := Outcome{Session: g.describe(m), Files: []string{}, Notices: op.notices}
+	for _, move := range op.Moves {
+		o.Files = append(o.Files, g.tree.FromRoot(string(move.Path)))
+	}
+	if op.Commits != nil {
+		for _, p := range op.Commits.Skipped {
+			const why = "git is told not to look at it, or tracks something else in its way"
+			o.Notices = append(o.Notices, g.notCommitted(p, why))
+		}
+	}
+	return o, nil
+}
+
+// runNew is run for a new session, whose outcome also tells if a repository was made for it.
+func (g *Guard) runNew(ctx context.Context, s *lockedStore, op *operation, m *store.Manifest) (Outcome, error) {
+	o, err := g.run(ctx, s, op, m)
+	if err != nil {
+		return Outcome{}, err
+	}
+	o.Notices = slices.Concat(s.takeNotices(), o.Notices)
+	return o, nil
+}
+
+func newSession(s *lockedStore, comment string) *store.Manifest {
+	return s.NewSession(cmp.Or(oneLine(comment), "no comment"))
+}
+
+// fromRoot returns paths from the top as paths from the root.
+func (g *Guard) fromRoot(paths []string) []string {
+	relative := make([]string, len(paths))
+	for i, p := range paths {
+		relative[i] = g.tree.FromRoot(p)
+	}
+	return relative
+}
+
+func (g *Guard) describe(m *store.Manifest) *Session {
+	commits := cmp.Or(m.Branch, &m.Commits)
+	post := commits.Post
+	if commits.Check.ID != "" {
+		post = commits.Check
+	}
 	s := &Session{
-		ID: m.ID, Comment: m.Comment, Status: m.Status, Time: m.Time, OnBranch: m.Branch != nil, Paths: m.protected(),
-		Pre: shown.Pre.ID, PreComment: shown.Pre.Subject, Post: shown.Post.ID, PostComment: shown.Post.Subject,
-	}
-	if shown.Check.ID != "" {
-		s.Post, s.PostComment = shown.Check.ID, shown.Check.Subject
-	}
-	for i, p := range s.Paths {
-		s.Paths[i] = g.shown(p)
+		ID:          m.ID,
+		Comment:     m.Comment,
+		Status:      m.Status,
+		Time:        m.Time,
+		Pre:         commits.Pre.ID,
+		PreComment:  commits.Pre.Subject,
+		Post:        post.ID,
+		PostComment: post.Subject,
+		OnBranch:    m.Branch != nil,
+		Paths:       g.fromRoot(m.Protected()),
 	}
 	switch {
 	case m.Status == Opened:
@@ -93,135 +139,37 @@ func (g *Guard) describe(m *manifest) *Session {
 	return s
 }
 
-func (s *store) newSession(comment string) *manifest {
-	s.state.Last++
-	return &manifest{
-		stored:  stored{formatVersion},
-		ID:      s.state.id(s.state.Last),
-		Comment: cmp.Or(oneLine(comment), "no comment"),
-		Time:    time.Now().UTC().Truncate(time.Second),
-		Status:  Closed,
-		news:    &s.news,
-	}
+func describeDamage(d *store.Damage) *Session {
+	return &Session{ID: d.ID, Comment: d.Cause.Error(), Status: Damaged, Time: d.Time, Paths: []string{}}
 }
-
-func noSession(id string) error {
-	if id == "" {
-		return refuse(Missing, "",
-			"there is no session here yet; check the root (-C), or start one with inlay apply or inlay guard pre")
-	}
-	return refuse(Missing, "", "there is no session %q here; inlay guard sessions lists them", id)
-}
-
-// lockSessions is lock for a command that has nothing to do where there is no store.
-func (g *Guard) lockSessions(ctx context.Context, id string) (*store, error) {
-	if !g.found || !g.inStore("") {
-		return nil, noSession(id)
-	}
-	return g.lock(ctx)
-}
-
-// session reads a session, and mends what is derived from it. The error is a
-// refusal if there is no such session, and a *damage if it cannot be trusted.
-func (s *store) session(id string) (*manifest, error) {
-	if _, ok := parseID(id); !ok {
-		return nil, noSession(id)
-	}
-	m := &manifest{}
-	err := s.load(manifestName(id), m)
-	if errors.Is(err, fs.ErrNotExist) && !s.g.inStore(refName(id)) { // Prune removes the ref first
-		return nil, noSession(id)
-	}
-	if errors.Is(err, errTooNew) {
-		return nil, err
-	}
-	if err == nil {
-		err = s.examine(id, m)
-	}
-	if err != nil {
-		return nil, s.damaged(id, err)
-	}
-	m.Version = formatVersion // in which it is written again
-	return m, nil
-}
-
-// newestFirst reads only as many sessions as are asked for.
-func (s *store) newestFirst() iter.Seq2[*manifest, error] {
-	return func(yield func(*manifest, error) bool) {
-		for id := range s.state.ids() {
-			m, err := s.session(id)
-			if _, pruned := errors.AsType[Refusals](err); !pruned && !yield(m, err) {
-				return
-			}
-		}
-	}
-}
-
-// newest returns the session named by id, or else the newest that suits.
-func (s *store) newest(id string, suits func(*manifest) bool, none error) (*manifest, error) {
-	if id != "" {
-		return s.session(id)
-	}
-	for m, err := range s.newestFirst() {
-		if err != nil || suits(m) {
-			return m, err
-		}
-	}
-	return nil, none
-}
-
-// current returns the session named by id, or else the open one, or else the newest.
-func (s *store) current(id string) (*manifest, error) {
-	if slices.ContainsFunc(s.state.Open, s.isClosed) { // the state is behind
-		if err := s.rebuildState(); err != nil {
-			return nil, err
-		}
-	}
-	open := s.state.Open
-	if id == "" && len(open) > 1 {
-		return nil, refuse(Conflict, "", "%d sessions are open (%s); name one with --session",
-			len(open), strings.Join(open, ", "))
-	}
-	if id == "" && len(open) == 1 {
-		id = open[0]
-	}
-	return s.newest(id, notSaved, noSession(""))
-}
-
-func (s *store) isClosed(id string) bool {
-	m, err := s.session(id)
-	return err == nil && m.Status != Opened
-}
-
-func notSaved(m *manifest) bool { return !m.Saved }
 
 // Sessions returns the newest n sessions, the newest first.
 func (g *Guard) Sessions(ctx context.Context, n int) ([]*Session, error) {
-	if !g.found || !g.inStore("") {
+	if !g.hasStore() {
 		return []*Session{}, nil
 	}
 	s, err := g.lock(ctx)
 	if err != nil {
 		return nil, err
 	}
-	defer s.close()
-	return s.list(n)
+	defer g.unlock(s)
+	return g.listSessions(s, n)
 }
 
-func (s *store) list(n int) ([]*Session, error) {
+func (g *Guard) listSessions(s *lockedStore, n int) ([]*Session, error) {
 	sessions := []*Session{}
-	for m, err := range s.newestFirst() {
+	for m, err := range s.NewestFirst() {
 		if len(sessions) == n {
 			break
 		}
-		if d, ok := errors.AsType[*damage](err); ok {
-			sessions = append(sessions, d.describe())
+		if d, ok := errors.AsType[*store.Damage](err); ok {
+			sessions = append(sessions, describeDamage(d))
 			continue
 		}
 		if err != nil {
 			return sessions, err
 		}
-		sessions = append(sessions, s.g.describe(m))
+		sessions = append(sessions, g.describe(m))
 	}
 	return sessions, nil
 }
@@ -230,109 +178,75 @@ func (s *store) list(n int) ([]*Session, error) {
 // of the repository. The id "" means the newest. An open session is compared
 // with the files as they are.
 func (g *Guard) Show(ctx context.Context, id string) (*Session, []Edit, error) {
-	s, err := g.lockSessions(ctx, id)
+	s, err := g.lockForSession(ctx, id)
 	if err != nil {
 		return nil, nil, err
 	}
-	defer s.close()
-	m, err := s.newest(id, notSaved, noSession(""))
+	defer g.unlock(s)
+	m, err := s.Newest(id)
 	if err != nil {
 		return nil, nil, err
 	}
-	var live []sighting
+	edits, err := g.editsOf(s, m)
+	if err != nil {
+		return nil, nil, err
+	}
+	return g.describe(m), edits, nil
+}
+
+func (g *Guard) editsOf(s *lockedStore, m *store.Manifest) (edits []Edit, err error) {
+	var current []worktree.File
 	if m.Status == Opened {
-		if live, err = g.catchUp(m); err != nil {
-			return nil, nil, err
+		current, err = g.scanPost(m)
+		if err != nil {
+			return nil, err
 		}
 	}
-	blobs, err := pack.Open(s.Root, m.Packs)
+	blobs, err := s.OpenPacks(m.Packs)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	defer blobs.Close()
-	read := func(v version) (f File) {
-		if f.Exists, f.Mode = v.exists(), fs.FileMode(v.Mode); f.Exists && err == nil {
-			f.Text, err = blobs.Blob(v.Blob)
-		}
-		return f
-	}
-	var edits []Edit
 	for i, e := range m.Files {
-		if e.Pre.same(e.Post) {
+		if !e.Changed() {
 			continue
 		}
-		edit := Edit{Path: string(e.Path), Before: read(e.Pre), Private: e.Private}
-		if live == nil {
-			edit.After = read(e.Post)
-		} else if e.Post.exists() {
-			edit.After = fileOf(live[i].Sight)
+		edit := Edit{Path: string(e.Path), Private: e.Private}
+		edit.Before, err = loadFile(blobs, e.Pre)
+		if err != nil {
+			return nil, err
+		}
+		if m.Status != Opened {
+			edit.After, err = loadFile(blobs, e.Post)
+			if err != nil {
+				return nil, err
+			}
+		} else if e.Post.Exists() {
+			edit.After = fileOf(current[i].Sight)
 		}
 		edits = append(edits, edit)
 	}
-	return g.describe(m), edits, err
+	return edits, nil
+}
+
+func loadFile(blobs *pack.Reader, v worktree.Version) (File, error) {
+	if !v.Exists() {
+		return File{}, nil
+	}
+	text, err := blobs.Blob(v.Blob)
+	return File{Exists: true, Mode: fs.FileMode(v.Mode), Text: text}, err
 }
 
 // Prune removes the closed sessions that are beyond the newest keep of them and
 // were made before cutoff, and returns their ids. They can no longer be undone.
 func (g *Guard) Prune(ctx context.Context, keep int, cutoff time.Time) ([]string, error) {
-	pruned := []string{}
-	if !g.found || !g.inStore("") {
-		return pruned, nil
+	if !g.hasStore() {
+		return []string{}, nil
 	}
 	s, err := g.lock(ctx)
 	if err != nil {
 		return nil, err
 	}
-	defer s.close()
-	for m, err := range s.newestFirst() {
-		if d, ok := errors.AsType[*damage](err); ok {
-			m = &manifest{ID: d.id, Time: d.time}
-		} else if err != nil {
-			return pruned, err
-		}
-		if m.Status == Opened || m.Status == "" && slices.Contains(s.state.Open, m.ID) {
-			continue
-		}
-		if keep--; keep >= 0 || !m.Time.Before(cutoff) {
-			continue
-		}
-		if err := s.forget(m); err != nil {
-			return pruned, err
-		}
-		pruned = append(pruned, m.ID)
-	}
-	return pruned, s.sweepPacks()
-}
-
-// forget removes a session, but for its packs.
-func (s *store) forget(m *manifest) error {
-	if last, _ := s.Root.ReadFile(runName(m.Run)); string(last) == m.ID {
-		if err := s.Remove(runName(m.Run)); err != nil {
-			return err
-		}
-	}
-	if err := s.Remove(refName(m.ID)); err != nil {
-		return err
-	}
-	return s.Remove(manifestName(m.ID))
-}
-
-// has reports whether a session is in the store, whole or damaged.
-func (s *store) has(id string) bool {
-	return s.g.inStore(manifestName(id)) || s.g.inStore(refName(id))
-}
-
-// sweepPacks removes the packs of sessions that are gone for good.
-func (s *store) sweepPacks() error {
-	if err := disk.Sync(s.Dir); err != nil {
-		return err
-	}
-	packs, err := s.List(packFolder)
-	for _, p := range packs {
-		name := strings.TrimPrefix(p.Name(), "pack-")
-		if end := strings.LastIndexByte(name, '-'); end > 0 && err == nil && !s.has(name[:end]) {
-			err = s.Remove(packFolder + "/" + p.Name())
-		}
-	}
-	return err
+	defer g.unlock(s)
+	return s.Prune(keep, cutoff)
 }

@@ -31,9 +31,9 @@ func TestGitReadsTheSnapshots(t *testing.T) {
 	// In a tree, a folder sorts as if its name ended in a slash.
 	s := newRepo(t, "mkdir a; printf old >a/b; touch a.b a0 other")
 	session := s.write(plain, "a0", "x", "a/b", "new", "a.b", "x", "a-b/c", "x").Session
-	store := s.at(".git/" + storeName)
-	store.equal(store.git("show", session.Pre+":a/b", "refs/sessions/"+session.ID+":a/b"), "oldnew")
-	store.equal(store.git("ls-tree", "-r", "--name-only", session.Post), "a-b/c\na.b\na/b\na0")
+	files := s.store()
+	files.equal(files.git("show", session.Pre+":a/b", "refs/sessions/"+session.ID+":a/b"), "oldnew")
+	files.equal(files.git("ls-tree", "-r", "--name-only", session.Post), "a-b/c\na.b\na/b\na0")
 	s.sound()
 }
 
@@ -48,8 +48,8 @@ func TestPrune(t *testing.T) {
 		ids = append(ids, s.done(s.open().Write(t.Context(), b)).Session.ID)
 	}
 	s.undo(ids[0])
-	store := s.at(".git/" + storeName)
-	store.git("gc", "-q", "--prune=now")
+	files := s.store()
+	files.git("gc", "-q", "--prune=now")
 	prune := func(keep int, age time.Duration) []string {
 		pruned, err := s.open().Prune(t.Context(), keep, time.Now().Add(-age))
 		s.ok(err)
@@ -62,6 +62,6 @@ func TestPrune(t *testing.T) {
 	s.refused(Missing, errorOf(s.open().Redo(t.Context(), "", false)))
 	s.equal(s.undo("").Files, "[c]")
 	s.equal(prune(0, -time.Hour), ids[2:])
-	s.equal(store.sh("find objects/pack refs runs sessions -type f | grep -v "+open+" || true"), "")
+	s.equal(files.sh("find objects/pack refs runs sessions -type f | grep -v "+open+" || true"), "")
 	s.equal(s.post("").Session.ID, open)
 }

@@ -13,7 +13,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/inlay/inlay/guard/internal/store"
+	"github.com/inlay/inlay/guard/internal/txn"
 )
+
+const ignoreFileName = "guarded-edit.ignore"
 
 // A site is a root to test in. Its methods end the test when they fail.
 type site struct {
@@ -177,7 +182,7 @@ func (s site) tree() listing {
 		switch {
 		case err != nil || name == s.root:
 			return err
-		case info.IsDir() && (info.Name() == ".git" || info.Name() == storeName):
+		case info.IsDir() && (info.Name() == ".git" || info.Name() == store.Name):
 			return filepath.SkipDir
 		case info.Mode()&fs.ModeSymlink != 0:
 			text, err = os.Readlink(name)
@@ -237,7 +242,7 @@ func errorOf[T any](_ T, err error) error { return err }
 
 func (s site) refused(want Reason, err error) {
 	s.Helper()
-	if reasonOf(err) != want {
+	if reasonOf(err) != want || want != "" && !errors.Is(err, want) {
 		s.Fatalf("got %v, want the reason %q", err, want)
 	}
 }
@@ -247,12 +252,13 @@ func (s site) sound() {
 	s.Helper()
 	g := s.open()
 	s.git("fsck", "--strict")
-	if g.inStore(stateName) {
-		s.git("--git-dir", g.storePath(""), "fsck", "--strict")
+	if g.store.Has(store.StateName) {
+		s.git("--git-dir", g.store.Path(""), "fsck", "--strict")
 	}
-	s.ok(filepath.WalkDir(g.repo.Dir, func(name string, _ fs.DirEntry, err error) error {
+	s.ok(filepath.WalkDir(g.tree.Repo.Dir, func(name string, _ fs.DirEntry, err error) error {
 		base := filepath.Base(name)
-		if base == journalName || base == scratchName || strings.HasSuffix(base, ".lock") || strings.HasSuffix(base, ".tmp") || strings.HasPrefix(base, "tmp_") {
+		temporary := strings.HasSuffix(base, ".lock") || strings.HasSuffix(base, ".tmp") || strings.HasPrefix(base, "tmp_")
+		if temporary || base == txn.JournalName || base == store.ScratchName {
 			return fmt.Errorf("%s is left over", name)
 		}
 		return err

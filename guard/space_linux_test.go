@@ -7,6 +7,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/inlay/inlay/guard/internal/txn"
 )
 
 // withOwnMounts runs the test again in a mount namespace of its own, and reports
@@ -102,7 +104,7 @@ func TestFullDisk(t *testing.T) {
 					if applied {
 						want = after
 					}
-					if s.open().inStore(journalName) || free > 200 {
+					if s.open().store.Has(txn.JournalName) || free > 200 {
 						t.Fatalf("with %d free %s the run is not finished: %v", free, scarce, err)
 					}
 					if differences := s.world().against(want); differences != "" {

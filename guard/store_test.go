@@ -9,10 +9,14 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/inlay/inlay/guard/internal/store"
+	"github.com/inlay/inlay/guard/internal/txn"
 )
 
 // version1Start is the tree from which the sessions of store-v1 were made.
-const version1Start = "mkdir old; for f in edit old/file kept; do echo $f >$f; done; chmod 700 old; chmod 755 old/file; ln -s edit link"
+const version1Start = "mkdir old; for f in edit old/file kept; do echo $f >$f; done; chmod 700 old; " +
+	"chmod 755 old/file; ln -s edit link"
 
 func unpacked(t *testing.T, store string) site {
 	s := newSite(t, "git init -q")
@@ -42,7 +46,7 @@ func TestVersion1StoreOpens(t *testing.T) {
 	s.wantTree(newSite(t, version1Start).tree())
 	s.equal(s.git("log", "--format=%s"), "guard(undo): test\nfirst")
 	s.mentions(s.write(plain, "a", "x").Session.ID, "-0005")
-	s.mentions(s.text(".git/"+storeName+"/"+stateName), `"version":3`)
+	s.mentions(s.text(".git/"+store.Name+"/"+store.StateName), `"version":3`)
 	s.sound()
 }
 
@@ -90,10 +94,10 @@ func TestSimilarTextsTradePlaces(t *testing.T) {
 
 func TestNewerStoreIsLeftAlone(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{stateName, "session", journalName} {
+	for _, name := range []string{store.StateName, "session", txn.JournalName} {
 		s := newRepo(t, "")
 		if id := s.write(plain, "a", "x").Session.ID; name == "session" {
-			name = manifestName(id)
+			name = store.ManifestName(id)
 		}
 		s.store().put(name, `{"last":"another shape","files":7,"version":4}`+"\n")
 		before := s.store().tree()

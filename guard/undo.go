@@ -5,14 +5,22 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"github.com/inlay/inlay/guard/internal/refusal"
+	"github.com/inlay/inlay/guard/internal/store"
 )
 
 // ErrRecovered is the error of an undo or redo that found an interrupted run,
 // rolled that back, and stopped there: that may be all that was wanted.
 var ErrRecovered = errors.New("an interrupted run was rolled back, and nothing more was done")
 
-// maxUndone is how many undone sessions a redo finds without being given an id.
-const maxUndone = 100
+// A direction is which way a restore goes. Its value names it in messages.
+type direction string
+
+const (
+	undo direction = "undo" // to PRE
+	redo direction = "redo" // to POST
+)
 
 // A strategy says what an undo or redo does with a file that has changed since
 // the session left it. With neither field set, it would refuse the file.
@@ -28,101 +36,105 @@ type strategy struct {
 // refused as stale. With force, every file becomes exactly what it was at PRE,
 // and what that overwrites is saved in a session of its own.
 func (g *Guard) Undo(ctx context.Context, id string, force bool) (Outcome, error) {
-	return g.restore(ctx, id, strategy{merge: !force, overwrite: force}, true)
+	return g.restore(ctx, id, strategy{merge: !force, overwrite: force}, undo)
 }
 
 // UndoAnyway is an [Guard.Undo] that keeps later changes where it can, and uses
 // force only on the files where it cannot.
 func (g *Guard) UndoAnyway(ctx context.Context, id string) (Outcome, error) {
-	return g.restore(ctx, id, strategy{merge: true, overwrite: true}, true)
+	return g.restore(ctx, id, strategy{merge: true, overwrite: true}, undo)
 }
 
 // Redo takes an undo back, on the same terms. The id "" means the session undone last.
 func (g *Guard) Redo(ctx context.Context, id string, force bool) (Outcome, error) {
-	return g.restore(ctx, id, strategy{merge: !force, overwrite: force}, false)
+	return g.restore(ctx, id, strategy{merge: !force, overwrite: force}, redo)
 }
 
-// restore is an undo if back is set, and otherwise a redo.
-func (g *Guard) restore(ctx context.Context, id string, how strategy, back bool) (Outcome, error) {
-	s, err := g.lockSessions(ctx, id)
+// restore is an undo or a redo.
+func (g *Guard) restore(ctx context.Context, id string, how strategy, dir direction) (Outcome, error) {
+	s, err := g.lockForSession(ctx, id)
 	if err != nil {
 		return Outcome{}, err
 	}
-	defer s.close()
+	defer g.unlock(s)
 	if s.recovered {
 		return Outcome{}, ErrRecovered
 	}
-	pick := s.toRedo
-	if back {
-		pick = s.toUndo
+	pick := g.sessionToUndo
+	if dir == redo {
+		pick = g.sessionToRedo
 	}
-	m, err := pick(id)
-	if err == nil && m.Status == Opened {
-		_, err = s.finish(ctx, m, m.Comment)
-	}
+	m, err := pick(s, id)
 	if err != nil {
 		return Outcome{}, err
 	}
-	r, err := s.planRestore(m, how, back)
+	if m.Status == Opened {
+		if _, err := g.closeSession(ctx, s, m, m.Comment); err != nil {
+			return Outcome{}, err
+		}
+	}
+	plan, err := g.planRestore(s, m, how, dir)
 	if err != nil {
 		return Outcome{}, err
 	}
-	if err := s.run(ctx, r.transaction); err != nil {
+	o, err := g.run(ctx, s, plan.operation, m)
+	if err != nil {
 		return Outcome{}, err
 	}
-	o := g.outcome(m, r.transaction, r.notices)
-	o.Commit = r.commit
-	if r.overwrites {
-		o.Saved = r.sessions[0].ID
+	o.Commit = plan.commit
+	if plan.overwrites {
+		o.Saved = plan.saved.ID
 	}
 	return o, nil
 }
 
-// concerns reports whether a session may be picked without its id: a root that
+// touchesRoot reports whether a session may be picked without its id: a root that
 // was named leaves out the sessions that lie wholly outside it.
-func (g *Guard) concerns(m *manifest) bool {
-	return !g.named || slices.ContainsFunc(m.protected(), func(p string) bool {
-		return p == "." || strings.HasPrefix(p+"/", g.prefix) || strings.HasPrefix(g.prefix, p+"/")
+func (g *Guard) touchesRoot(m *store.Manifest) bool {
+	if !g.rootNamed {
+		return true
+	}
+	return slices.ContainsFunc(m.Protected(), func(p string) bool {
+		inRoot := strings.HasPrefix(p+"/", g.tree.Prefix)
+		aboveRoot := p == "." || strings.HasPrefix(g.tree.Prefix, p+"/")
+		return inRoot || aboveRoot
 	})
 }
 
-func (s *store) toUndo(id string) (*manifest, error) {
-	m, err := s.newest(id, func(m *manifest) bool { return m.Status != Undone && !m.Saved && s.g.concerns(m) },
-		refuse(Missing, "", "there is nothing to undo here; inlay guard sessions lists the sessions"))
+func (g *Guard) sessionToUndo(s *lockedStore, id string) (*store.Manifest, error) {
+	undoable := func(m *store.Manifest) bool { return m.Status != Undone && !m.Saved && g.touchesRoot(m) }
+	none := refusal.New(Missing, "", "there is nothing to undo here; inlay guard sessions lists the sessions")
+	m, err := s.Find(id, undoable, none)
 	if err == nil && m.Status == Undone {
-		err = refuse(Conflict, "", "session %s is undone already; inlay redo brings it back", m.ID)
+		return nil, refusal.New(Conflict, "", "session %s is undone already; inlay redo brings it back", m.ID)
 	}
 	return m, err
 }
 
-func (s *store) toRedo(id string) (*manifest, error) {
-	for _, undone := range slices.Backward(s.state.Undone) {
-		if id != "" {
-			break
-		}
-		if m, err := s.session(undone); s.has(undone) && (err != nil || s.g.concerns(m)) {
-			id = undone
-		}
+func (g *Guard) sessionToRedo(s *lockedStore, id string) (*store.Manifest, error) {
+	if id == "" {
+		id = g.lastUndone(s)
 	}
 	if id == "" {
-		return nil, refuse(Missing, "", "there is nothing to redo here; inlay guard sessions lists the sessions")
+		return nil, refusal.New(Missing, "", "there is nothing to redo here; inlay guard sessions lists the sessions")
 	}
-	m, err := s.session(id)
+	m, err := s.Session(id)
 	if err == nil && m.Status != Undone {
-		err = refuse(Conflict, "", "session %s is not undone, so there is nothing to redo", m.ID)
+		return nil, refusal.New(Conflict, "", "session %s is not undone, so there is nothing to redo", m.ID)
 	}
 	return m, err
 }
 
-// steps returns the files that m changed, with Post as where they are to go.
-func (m *manifest) steps(back bool) (files []entry) {
-	for _, e := range m.Files {
-		if back {
-			e.Pre, e.Post = e.Post, e.Pre
+// lastUndone returns the id of the root's session that was undone last, or "". It
+// does not pass over a damaged session, so that the redo reports the damage.
+func (g *Guard) lastUndone(s *lockedStore) string {
+	for _, id := range slices.Backward(s.State.Undone) {
+		if !s.HasSession(id) {
+			continue // it was pruned
 		}
-		if !e.Pre.same(e.Post) {
-			files = append(files, e)
+		if m, err := s.Session(id); err != nil || g.touchesRoot(m) {
+			return id
 		}
 	}
-	return files
+	return ""
 }

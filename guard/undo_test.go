@@ -4,10 +4,13 @@ package guard
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/inlay/inlay/guard/internal/store"
 )
 
 func TestUndoAndRedoWalkTheSessions(t *testing.T) {
@@ -31,7 +34,9 @@ func TestUndoAndRedoWalkTheSessions(t *testing.T) {
 
 func TestForcedUndoSavesWhatItOverwrites(t *testing.T) {
 	t.Parallel()
-	for _, script := range []string{"echo mine >edit", "rm edit", "chmod 600 new/file", "mkdir old; echo mine >old/file", "ln -sf staged edit"} {
+	for _, script := range []string{
+		"echo mine >edit", "rm edit", "chmod 600 new/file", "mkdir old; echo mine >old/file", "ln -sf staged edit",
+	} {
 		t.Run(script, func(t *testing.T) {
 			eachPolicy(t, func(t *testing.T, policy Policy) {
 				s := busyRepo(t)
@@ -80,7 +85,8 @@ func TestDamagedSnapshotChangesNothing(t *testing.T) {
 	s := newRepo(t, "echo original >a")
 	s.write(plain, "a", "x", "b", "x")
 	want := s.tree()
-	s.sh(`for p in .git/.guarded-edit/objects/pack/*.pack; do sed s/original/0riginal/ $p >../damaged; mv ../damaged $p; done`)
+	s.sh(`for p in .git/.guarded-edit/objects/pack/*.pack; do
+		sed s/original/0riginal/ $p >../damaged; mv ../damaged $p; done`)
 	s.mentions(errorOf(s.open().Undo(t.Context(), "", false)), "the snapshot is damaged")
 	s.wantTree(want)
 }
@@ -112,22 +118,22 @@ func BenchmarkApplyAndUndo(b *testing.B) {
 // age fills the store with copies of one real session, which is quicker than making each.
 func (s site) age(sessions int) {
 	id := s.write(plain, "old", "x").Session.ID
-	store := site{s.TB, s.open().storePath("")}
-	var now state
-	var m manifest
-	s.ok(json.Unmarshal([]byte(store.text(stateName)), &now))
-	s.ok(json.Unmarshal([]byte(store.text(manifestName(id))), &m))
+	files := s.store()
+	var now store.State
+	var m store.Manifest
+	s.ok(json.Unmarshal([]byte(files.text(store.StateName)), &now))
+	s.ok(json.Unmarshal([]byte(files.text(store.ManifestName(id))), &m))
 	for now.Last < sessions {
 		now.Last++
-		m.ID = now.id(now.Last)
-		m.Packs = []string{packName(m.ID, 1)}
-		store.put(manifestName(m.ID), encode(m))
-		store.put(refName(m.ID), m.Post.ID+"\n")
-		store.put(runName(m.ID), m.ID)
+		m.ID = fmt.Sprintf("%s-%04d", now.Tag, now.Last)
+		m.Packs = []string{store.PackName(m.ID, 1)}
+		files.put(store.ManifestName(m.ID), store.Encode(m))
+		files.put(store.RefName(m.ID), m.Post.ID+"\n")
+		files.put(store.RunName(m.ID), m.ID)
 		for _, kind := range []string{".pack", ".idx"} {
-			s.ok(os.Link(store.path(packName(id, 1)+kind), store.path(m.Packs[0]+kind)))
+			s.ok(os.Link(files.path(store.PackName(id, 1)+kind), files.path(m.Packs[0]+kind)))
 		}
 	}
-	store.put(stateName, encode(now))
+	files.put(store.StateName, store.Encode(now))
 	s.run("sync")
 }

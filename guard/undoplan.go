@@ -3,145 +3,167 @@ package guard
 import (
 	"slices"
 
+	"github.com/inlay/inlay/guard/internal/disk"
 	"github.com/inlay/inlay/guard/internal/pack"
+	"github.com/inlay/inlay/guard/internal/refusal"
+	"github.com/inlay/inlay/guard/internal/store"
+	"github.com/inlay/inlay/guard/internal/txn"
+	"github.com/inlay/inlay/guard/internal/worktree"
 )
 
-// A restoration is the transaction of an undo or redo.
-type restoration struct {
-	*transaction
-	notices []Notice
+// A restorePlan is the operation of an undo or redo.
+type restorePlan struct {
+	*operation
 	// merges and overwrites say whether some file's later changes are kept, and discarded.
 	merges, overwrites bool
-	// commit is what the transaction has added to the branch.
+	// saved is the session that keeps those files as they were, or nil if there are none.
+	saved *store.Manifest
+	// commit is set to what the operation adds to the branch.
 	commit Commit
 }
 
-// planRestore returns the transaction that takes m's files back to PRE, or else forth to POST.
-func (s *store) planRestore(m *manifest, how strategy, back bool) (*restoration, error) {
-	r := &restoration{transaction: s.beginRestore(m, back)}
-	files := m.steps(back)
-	now, err := s.g.survey((&manifest{Files: files}).filePaths(), noLimit)
+// planRestore gives m its new status, and plans to take its files to PRE for an undo, or to POST for a redo.
+func (g *Guard) planRestore(s *lockedStore, m *store.Manifest, how strategy, dir direction) (*restorePlan, error) {
+	plan := &restorePlan{operation: newOperation(string(dir), m)}
+	plan.Packs = slices.Clone(m.Packs)
+	// In files, Pre is how each file is expected to be now, and Post how it is to be.
+	files := m.ChangedFiles()
+	if dir == undo {
+		s.State.SetStatus(m, Undone)
+		plan.Make = m.Removed
+		plan.Drop = m.Made
+		for i := range files {
+			files[i].Pre, files[i].Post = files[i].Post, files[i].Pre
+		}
+	} else {
+		s.State.SetStatus(m, Closed)
+		plan.Make = m.Made
+		plan.Drop = m.Removed
+	}
+	now, err := g.tree.Scan(store.Paths(files), worktree.NoLimit)
 	if err != nil {
 		return nil, err
 	}
-	for _, f := range slices.Concat(r.Make, r.Drop) {
-		if err := now.addFolder(s.g.tree, string(f.Path)); err != nil {
+	for _, f := range slices.Concat(plan.Make, plan.Drop) {
+		if err := g.tree.StatFolder(now, string(f.Path)); err != nil {
 			return nil, err
 		}
 	}
-	diverged := r.addMoves(files, now)
-	if err := s.loadTexts(r.Moves, m.Packs); err != nil {
+	diverged := plan.addMoves(files, now)
+	plan.PlanFolders(now, m.ID)
+	if err := txn.LoadTexts(s.Store, plan.Moves, m.Packs); err != nil {
 		return nil, err
 	}
-	if err := s.reconcile(r, m, diverged, how); err != nil {
-		return nil, err
-	}
-	r.arrange(now, m.ID)
 	if len(diverged) > 0 {
-		if err := s.save(r, m); err != nil {
+		if err := g.reconcile(s, plan, m, diverged, how); err != nil {
+			return nil, err
+		}
+		if err := plan.addSavedSession(s, m); err != nil {
 			return nil, err
 		}
 	}
 	if m.Branch == nil {
-		return r, nil
+		return plan, nil
 	}
 	for i := range files {
-		files[i].Pre = now.files[i].version
+		files[i].Pre = now.Files[i].Version
 	}
-	return r, s.g.planRestoreCommits(r, m, files)
-}
-
-// beginRestore gives m its new status, and returns a transaction that has its folders but no files yet.
-func (s *store) beginRestore(m *manifest, back bool) *transaction {
-	t := &transaction{sessions: []*manifest{m}}
-	t.Packs = slices.Clone(m.Packs)
-	s.state.Undone = slices.DeleteFunc(s.state.Undone, func(id string) bool { return id == m.ID })
-	if !back {
-		m.Status = Closed
-		t.What = "redo"
-		t.Make, t.Drop = m.Made, m.Removed
-		return t
-	}
-	m.Status = Undone
-	t.What = "undo"
-	t.Make, t.Drop = m.Removed, m.Made
-	forgotten := max(0, len(s.state.Undone)+1-maxUndone)
-	s.state.Undone = append(s.state.Undone[forgotten:], m.ID)
-	return t
+	return plan, g.addRestoreCommits(plan, m, files)
 }
 
 // addMoves adds a move for each file that is not yet at its Post, and returns
 // those that are no longer at their Pre either.
-func (r *restoration) addMoves(files []entry, now *survey) (diverged []divergence) {
-	r.Moves = make([]move, 0, len(files)) // never grows, so a divergence may point into it
+func (p *restorePlan) addMoves(files []store.Entry, now *worktree.Scan) (diverged []divergence) {
+	p.Moves = make([]txn.Move, 0, len(files)) // never reallocated, so a divergence may point into it
 	for i, e := range files {
-		f := now.files[i]
-		if f.same(e.Post) {
+		f := now.Files[i]
+		if f.Same(e.Post) {
 			continue
 		}
-		e.Post.Owner = ownerAfter(e.Pre, f.version, e.Post)
-		r.Moves = append(r.Moves, move{Path: e.Path, From: f.version, To: e.Post, sight: f.Sight})
-		if !f.same(e.Pre) {
-			diverged = append(diverged, divergence{move: &r.Moves[len(r.Moves)-1], base: e.Pre})
+		to := e.Post
+		to.Owner = restoredOwner(e.Pre, f.Version, e.Post)
+		p.Moves = append(p.Moves, txn.Move{Path: e.Path, From: f.Version, To: to, Found: f.Sight})
+		if !f.Same(e.Pre) {
+			diverged = append(diverged, divergence{move: &p.Moves[len(p.Moves)-1], base: e.Pre})
 		}
 	}
 	return diverged
 }
 
+// restoredOwner returns the owner for a file that goes from current to wanted. It
+// was expected to be as the session left it; an owner that has changed since then stays.
+func restoredOwner(expected, current, wanted worktree.Version) *disk.Owner {
+	switch {
+	case !current.Exists() || !wanted.Exists():
+		return wanted.Owner
+	case current.Owner.Equal(expected.Owner) && wanted.Owner != nil:
+		return wanted.Owner
+	case current.Mode != wanted.Mode:
+		// The ACL goes with the mode. With an ACL, a mode's group bits are only a limit,
+		// and without it they would become the group's rights.
+		return current.Owner.WithACLOf(wanted.Owner)
+	}
+	return current.Owner
+}
+
 // reconcile merges, overwrites or refuses each file that has changed since m left it.
-func (s *store) reconcile(r *restoration, m *manifest, diverged []divergence, how strategy) error {
-	if how.merge && len(diverged) > 0 {
-		if err := s.mergeAll(diverged, m.Packs); err != nil {
+func (g *Guard) reconcile(s *lockedStore, p *restorePlan, m *store.Manifest, files []divergence, how strategy) error {
+	if how.merge {
+		if err := mergeAll(s, files, m.Packs); err != nil {
 			return err
 		}
 	}
 	var stale Refusals
-	for _, d := range diverged {
-		path := s.g.shown(string(d.move.Path))
+	for _, d := range files {
+		path := g.tree.FromRoot(string(d.move.Path))
 		switch {
 		case d.merged:
-			r.merges = true
-			r.notices = append(r.notices, Notice{path, "the file had other changes since, and they are kept"})
+			p.merges = true
+			p.notices = append(p.notices, Notice{path, "the file had other changes since, and they are kept"})
 		case how.overwrite:
-			r.overwrites = true
-			r.notices = append(r.notices, Notice{path, "the file had other changes since, and they are overwritten"})
+			p.overwrites = true
+			p.notices = append(p.notices, Notice{path, "the file had other changes since, and they are overwritten"})
 		default:
-			stale = append(stale, refuse(Stale, path,
-				"the file has changed since session %s left it, and those changes overlap the session's own; "+
-					"undo any later session first, or pass --force, which saves what it overwrites", m.ID)...)
+			message := "the file has changed since session " + m.ID + " left it, " +
+				"and those changes overlap the session's own; undo any later session first"
+			stale = append(stale, Refusal{Code: Stale, Path: path, Message: message, Remedy: Force})
 		}
 	}
-	return stale.orNil()
+	return refusal.OrNil(stale)
 }
 
-// save records r as a session of its own, whose undo brings back exactly what r replaces.
-func (s *store) save(r *restoration, of *manifest) error {
+// addSavedSession records p as a session of its own, whose undo brings back exactly what p replaces.
+func (p *restorePlan) addSavedSession(s *lockedStore, restored *store.Manifest) error {
 	how := "merged "
-	if r.overwrites {
+	if p.overwrites {
 		how = "forced "
 	}
-	saved := s.newSession(how + r.What + " of " + of.ID)
-	saved.Saved = true
-	r.sessions = []*manifest{saved, of}
-	r.snapshots = &pack.Pack{}
-	for _, m := range r.Moves {
-		saved.Files = append(saved.Files, entry{Path: m.Path, Pre: m.From, Post: m.To})
-		r.keep(m.From, m.sight.Text)
-		r.keep(m.To, m.text)
+	p.saved = newSession(s, how+p.What+" of "+restored.ID)
+	p.saved.Saved = true
+	p.Sessions = []*store.Manifest{p.saved, restored}
+	p.Snapshots = &pack.Pack{}
+	for _, move := range p.Moves {
+		p.saved.Files = append(p.saved.Files, store.Entry{Path: move.Path, Pre: move.From, Post: move.To})
+		store.AddBlob(p.Snapshots, move.From, move.Found.Text)
+		store.AddBlob(p.Snapshots, move.To, move.Text)
 	}
-	r.landed = func() { saved.Made, saved.Removed = r.Make, r.Drop }
-	return saved.snapshotBoth(r.snapshots)
+	p.AfterSwap = func() {
+		p.saved.Made = p.Make
+		p.saved.Removed = p.Drop
+	}
+	return p.saved.SnapshotBoth(p.Snapshots)
 }
 
-// planRestoreCommits puts r on the branch. Later changes that a merge keeps get
-// a commit before it, so that r's own holds nothing else.
-func (g *Guard) planRestoreCommits(r *restoration, m *manifest, files []entry) error {
-	r.commits = g.planCommits(files)
-	if r.merges {
-		r.commits.before = "guard(pre): " + r.What + " of " + m.Comment
+// addRestoreCommits puts p on the branch. Later changes that a merge keeps get
+// a commit before it, so that p's own holds nothing else.
+func (g *Guard) addRestoreCommits(p *restorePlan, m *store.Manifest, files []store.Entry) error {
+	commits := txn.Commits{
+		PostSubject: "guard(" + p.What + "): " + m.Comment,
+		OnStored:    func(_, post Commit) { p.commit = post },
 	}
-	r.commits.after = "guard(" + r.What + "): " + m.Comment
-	r.commits.made = func(_, after Commit) { r.commit = after }
-	_, err := g.inspect(Policy{Commit: true}, r.commits.paths, nil)
-	return err
+	if p.merges {
+		commits.PreSubject = "guard(pre): " + p.What + " of " + m.Comment
+	}
+	g.addCommits(p.operation, files, commits)
+	return g.checkCommits(p.operation)
 }

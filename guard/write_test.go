@@ -12,9 +12,11 @@ import (
 
 func TestModesAndLinksSurvive(t *testing.T) {
 	eachPolicy(t, func(t *testing.T, policy Policy) {
-		s := newRepo(t, "mkdir d; for f in private setuid d/file shared; do echo $f >$f; done; chmod 600 private; chmod 4755 setuid; chmod 700 d; ln -s private link; ln shared twin")
+		s := newRepo(t, "mkdir d; for f in private setuid d/file shared; do echo $f >$f; done; chmod 600 private; "+
+			"chmod 4755 setuid; chmod 700 d; ln -s private link; ln shared twin")
 		before := s.tree()
-		b := s.batch(policy, "private", "x", "setuid", "x", "d/file", gone, "link", gone, "shared", "x", "new", "", "script", "x", "new link", "nowhere")
+		b := s.batch(policy, "private", "x", "setuid", "x", "d/file", gone, "link", gone, "shared", "x", "new", "",
+			"script", "x", "new link", "nowhere")
 		b.Edits[6].After.Mode, b.Edits[7].After.Mode = 0o100, fs.ModeSymlink
 		o := s.done(s.open().Write(t.Context(), b))
 		s.mentions(o.Notices, "hard links")
@@ -56,7 +58,8 @@ func TestUnwritableFolderChangesNothing(t *testing.T) {
 	defer s.sh("chmod 755 shut")
 	want := s.tree()
 	for _, text := range []string{"x", gone} {
-		s.mentions(errorOf(s.open().Write(t.Context(), s.batch(plain, "a", gone, "shut/b", text))), "shut/b cannot be written: permission denied")
+		s.mentions(errorOf(s.open().Write(t.Context(), s.batch(plain, "a", gone, "shut/b", text))),
+			"shut/b cannot be written: permission denied")
 		s.wantTree(want)
 		s.sound()
 	}
@@ -67,7 +70,8 @@ func TestFileAndFolderTradeNames(t *testing.T) {
 		s := newRepo(t, "mkdir -p folder/deep; echo 1 >folder/deep/x; echo 2 >file; chmod 700 folder/deep")
 		before := s.world()
 		swap := func(s site, g *Guard) error {
-			return errorOf(g.Write(t.Context(), s.batch(policy, "folder/deep/x", gone, "folder", "3", "file", gone, "file/deep/y", "4")))
+			return errorOf(g.Write(t.Context(),
+				s.batch(policy, "folder/deep/x", gone, "folder", "3", "file", gone, "file/deep/y", "4")))
 		}
 		tree := s.tree()
 		s.killAt(beforeCommitPoint, swap)

@@ -26,7 +26,7 @@ var flagAdvice = map[change.Remedy]string{
 	change.StripPrefix:      "pass --strip-prefix if it only starts with the model's own folder",
 	change.NameRoot:         "-C names the root", // guard.NameRoot is the same
 
-	change.Remedy(guard.Force):         "--force overwrites them, and saves what it overwrites",
+	change.Remedy(guard.Force):         "--force overwrites the file, and saves what it overwrites",
 	change.Remedy(guard.NameSession):   "--session names one",
 	change.Remedy(guard.NameOutFolder): "--out names another folder",
 }

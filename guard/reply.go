@@ -9,24 +9,26 @@ import (
 	"os"
 
 	"github.com/inlay/inlay/guard/internal/disk"
+	"github.com/inlay/inlay/guard/internal/refusal"
 )
 
-// Each root of a repository has a reply of its own.
+// replyName returns the name of the root's reply in the store. Each root has its own.
 func (g *Guard) replyName() string { return "reply-" + g.runKey("reply") }
 
 // KeepReply stores what write produces as the root's refused reply, in place of
 // any before. Where there is no repository it keeps nothing, and reports false.
 func (g *Guard) KeepReply(ctx context.Context, write func(io.Writer) error) (bool, error) {
-	if !g.found {
+	if !g.hasRepo {
 		return false, nil
 	}
 	s, err := g.lock(ctx)
 	if err != nil {
 		return false, err
 	}
-	defer s.close()
+	defer g.unlock(s)
 	const temp = "reply.tmp"
-	if err = s.Fill(temp, os.O_TRUNC, 0o600, func(f *os.File) error { return write(f) }); err == nil {
+	err = s.Fill(temp, os.O_TRUNC, 0o600, func(f *os.File) error { return write(f) })
+	if err == nil {
 		err = disk.Sync(s.Dir)
 	}
 	if err == nil {
@@ -41,9 +43,9 @@ func (g *Guard) KeepReply(ctx context.Context, write func(io.Writer) error) (boo
 
 // Reply returns the reply that KeepReply stored.
 func (g *Guard) Reply() ([]byte, error) {
-	reply, err := os.ReadFile(g.storePath(g.replyName()))
+	reply, err := os.ReadFile(g.store.Path(g.replyName()))
 	if errors.Is(err, fs.ErrNotExist) {
-		err = refuse(Missing, "", "no refused reply is kept for this root; pipe the reply in again")
+		err = refusal.New(Missing, "", "no refused reply is kept for this root; pipe the reply in again")
 	}
 	return reply, err
 }
@@ -54,7 +56,7 @@ func (g *Guard) DropReply(ctx context.Context, reply []byte) error {
 	if err != nil {
 		return err
 	}
-	defer s.close()
+	defer g.unlock(s)
 	if now, err := s.Root.ReadFile(g.replyName()); err != nil || !bytes.Equal(now, reply) {
 		return nil //nolint:nilerr // it is gone
 	}

@@ -7,7 +7,8 @@ import "testing"
 func TestFolderIsUndoneExactly(t *testing.T) {
 	t.Parallel()
 	for name, script := range map[string]string{
-		"files":                "echo x >>d/a; rm d/deep/b; mkdir -p d/new/empty; echo x >d/new/c; chmod 755 d/same; ln -sf same d/link",
+		"files": "echo x >>d/a; rm d/deep/b; mkdir -p d/new/empty; echo x >d/new/c; " +
+			"chmod 755 d/same; ln -sf same d/link",
 		"removed":              "rm -r d",
 		"renamed":              "mv d later",
 		"made":                 "mkdir -p later/deep; echo x >later/deep/x",
@@ -20,7 +21,8 @@ func TestFolderIsUndoneExactly(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			eachPolicy(t, func(t *testing.T, policy Policy) {
-				s := newRepo(t, "mkdir -p d/deep d/empty elsewhere; for f in d/a d/deep/b d/same elsewhere/b; do echo $f >$f; done; ln -s a d/link; chmod 700 d/deep")
+				s := newRepo(t, "mkdir -p d/deep d/empty elsewhere; for f in d/a d/deep/b d/same elsewhere/b; "+
+					"do echo $f >$f; done; ln -s a d/link; chmod 700 d/deep")
 				before := s.tree()
 				s.pre(policy, "d", "later")
 				s.sh(script)
@@ -45,10 +47,12 @@ func TestPreCommitsOnlyItsTargets(t *testing.T) {
 	s := busyRepo(t)
 	s.sh("rm old/file; echo x >old/untracked")
 	o := s.pre(committed, "old/", "edit")
-	s.equal(s.git("show", "--name-status", "--format=%H %s"), o.Session.Pre+" guard(pre): before\n\nM\tedit\nD\told/file\nA\told/untracked")
+	s.equal(s.git("show", "--name-status", "--format=%H %s"),
+		o.Session.Pre+" guard(pre): before\n\nM\tedit\nD\told/file\nA\told/untracked")
 	s.put("outside", "x")
 	closed := s.post("").Session
-	s.equal([]any{closed.Status, closed.Post, closed.PostComment}, []any{Closed, "", "no POST commit was needed: nothing changed"})
+	s.equal([]any{closed.Status, closed.Post, closed.PostComment},
+		[]any{Closed, "", "no POST commit was needed: nothing changed"})
 	s.equal(s.git("status", "--porcelain"), "M  staged\n M unstaged\n?? outside")
 }
 
@@ -75,7 +79,9 @@ func TestWhatWasLeftOutIsNeverDeleted(t *testing.T) {
 func TestPreRefusals(t *testing.T) {
 	t.Parallel()
 	s := newRepo(t, "mkdir node_modules")
-	for path, want := range map[string]Reason{"node_modules": Excluded, "venv/": Excluded, "id_rsa": Excluded, "../x": UnsafePath, ".git": UnsafePath} {
+	for path, want := range map[string]Reason{
+		"node_modules": Excluded, "venv/": Excluded, "id_rsa": Excluded, "../x": UnsafePath, ".git": UnsafePath,
+	} {
 		s.refused(want, errorOf(s.open().Pre(t.Context(), "x", []string{"fine", path}, committed)))
 	}
 	s.refused(Missing, errorOf(s.open().Pre(t.Context(), "x", nil, committed)))
@@ -111,7 +117,7 @@ func TestOverlappingSessions(t *testing.T) {
 func TestKillDuringPreOrPost(t *testing.T) {
 	t.Parallel()
 	s := busyRepo(t)
-	for _, do := range []operation{
+	for _, do := range []action{
 		func(_ site, g *Guard) error { return errorOf(g.Pre(t.Context(), "x", []string{"edit"}, committed)) },
 		func(_ site, g *Guard) error { return errorOf(g.Post(t.Context(), "", "x")) },
 	} {
