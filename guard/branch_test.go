@@ -114,7 +114,7 @@ func TestIntentToAdd(t *testing.T) {
 	add := func(s site, g *Guard) error {
 		return errorOf(g.Write(t.Context(), s.batch(committed, "empty", "x", "full", "x")))
 	}
-	s.killAt(beforeCommitPoint, add)
+	s.killBeforeCommit(add)
 	s.recover()
 	s.equal(s.git("diff", "--cached", "--ita-invisible-in-index", "--name-only"), "")
 	s.equal(s.git("ls-files"), "empty\nfull")

@@ -166,27 +166,24 @@ func tripEveryStep(t *testing.T, start site, do action) {
 	}
 }
 
-// killAt runs do, which dies at the last step of a kind.
-func (s site) killAt(kind string, do action) {
+// killBeforeCommit runs do, which dies at its last rename. That is the journal's, so all else has been done.
+func (s site) killBeforeCommit(do action) {
 	s.Helper()
 	trial, counted := s.copyFor(s.TB), &tripwire{}
 	s.ok(do(trial, trial.openWith(counted.fault)))
 	at := len(counted.steps)
-	for counted.steps[at-1] != kind {
+	for counted.steps[at-1] != "rename" {
 		at--
 	}
 	s.mentions(do(s, s.openWith((&tripwire{at: at, kill: true}).fault)), errInjected.Error())
 }
-
-// The last rename is that of the journal: all else has been done.
-const beforeCommitPoint = "rename"
 
 func TestKillAtEveryStepOfRecovery(t *testing.T) {
 	t.Parallel()
 	start := busyRepo(t)
 	start.write(plain, "earlier", "x")
 	before := start.world()
-	start.killAt(beforeCommitPoint, writeMixed(committed))
+	start.killBeforeCommit(writeMixed(committed))
 	counted := &tripwire{}
 	start.ok(start.copyFor(t).openWith(counted.fault).Recover(t.Context()))
 	start.mentions(counted.steps, "git update-ref")

@@ -51,7 +51,7 @@ func TestRecoveryLeavesLaterChangesAlone(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := newRepo(t, start)
-			s.killAt(beforeCommitPoint, func(s site, g *Guard) error {
+			s.killBeforeCommit(func(s site, g *Guard) error {
 				b := s.batch(plain, "edit", "x", "top/old/file", gone, "new/file", "x", "swap/file", gone, "swap", "x",
 					"other", gone)
 				return errorOf(g.Write(t.Context(), b))
@@ -72,7 +72,7 @@ func TestRecoveryRescuesADeletedFileThatCannotGoBack(t *testing.T) {
 	s.sh("rm a; mkdir -p a/b; echo x >a/b/c")
 	s.post("")
 	s.undo("")
-	s.killAt(beforeCommitPoint, func(_ site, g *Guard) error { return errorOf(g.Redo(t.Context(), "", false)) })
+	s.killBeforeCommit(func(_ site, g *Guard) error { return errorOf(g.Redo(t.Context(), "", false)) })
 	untouched := s.copyFor(t)
 	untouched.recover()
 	untouched.equal(untouched.text("a"), "precious\n")
@@ -111,7 +111,7 @@ func TestRecoveryBeforeTheSnapshotsExist(t *testing.T) {
 func TestRecoveryLeavesAMovedBranchAlone(t *testing.T) {
 	t.Parallel()
 	s := busyRepo(t)
-	s.killAt(beforeCommitPoint, writeMixed(committed))
+	s.killBeforeCommit(writeMixed(committed))
 	s.git("commit", "-qm", "mine")
 	s.mentions(s.recover(), "the branch has moved")
 	s.equal(s.git("log", "-1", "--format=%s"), "mine")
@@ -122,7 +122,7 @@ func TestUndoStopsAfterRecovering(t *testing.T) {
 	s := busyRepo(t)
 	s.write(plain, "earlier", "x")
 	want := s.tree()
-	s.killAt("rename", writeMixed(plain))
+	s.killBeforeCommit(writeMixed(plain))
 	s.equal(errorOf(s.open().Undo(t.Context(), "", false)), ErrRecovered)
 	s.wantTree(want)
 	s.equal(s.undo("").Files, "[earlier]")
@@ -224,7 +224,7 @@ func TestRecoveryKeepsWhatItLeavesAlone(t *testing.T) {
 			s := busyRepo(t)
 			c.prepare(s)
 			old := s.text("edit")
-			s.killAt(beforeCommitPoint, c.do)
+			s.killBeforeCommit(c.do)
 			s.put("edit", "mine\n")
 			kept := s.keptIn(s.recover())
 			s.write(plain, "later", "x") // must not take the kept session's id
@@ -256,7 +256,7 @@ func TestKillAtEveryStepOfKeeping(t *testing.T) {
 	start := busyRepo(t)
 	start.write(plain, "earlier", "x")
 	old := start.text("edit")
-	start.killAt(beforeCommitPoint, writeMixed(plain))
+	start.killBeforeCommit(writeMixed(plain))
 	start.put("edit", "mine\n")
 	whole, counted := start.copyFor(t), &tripwire{}
 	start.ok(whole.openWith(counted.fault).Recover(t.Context()))
@@ -283,7 +283,7 @@ func TestRecoveryWithoutTheStages(t *testing.T) {
 	s := busyRepo(t)
 	s.write(plain, "earlier", "x")
 	want := s.world()
-	s.killAt(beforeCommitPoint, writeMixed(plain))
+	s.killBeforeCommit(writeMixed(plain))
 	s.sh("rm -r .inlay-*")
 	s.recover()
 	s.equal(s.world().against(want), "")

@@ -123,7 +123,7 @@ func TestKillDuringPreOrPost(t *testing.T) {
 	} {
 		s.sh("echo more >>edit")
 		want := s.world()
-		s.killAt(beforeCommitPoint, do)
+		s.killBeforeCommit(do)
 		s.mentions(s.recover(), "interrupted guard p")
 		s.equal(s.world().against(want), "")
 		s.ok(do(s, s.open()))

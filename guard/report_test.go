@@ -113,7 +113,10 @@ func TestReport(t *testing.T) {
 	s.ok(err)
 	s.equal([]any{r.Repository, r.Session.ID, r.Session.Paths, len(r.Sessions)}, []any{s.root, id, "[[a]]", 2})
 	s.equal([]any{r.ExclusionFile, r.HasExclusionFile}, []any{s.path(ignoreFileName), false})
-	s.equal(r.Recent, []Commit{{s.git("rev-parse", "HEAD"), "guard(post): test"}, {s.git("rev-parse", "HEAD~2"), "first"}})
+	s.equal(r.Recent, []Commit{
+		{ID: s.git("rev-parse", "HEAD"), Subject: "guard(post): test"},
+		{ID: s.git("rev-parse", "HEAD~2"), Subject: "first"},
+	})
 }
 
 func TestQuote(t *testing.T) {

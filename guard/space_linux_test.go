@@ -124,7 +124,7 @@ func TestRecoveryOnAFullDisk(t *testing.T) {
 		s := shrinking(t).copyOnTmpfs(t)
 		s.write(plain, "earlier", "x")
 		want := s.world()
-		s.killAt(beforeCommitPoint, writeMixed(policy))
+		s.killBeforeCommit(writeMixed(policy))
 		s.ok(s.squeezed(0, 0, func() error { return s.open().Recover(t.Context()) }))
 		s.equal(s.world().against(want), "")
 	}

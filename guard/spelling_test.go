@@ -82,7 +82,7 @@ func TestCaseOnlyRename(t *testing.T) {
 			}
 		}
 
-		s.killAt(beforeCommitPoint, func(_ site, g *Guard) error { return errorOf(g.Write(t.Context(), b)) })
+		s.killBeforeCommit(func(_ site, g *Guard) error { return errorOf(g.Write(t.Context(), b)) })
 		s.recover()
 		wantName("readme")
 		s.done(g.Write(t.Context(), b))

@@ -74,7 +74,7 @@ func TestFileAndFolderTradeNames(t *testing.T) {
 				s.batch(policy, "folder/deep/x", gone, "folder", "3", "file", gone, "file/deep/y", "4")))
 		}
 		tree := s.tree()
-		s.killAt(beforeCommitPoint, swap)
+		s.killBeforeCommit(swap)
 		s.recover()
 		s.equal(s.world().against(before), "")
 		s.ok(swap(s, s.open()))
