@@ -175,15 +175,16 @@ func (g *Guard) listSessions(s *lockedStore, n int) ([]*Session, error) {
 }
 
 // Show returns a session and the files that it changed, with paths from the top
-// of the repository. The id "" means the newest. An open session is compared
-// with the files as they are.
+// of the repository. The id "" means the newest, with a path in the root if one
+// was named. An open session is compared with the files as they are.
 func (g *Guard) Show(ctx context.Context, id string) (*Session, []Edit, error) {
 	s, err := g.lockForSession(ctx, id)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer g.unlock(s)
-	m, err := s.Newest(id)
+	isMeant := func(m *store.Manifest) bool { return !m.Saved && g.touchesRoot(m) }
+	m, err := s.Find(id, isMeant, store.NoSession(""))
 	if err != nil {
 		return nil, nil, err
 	}

@@ -125,7 +125,7 @@ func (g *Guard) reconcile(s *lockedStore, p *restorePlan, m *store.Manifest, fil
 			p.notices = append(p.notices, Notice{path, "the file had other changes since, and they are overwritten"})
 		default:
 			message := "the file has changed since session " + m.ID + " left it, " +
-				"and those changes overlap the session's own; undo any later session first"
+				"and those changes overlap the session's own, or cannot be merged; undo any later session first"
 			stale = append(stale, Refusal{Code: Stale, Path: path, Message: message, Remedy: Force})
 		}
 	}
