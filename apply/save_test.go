@@ -2,11 +2,16 @@ package apply_test
 
 import (
 	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/inlay/inlay/apply"
+	"github.com/inlay/inlay/corpus"
 	"github.com/inlay/inlay/parse/change"
 )
 
@@ -76,4 +81,30 @@ func TestSaveBetweenTurnsIsNotStale(t *testing.T) {
 	send(t, w, strings.Replace(wholeFile, "whole", "again", 1))
 	must(t, w.Close())
 	must(t, holding("again\n").Expect(opts.Root))
+}
+
+func TestAPathThatLeadsElsewhereByNowIsStale(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a move leaves no timestamp here")
+	}
+	for name, c := range map[string]struct {
+		script, path string
+		status       apply.Status
+	}{
+		"another folder":   {"mv d old; mv e d", "d/f", apply.Refused},
+		"another target":   {"ln -sf e/f link", "link", apply.Refused},
+		"a file beside it": {"touch d/other", "d/f", apply.Applied},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			root := repository(t, corpus.Tree{"d/f": corpus.Plain("1\n2\n"), "e/f": corpus.Plain("0\n1\n2\n")})
+			must(t, os.Symlink("d/f", filepath.Join(root, "link")))
+			w := apply.NewWriter(t.Context(), apply.Options{Root: root})
+			time.Sleep(25 * time.Millisecond) // timestamps move once a tick
+			must(t, exec.Command("sh", "-c", `cd "$0"; `+c.script, root).Run())
+			send(t, w, `<proposed_file_insert file_path="`+c.path+`" line_number="2">x</proposed_file_insert>`)
+			_ = w.Close()
+			wantStatus(t, w.Report(), c.status, "")
+		})
+	}
 }

@@ -62,6 +62,9 @@ type guardedTree struct {
 
 func (t guardedTree) Resolve(name string, follow bool) (plan.Target, error) {
 	target, err := t.guard.Resolve(name, follow)
+	if err == nil && t.guard.RedirectedSince(name, t.saves.began) {
+		t.saves.redirected[target.Path] = true
+	}
 	return plan.Target(target), asProblem(err)
 }
 
@@ -93,10 +96,17 @@ type saves struct {
 	// first has each file as it was first read, unless it had changed by then.
 	first   map[string]guard.File
 	changed map[string]bool
+	// redirected has the files that a path of the reply's did not lead to when it began.
+	redirected map[string]bool
 }
 
 func newSaves(began time.Time) *saves {
-	return &saves{began: began, first: map[string]guard.File{}, changed: map[string]bool{}}
+	return &saves{
+		began:      began,
+		first:      map[string]guard.File{},
+		changed:    map[string]bool{},
+		redirected: map[string]bool{},
+	}
 }
 
 // observe takes in a file that has just been read. Before the first reading only
@@ -113,4 +123,4 @@ func (s *saves) observe(g *guard.Guard, path string, f guard.File) {
 	s.first[path] = f
 }
 
-func (s *saves) has(path string) bool { return s.changed[path] }
+func (s *saves) has(path string) bool { return s.changed[path] || s.redirected[path] }

@@ -1,6 +1,8 @@
 package guard
 
 import (
+	"io/fs"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -11,9 +13,37 @@ import (
 // or made after a moment, going by its timestamps.
 func (g *Guard) ChangedSince(path string, moment time.Time) bool {
 	changed, err := disk.ChangeTime(filepath.Join(g.tree.Root, path))
-	if err != nil {
-		return false // a file that is gone holds nothing to lose
+	// A file that is gone holds nothing to lose.
+	return err == nil && g.isAfter(changed, moment)
+}
+
+// RedirectedSince reports whether a name, as given to [Guard.Resolve], may have led
+// to another file at some moment: a symlink on its way was made later, or a folder
+// on its way was moved there.
+func (g *Guard) RedirectedSince(name string, moment time.Time) bool {
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(g.tree.Root, name)
 	}
+	for ; len(name) > len(g.tree.Root); name = filepath.Dir(name) {
+		changed, err := disk.ChangeTime(name)
+		if err != nil || !g.isAfter(changed, moment) {
+			continue
+		}
+		info, err := os.Lstat(name)
+		if err != nil {
+			continue
+		}
+		// A new or removed file in a folder sets both of its times, and a move only one.
+		wasMoved := info.IsDir() && changed.After(info.ModTime())
+		if wasMoved || info.Mode()&fs.ModeSymlink != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// isAfter reports whether a file's change time shows that something else changed it after a moment.
+func (g *Guard) isAfter(changed, moment time.Time) bool {
 	if g.recovery.contains(changed) {
 		return false // a rollback brought back the very file that was there before
 	}
