@@ -188,6 +188,9 @@ func (in *input) readCall(e *queuedEvent) {
 	case callUnanswered:
 		skip("has no result")
 	default:
-		toolcall.Read(in.out, toolcall.Call{Pos: e.Pos, Name: e.Call.Name, Input: e.Call.Input, Before: e.before})
+		toolcall.Read(in.out, e.Pos, toolcall.Call{
+			Name: e.Call.Name, Input: e.Call.Input, Elsewhere: e.Call.Elsewhere,
+			Before: e.before, Recorded: e.isRecorded(),
+		})
 	}
 }
