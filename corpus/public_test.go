@@ -160,16 +160,12 @@ func spokenText(stream string) string {
 func TestRecordedStreams(t *testing.T) {
 	// Any other file has neither a change nor a problem.
 	want := map[string][]string{
-		"4cc50a6135d2.sse":                               {"truncated"},
-		"incomplete_partial_json_response.txt":           {"truncated"},
-		"vertexai-streaming-success-quotes-escaped.txt":  {"truncated"}, // it has no finishReason
-		"anthropic-code-execution-20250825.1.chunks.txt": {"write"},
-		"anthropic-code-execution-20250825.1.json":       {"write"},
-		"anthropic-code-execution-20250825.2.chunks.txt": {"write"},
-		"anthropic-code-execution-20250825.2.json":       {"write"},
-		"openai-apply-patch-tool.1.chunks.txt":           {"write"},
-		"openai-apply-patch-tool.1.json":                 {"write"},
-		"openai-apply-patch-tool-delete.1.chunks.txt":    {"delete"},
+		"4cc50a6135d2.sse":                              {"truncated"},
+		"incomplete_partial_json_response.txt":          {"truncated"},
+		"vertexai-streaming-success-quotes-escaped.txt": {"truncated"}, // it has no finishReason
+		"openai-apply-patch-tool.1.chunks.txt":          {"write"},
+		"openai-apply-patch-tool.1.json":                {"write"},
+		"openai-apply-patch-tool-delete.1.chunks.txt":   {"delete"},
 	}
 	for _, in := range apply.Find(publicData(t, "streams")) {
 		t.Run(filepath.Base(in.Name), func(t *testing.T) {
