@@ -155,6 +155,9 @@ func (r *reader) endsBefore(f *file, n counts) (bool, *change.Problem) {
 
 // nextFileStarts reports whether the lines at r.at are the next file's header.
 func (r *reader) nextFileStarts(n counts, mayEnd bool) bool {
+	if !r.has(r.at, "--- ") {
+		return false
+	}
 	if n.leave(1, &r.lines) { // then "--- x" and "+++ y" are the hunk's last two lines
 		return false
 	}
