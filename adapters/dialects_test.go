@@ -132,7 +132,10 @@ func TestWhatAFormatCannotReadIsRefusedByName(t *testing.T) {
 		{"does not start with <old_str>", inSubstring("a")},
 		{"no </old_str>", inSubstring("<old_str>a")},
 		{"no </new_str>", inSubstring("<old_str>a</old_str><new_str>b")},
-		{"between two pairs", inSubstring(strings.Repeat("<old_str>a</old_str><new_str>b</new_str>,", 2) + "</new_str>")},
+		{
+			"between two pairs",
+			inSubstring(strings.Repeat("<old_str>a</old_str><new_str>b</new_str>,", 2) + "</new_str>"),
+		},
 		{"both as an attribute", inSubstring("<file_path>g</file_path>")},
 		{"not a number", `<proposed_file_insert file_path="f" line_number="end">x</proposed_file_insert>`},
 		{"twice", `<dyad-write path="f" path="g">x</dyad-write>`},
