@@ -11,6 +11,7 @@ import (
 	"github.com/inlay/inlay/adapters/internal/toolcall"
 	"github.com/inlay/inlay/adapters/internal/unwrap"
 	"github.com/inlay/inlay/parse"
+	"github.com/inlay/inlay/parse/change"
 	"github.com/inlay/inlay/parse/envelope"
 )
 
@@ -20,7 +21,11 @@ var builtInFormats = sync.OnceValue(Formats)
 func editsFor(formats []parse.Format) unwrap.Edits {
 	return unwrap.Edits{
 		// A reply in a built-in format is text even while that format is not selected.
-		OwnsKey:     func(key string) bool { return ownsKey(builtInFormats(), key) || ownsKey(formats, key) },
+		OwnsKey: func(key string) bool { return ownsKey(builtInFormats(), key) || ownsKey(formats, key) },
+		InText:  holdsEdit,
+		OpensBlock: func(w *parse.Window, i int) bool {
+			return opensBlock(builtInFormats(), w, i) || opensBlock(formats, w, i)
+		},
 		IsIR:        ir.IsLine,
 		HoldsPatch:  func(call string) bool { return strings.Contains(call, applypatch.Begin) },
 		BuiltInCall: toolcall.BuiltIn,
@@ -30,6 +35,33 @@ func editsFor(formats []parse.Format) unwrap.Edits {
 
 func ownsKey(formats []parse.Format, key string) bool {
 	return slices.ContainsFunc(formats, func(f parse.Format) bool { return f.OwnsKey != nil && f.OwnsKey(key) })
+}
+
+func opensBlock(formats []parse.Format, w *parse.Window, i int) bool {
+	for _, format := range formats {
+		if slices.ContainsFunc(format.Openers, func(o parse.Opener) bool { return w.Has(i, o.Text) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// holdsEdit reports whether the default formats find an edit in text, or something that they refuse.
+func holdsEdit(text string) bool {
+	if !strings.ContainsAny(text, "\n<{") { // every format needs a second line, a tag or an object
+		return false
+	}
+	found := false
+	out := parse.NewOutput("", parse.Options{}, func(e change.Event) bool {
+		found = found || e.Change != nil || e.Problem != nil
+		return !found
+	})
+	formats, _ := Select() // fails only on a name
+	scanner := parse.NewScanner(formats, out)
+	defer scanner.Release()
+	_, _ = scanner.Scan(strings.NewReader(text)) // a string has no read errors
+	out.Close()
+	return found
 }
 
 // blockMarker recognises the first and the last line of a SEARCH/REPLACE block.

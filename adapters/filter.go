@@ -15,6 +15,7 @@ import (
 func (in *input) filter(e change.Event) change.Event {
 	switch {
 	case e.Change != nil:
+		in.edits++
 		return in.filterEdit(e, &e.Change.Path, &e.Change.To)
 	case e.Problem != nil && e.Problem.Code != change.TooLarge:
 		var noTarget string

@@ -61,6 +61,7 @@ type input struct {
 	out     *parse.Output
 	current queuedEvent // the call being read, or the first piece of the message being read
 	folders folders
+	edits   int // how many changes the formats have found
 	runs    int // how many the envelope has started
 }
 
@@ -82,17 +83,26 @@ func newInput(source string, opts Options, yield func(change.Event) bool) *input
 }
 
 func (in *input) read(r io.Reader) {
+	var echo io.Writer
+	if in.opts.Text != nil {
+		echo = errorIgnoringWriter{in.opts.Text}
+	}
 	reader := unwrap.Open(r, unwrap.Options{
 		Kind:       in.opts.Input,
 		Limits:     in.opts.Limits,
 		Edits:      editsFor(in.opts.Formats),
 		SkipBinary: in.opts.SkipBinary,
+		Echo:       echo,
 	})
 	defer reader.Release()
 	if in.opts.OnKind != nil {
 		in.opts.OnKind(reader.Kind)
 	}
-	in.scanner = parse.NewScanner(formatsFor(reader.Kind, in.opts.Formats), in.out)
+	formats := formatsFor(reader.Kind, in.opts.Formats)
+	if reader.Kind == envelope.Plain && in.opts.Input == "" {
+		formats = append([]parse.Format{reader.Embedded(func() int { return in.edits })}, formats...)
+	}
+	in.scanner = parse.NewScanner(formats, in.out)
 	defer in.scanner.Release()
 	if text := reader.Plain(); text != nil {
 		in.readPlain(text)
@@ -104,9 +114,6 @@ func (in *input) read(r io.Reader) {
 }
 
 func (in *input) readPlain(text io.Reader) {
-	if in.opts.Text != nil {
-		text = io.TeeReader(text, errorIgnoringWriter{in.opts.Text})
-	}
 	if pos, err := in.scanner.Scan(text); err != nil {
 		in.out.Refuse(pos, "", unwrap.ReadFailed(err))
 	}

@@ -13,6 +13,7 @@ const (
 	Anthropic  Kind = "anthropic"   // Anthropic's Messages API
 	Gemini     Kind = "gemini"      // Google's generateContent
 	Ollama     Kind = "ollama"      // Ollama's /api/chat and /api/generate
+	Bedrock    Kind = "bedrock"     // Amazon Bedrock's Converse and ConverseStream
 	Chat       Kind = "chat"        // a list of messages with roles
 	Batch      Kind = "batch"       // the results of a batch job, one reply a line
 	ClaudeCode Kind = "claude-code" // a Claude Code session, or its stream-json output
@@ -29,6 +30,7 @@ const Binary Kind = "binary"
 // Kinds lists the kinds that an input can be read as.
 func Kinds() []Kind {
 	return []Kind{
-		Plain, Aider, Roles, IR, Batch, Codex, ClaudeCode, ChatGPT, Responses, Anthropic, Gemini, Ollama, OpenAI, Chat,
+		Plain, Aider, Roles, IR, Batch, Codex, ClaudeCode, ChatGPT,
+		Responses, Anthropic, Gemini, Ollama, Bedrock, OpenAI, Chat,
 	}
 }

@@ -1,6 +1,8 @@
 package unwrap
 
 import (
+	"cmp"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -8,6 +10,7 @@ import (
 type anthropic struct {
 	stream
 	stopReason string
+	calledTool bool // the open reply has a call for the client to run
 	onlyPings  bool // nothing but pings has come since the reply opened
 }
 
@@ -34,7 +37,7 @@ func (d *anthropic) decode(record gjson.Result) {
 	d.onlyPings = recordType == "ping" && (d.onlyPings || !d.open)
 	switch recordType {
 	case "message_start":
-		d.open = true
+		d.startMessage(record.Get("message"))
 	case "content_block_start":
 		d.open = true
 		d.startBlock(record.Get("index").Int(), record.Get("content_block"))
@@ -47,7 +50,7 @@ func (d *anthropic) decode(record gjson.Result) {
 			d.endCall(call.index)
 		}
 	case "message_delta":
-		d.stopReason = record.Get("delta.stop_reason").Str
+		d.stopReason = cmp.Or(record.Get("delta.stop_reason").Str, d.stopReason)
 	case "message_stop":
 		d.stop(d.stopReason)
 		d.stopReason = ""
@@ -58,16 +61,36 @@ func (d *anthropic) decode(record gjson.Result) {
 		d.failReply(record.Get("error"))
 	case "ping":
 		d.openFirstReply()
+	default:
+		if failure := failureOf(record); isSet(failure) {
+			d.failReply(failure)
+		} else {
+			d.passUnknown("event", recordType, record)
+		}
 	}
 }
 
+// startMessage reads the message of a start event. It is mostly empty, but may be the whole reply.
+func (d *anthropic) startMessage(message gjson.Result) {
+	d.open = true
+	d.stopReason = message.Get("stop_reason").Str
+	d.calledTool = message.Get(`content.#(type=="tool_use")`).Exists()
+	d.readContent(message.Get("content"))
+}
+
 func (d *anthropic) startBlock(index int64, block gjson.Result) {
-	if !isToolUse(block.Get("type").Str) {
+	blockType := block.Get("type").Str
+	if blockType == "fallback" && d.calledTool {
+		d.emitProblem(callsWithdrawn()) // they have been handed on, and cannot be taken back
+	}
+	if !isToolUse(blockType) {
+		d.breakAt(blockType)
 		d.readBlock(block)
 		return
 	}
 	call := d.startCall(index, block.Get("id").Str, block.Get("name").Str)
-	call.elsewhere = runsElsewhere(block.Get("type").Str)
+	call.elsewhere = runsElsewhere(blockType)
+	d.calledTool = d.calledTool || !call.elsewhere
 	if input := block.Get("input"); len(input.Map()) > 0 {
 		d.addInput(call, input)
 	}
@@ -75,11 +98,13 @@ func (d *anthropic) startBlock(index int64, block gjson.Result) {
 
 func (d *anthropic) readDelta(record gjson.Result) {
 	delta := record.Get("delta")
-	switch delta.Get("type").Str {
+	switch deltaType := delta.Get("type").Str; deltaType {
 	case "text_delta":
 		d.addText(delta.Get("text"))
 	case "input_json_delta":
-		d.addInput(d.findCall(record.Get("index").Int()), delta.Get("partial_json"))
+		d.addInputAt(record.Get("index").Int(), delta.Get("partial_json"))
+	default:
+		d.passUnknownDelta(deltaType, delta)
 	}
 }
 

@@ -61,22 +61,34 @@ func (d *chat) end() {
 }
 
 func (d *chat) readMessage(message gjson.Result) {
-	switch strings.ToLower(message.Get("role").Str) {
+	switch role := strings.ToLower(message.Get("role").Str); role {
 	case "assistant", "model":
 		d.readAssistant(message)
 	case "tool", "function":
 		failed := message.Get("is_error").Bool() || saysFailed(plainText(message.Get("content")))
 		d.emitResult(ToolResult{CallID: message.Get("tool_call_id").Str, Failed: failed})
-	case "user":
+	case "user", "human":
 		d.readUser(message.Get("content"))
 	case "":
 		d.readWithoutRole(message)
+	case "system", "developer":
+	default:
+		if d.holdsEdit(message) && !isEditFree(role) && !strings.HasPrefix(role, "tool") {
+			d.refuseUnknown("role", role)
+		}
 	}
 }
 
 func (d *chat) readAssistant(message gjson.Result) {
-	d.readContent(message.Get("content"))
+	if !isReasoning(message) {
+		d.readContent(message.Get("content"))
+	}
 	d.readToolCalls(message)
+	if plainText(message.Get("content")) == "" { // else these mostly repeat the content
+		d.passUnknown("member", "parts", message.Get("parts"))
+		d.passUnknown("member", "text", message.Get("text"))
+	}
+	d.passUnknown("member", "toolCalls", message.Get("toolCalls"))
 	reason := cmp.Or(message.Get("stop_reason").Str, message.Get("finish_reason").Str)
 	if reason == "max_tokens" || reason == "length" {
 		d.emitProblem(stoppedEarly(reason))
@@ -86,6 +98,11 @@ func (d *chat) readAssistant(message gjson.Result) {
 
 func (d *chat) readUser(content gjson.Result) {
 	each(content, func(block gjson.Result) {
+		if result := block.Get("toolResult"); result.IsObject() { // Bedrock
+			status := result.Get("status").Str
+			failed := status == "error" || status == "" && saysFailed(plainText(result.Get("content")))
+			d.emitResult(ToolResult{CallID: result.Get("toolUseId").Str, Failed: failed})
+		}
 		if !typeIs(block, "tool_result") {
 			return
 		}

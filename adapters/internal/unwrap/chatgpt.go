@@ -59,7 +59,7 @@ func (d chatGPT) readMessage(message gjson.Result) {
 	toUser := cmp.Or(message.Get("recipient").Str, "all") == "all"
 	contentType := message.Get("content.content_type").Str
 	isText := contentType == "text" || contentType == "multimodal_text"
-	if !fromAssistant || !toUser || !isText {
+	if !fromAssistant || !toUser || !isText || isReasoning(message) {
 		return
 	}
 	d.readContent(message.Get("content.parts"))

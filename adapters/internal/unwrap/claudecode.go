@@ -83,7 +83,7 @@ func (d *claudeCode) readLocated(lineType string, text []byte) {
 	d.trackFolder(lineType)
 	switch lineType {
 	case "assistant":
-		d.readAssistant()
+		d.readAssistant(text)
 	case "user":
 		d.readResults()
 	case "progress":
@@ -115,7 +115,7 @@ func (d *claudeCode) trackFolder(lineType string) {
 }
 
 // readAssistant reads a line of the assistant. One message may take several lines, which share its id.
-func (d *claudeCode) readAssistant() {
+func (d *claudeCode) readAssistant(text []byte) {
 	line := &d.line
 	if line.text == nil && len(line.blocks) == 0 && line.stopReason == nil {
 		return
@@ -126,11 +126,23 @@ func (d *claudeCode) readAssistant() {
 	}
 	first := len(d.queue)
 	d.readContent(line.text.Value())
+	var wholeBlocks []gjson.Result // parsed only if a block is of an unknown type
 	for i := range line.blocks {
-		if block := &line.blocks[i]; block.bare != nil {
+		block := &line.blocks[i]
+		if block.bare != nil {
 			d.readBlock(block.bare.Value())
-		} else {
-			d.readTypedBlock(string(block.kind.Text()), block.get)
+			continue
+		}
+		blockType := string(block.kind.Text())
+		d.breakAt(blockType)
+		if d.readTypedBlock(blockType, block.get) || isEditFree(blockType) {
+			continue
+		}
+		if wholeBlocks == nil {
+			wholeBlocks = gjson.GetBytes(text, "message.content").Array()
+		}
+		if i < len(wholeBlocks) {
+			d.readBlock(wholeBlocks[i])
 		}
 	}
 	d.dropDuplicates(first)
@@ -147,10 +159,11 @@ func (d *claudeCode) readAssistant() {
 func (d *claudeCode) dropDuplicates(first int) {
 	kept := d.queue[:first]
 	for _, event := range d.queue[first:] {
-		var isNew bool
-		if event.Type == Call {
+		isNew := true
+		switch event.Type {
+		case Call:
 			isNew = d.emitted.add(event.Call.ID, "")
-		} else {
+		case Text:
 			isNew = d.emitted.add(cmp.Or(d.messageID, string(d.line.uuid.Text())), event.Text)
 		}
 		if isNew {

@@ -2,6 +2,7 @@ package unwrap
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"strconv"
 	"strings"
@@ -25,8 +26,10 @@ const undecidedJSON envelope.Kind = "json"
 // start detects the kind, unless it was given, and sets up the source for it.
 func (r *Reader) start() {
 	r.pos = r.w.Pos()
+	var body int
 	if r.Kind == "" {
-		body, status := r.httpHeaders()
+		var status string
+		body, status = r.httpHeaders()
 		r.Kind = r.detect(body)
 		// A JSON body explains a failure better than its status does, so only other bodies stop here.
 		if r.Kind == envelope.Plain && isHTTPFailure(status) {
@@ -34,20 +37,36 @@ func (r *Reader) start() {
 			r.emitProblem(providerError("HTTP " + status))
 			return
 		}
+		if r.Kind == envelope.Plain {
+			r.Kind, body = r.detectAfterPreamble(body)
+		}
+	} else if rowOf(r.Kind).newDecoder != nil {
+		body = r.bodyOfGivenKind()
 	}
 	if r.Kind == envelope.Plain {
 		return
 	}
+	r.w.Skip(body)
 	if row := rowOf(r.Kind); row.newSource != nil {
 		r.source = row.newSource(r)
 		return
 	}
-	body, _ := r.httpHeaders()
-	r.w.Skip(body)
 	r.source = &recordReader{Reader: r}
 	for r.Kind == undecidedJSON && len(r.queue) == 0 && r.source != nil {
 		r.readOn()
 	}
+}
+
+// bodyOfGivenKind returns where the records start in an input whose kind the caller has named.
+func (r *Reader) bodyOfGivenKind() int {
+	body, _ := r.httpHeaders()
+	if r.startsEvents(r.pastSpace(body)) {
+		return body
+	}
+	if kind, start := r.detectAfterPreamble(body); kind == r.Kind {
+		return start
+	}
+	return body
 }
 
 // detect returns the kind of the input whose body starts at the given index.
@@ -59,12 +78,17 @@ func (r *Reader) detect(body int) envelope.Kind {
 	if r.startsEvents(i) {
 		return undecidedJSON
 	}
+	return cmp.Or(r.textKind(i), envelope.Plain)
+}
+
+// textKind returns the kind of the text transcript that starts at index i, or "".
+func (r *Reader) textKind(i int) envelope.Kind {
 	for _, row := range kindTable() {
 		if row.startsAt != nil && row.startsAt(r, i) {
 			return row.kind
 		}
 	}
-	return envelope.Plain
+	return ""
 }
 
 func (r *Reader) pastSpace(i int) int { return r.w.PastSpace(i, maxLookAhead) }
@@ -95,33 +119,47 @@ func isHTTPFailure(status string) bool {
 
 // startsEvents reports whether a stream of server-sent events starts at index i.
 func (r *Reader) startsEvents(i int) bool {
-	named := false
-	for i < maxLookAhead && r.isEventField(i) {
-		named = named || r.w.Has(i, "event:")
-		i = r.pastSpace(r.eventLineEnd(i, i+maxLookAhead))
+	value, ok := r.firstEventData(i)
+	if !ok {
+		// A stream may have been cut before its first data.
+		return r.atEnd(value) && strings.Contains("\n"+r.w.Text(i, value), "\n"+eventField)
 	}
-	if !r.w.Has(i, dataField) {
-		return named && r.atEnd(i) // a stream that was cut before its first data
-	}
-	value := r.pastSpace(i + len(dataField))
 	if r.w.Has(value, endOfStream) {
 		return true
 	}
 	return r.w.At(value) == '{' && !r.isEditAt(value)
 }
 
+// firstEventData passes the lines of server-sent events at index i that hold no data. It returns
+// the index of the first data, or else that of the first line that is no part of an event.
+func (r *Reader) firstEventData(i int) (int, bool) {
+	for i < maxLookAhead && (r.isEventField(i) || r.isEmptyData(i)) {
+		i = r.pastSpace(r.eventLineEnd(i, i+maxLookAhead))
+	}
+	if !r.w.Has(i, dataField) {
+		return i, false
+	}
+	return r.pastSpace(i + len(dataField)), true
+}
+
 // isEditAt reports whether the object at index i is an edit, going by its first key.
 func (r *Reader) isEditAt(i int) bool {
-	quote := r.pastSpace(i + 1)
-	if r.w.At(quote) != '"' {
-		return false
+	key := keyAt(&r.w.Window, i)
+	return key != "" && r.Edits.OwnsKey(key)
+}
+
+// keyAt returns the first key of the object at index i, or "".
+func keyAt(w *parse.Window, i int) string {
+	quote := w.PastSpace(i+1, maxLookAhead)
+	if w.At(quote) != '"' {
+		return ""
 	}
-	for end := quote + 1; end < quote+maxKey && !r.atEnd(end); end++ {
-		if r.w.At(end) == '"' {
-			return r.Edits.OwnsKey(r.w.Text(quote+1, end))
+	for end := quote + 1; end < quote+maxKey && w.At(end) != parse.EOF; end++ {
+		if w.At(end) == '"' {
+			return w.Text(quote+1, end)
 		}
 	}
-	return false
+	return ""
 }
 
 // detectJSON tells a JSON document from a reply that happens to start with a bracket.

@@ -11,6 +11,7 @@ type Type int
 const (
 	Text        Type = iota // Text is a piece of the assistant's message
 	MessageEnd              // the assistant's message is over
+	Break                   // the text before and the text after are separate, though of one reply
 	Call                    // Call is a complete tool call
 	Result                  // Result says what became of an earlier call
 	UserMessage             // the user's side has spoken; Report says what that tells about edits
@@ -65,6 +66,9 @@ func (r *Reader) emit(event Event) {
 	if event.Pos == (change.Pos{}) {
 		event.Pos = r.pos
 	}
+	if event.Type == MessageEnd {
+		r.lastUnknown = ""
+	}
 	r.queue = append(r.queue, event)
 }
 
@@ -93,3 +97,5 @@ func (r *Reader) emitFolder(folder string) {
 func (r *Reader) emitProblem(p *change.Problem) { r.emit(Event{Type: Problem, Problem: p}) }
 
 func (r *Reader) endMessage() { r.emit(Event{Type: MessageEnd}) }
+
+func (r *Reader) breakText() { r.emit(Event{Type: Break}) }

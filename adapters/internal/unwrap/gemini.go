@@ -61,7 +61,7 @@ func (d *gemini) decode(record gjson.Result) {
 	reason := chunk.candidate.finishReason
 	if reason == "STOP" {
 		d.stopped = true
-	} else if reason != "" {
+	} else if reason != "" && reason != "FINISH_REASON_UNSPECIFIED" {
 		d.finishReply(reason)
 	}
 }
@@ -95,7 +95,7 @@ func parseCandidate(object gjson.Result) (candidate geminiCandidate) {
 			candidate.index = value.Num
 		case "content":
 			candidate.parts = value.Get("parts")
-		case "finishReason":
+		case "finishReason", "finish_reason":
 			candidate.finishReason = value.Str
 		}
 		return true
@@ -122,29 +122,42 @@ func (d *gemini) trackReply(chunk *geminiChunk) {
 	d.trackModel(chunk.model, d.end)
 }
 
+// readPart also knows the spelling of Google's Python SDK, which writes absent members as null.
 func (d *gemini) readPart(part gjson.Result) {
-	var text, call gjson.Result
-	isThought := false
-	part.ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "text":
-			text = value
-		case "functionCall":
-			call = value
-		case "thought":
-			isThought = value.Bool()
-		}
-		return true
-	})
-	if text.Str != "" || call.Exists() {
+	if getRare(part, "thought").Bool() && !has(part, "functionCall") {
 		d.open = true
 		d.stopped = false
+		return
 	}
-	if call.Exists() {
-		d.emitCall(ToolCall{ID: call.Get("id").Str, Name: call.Get("name").Str, Input: call.Get("args").Raw})
-	} else if !isThought {
-		d.addText(text)
+	part.ForEach(func(key, value gjson.Result) bool {
+		if !isSet(value) || value.Raw == `""` {
+			return true
+		}
+		switch key.Str {
+		case "text":
+			d.addText(value)
+		case "functionCall", "function_call":
+			d.readCall(value)
+		case "executableCode", "executable_code":
+			d.emitCall(ToolCall{Name: "code_execution", Input: value.Raw, Elsewhere: true})
+		case "toolCall":
+			d.emitCall(ToolCall{Name: value.Get("toolType").Str, Input: value.Get("args").Raw, Elsewhere: true})
+		default:
+			d.passUnknown("part", key.Str, value)
+			return true
+		}
+		d.open = true
+		d.stopped = false
+		return true
+	})
+}
+
+func (d *gemini) readCall(call gjson.Result) {
+	if has(call, "partialArgs.0", "partial_args.0") { // Vertex AI's arguments in pieces
+		d.refuseUnknown("part", "partialArgs")
+		return
 	}
+	d.emitCall(ToolCall{ID: call.Get("id").Str, Name: call.Get("name").Str, Input: call.Get("args").Raw})
 }
 
 func (d *gemini) end() {

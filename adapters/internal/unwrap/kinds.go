@@ -35,6 +35,7 @@ func kindTable() []kindRow {
 		{kind: envelope.Anthropic, matches: isAnthropic, newDecoder: newAnthropic},
 		{kind: envelope.Gemini, matches: isGemini, newDecoder: newGemini},
 		{kind: envelope.Ollama, matches: isOllama, newDecoder: newOllama},
+		{kind: envelope.Bedrock, matches: isBedrock, newDecoder: newBedrock},
 		{kind: envelope.OpenAI, matches: isOpenAI, newDecoder: newOpenAI},
 		{kind: envelope.Chat, matches: isChat, newDecoder: newChat, results: MaybeRecorded},
 		{kind: envelope.Aider, startsAt: startsAider, newSource: newAiderHistory},

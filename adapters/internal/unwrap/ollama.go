@@ -18,37 +18,60 @@ func isOllama(record gjson.Result) bool {
 	return record.Get("done").IsBool() && has(record, "message", "response")
 }
 
+// An ollamaChunk holds the members of a record that matter.
+type ollamaChunk struct {
+	model, reason              string
+	done                       bool
+	response, message, failure gjson.Result
+}
+
+func parseOllamaChunk(record gjson.Result) (chunk ollamaChunk) {
+	record.ForEach(func(key, value gjson.Result) bool {
+		switch key.Str {
+		case "model":
+			chunk.model = value.Str
+		case "response":
+			chunk.response = value
+		case "message":
+			chunk.message = value
+		case "done":
+			chunk.done = value.Bool()
+		case "done_reason":
+			chunk.reason = value.Str
+		case "error":
+			chunk.failure = value
+		}
+		return true
+	})
+	return chunk
+}
+
 func (d *ollama) decode(record gjson.Result) {
-	d.trackModel(record.Get("model").Str, d.end)
+	chunk := parseOllamaChunk(record)
+	d.trackModel(chunk.model, d.end)
 	if !d.open {
 		d.answering = false
 	}
 	d.open = true
-	var done, reason, failure gjson.Result
-	record.ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "response":
-			d.readText(value, record)
-		case "message":
-			d.readMessage(value)
-		case "done":
-			done = value
-		case "done_reason":
-			reason = value
-		case "error":
-			failure = value
-		}
-		return true
-	})
-	if isSet(failure) {
-		d.failReply(failure)
-	} else if done.Bool() {
-		d.finishReply(cutReason(reason.Str, "stop", "load", "unload"))
+	if chunk.message.Exists() {
+		d.readMessage(chunk.message)
+	}
+	if chunk.response.Exists() {
+		d.readText(chunk.response, record)
+	}
+	if isSet(chunk.failure) {
+		d.failReply(chunk.failure)
+	} else if chunk.done {
+		d.finishReply(cutReason(chunk.reason, "stop", "load", "unload"))
 	}
 }
 
 func (d *ollama) readMessage(message gjson.Result) {
-	d.readText(message.Get("content"), message)
+	content := message.Get("content")
+	d.readText(content, message)
+	if content.Type == gjson.JSON {
+		d.readContent(content)
+	}
 	if !strings.Contains(message.Raw, "_call") { // most are only text
 		return
 	}

@@ -1,6 +1,7 @@
 package unwrap
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -21,10 +22,14 @@ type openAI struct {
 // A choice is one of the alternative replies in a chunk.
 type choice struct {
 	index        float64
-	message      gjson.Result // the delta, or the whole message
-	isWhole      bool         // it is an unstreamed message
+	delta        gjson.Result
+	whole        gjson.Result // the unstreamed message
+	message      gjson.Result // the one of those two that is read
+	isWhole      bool
 	text         gjson.Result // of the older completions API
 	finishReason string
+	nativeReason string // OpenRouter's copy of the reason that the model's own provider gave
+	failure      gjson.Result
 }
 
 func newOpenAI(r *Reader) decoder { return &openAI{stream: stream{Reader: r}} }
@@ -34,16 +39,49 @@ func isOpenAI(record gjson.Result) bool {
 }
 
 func (d *openAI) decode(record gjson.Result) {
-	if failure := getRare(record, "error"); isSet(failure) {
+	if failure := vendorFailure(record); isSet(failure) {
 		d.failReply(failure)
 		return
 	}
-	each(record.Get("choices"), func(value gjson.Result) {
-		if c := parseChoice(value); c.index == 0 {
-			d.trackReply(record, &c)
-			d.readChoice(&c)
+	choices := record.Get("choices")
+	if !choices.IsArray() {
+		d.readOtherRecord(record)
+	}
+	each(choices, func(value gjson.Result) {
+		c := parseChoice(value)
+		if c.index != 0 {
+			return
 		}
+		if isFailure(c.failure) {
+			d.failReply(c.failure)
+			return
+		}
+		c.pickMessage(d.open)
+		d.trackReply(record, &c)
+		d.readChoice(&c)
 	})
+}
+
+// vendorFailure returns the error that stands beside the choices of a chunk, or a value that is not set.
+func vendorFailure(record gjson.Result) gjson.Result {
+	for _, path := range []string{"error", "x_groq.error"} {
+		if failure := getRare(record, path); isFailure(failure) {
+			return failure
+		}
+	}
+	if status := getRare(record, "base_resp"); status.IsObject() && status.Get("status_code").Int() != 0 { // MiniMax
+		return status
+	}
+	return gjson.Result{}
+}
+
+// readOtherRecord reads a record without choices: an error, usage figures, or the like.
+func (d *openAI) readOtherRecord(record gjson.Result) {
+	if failure := failureOf(record); isSet(failure) {
+		d.failReply(failure)
+	} else if d.holdsEdit(record) {
+		d.refuseUnknown("event", cmp.Or(record.Get("type").Str, firstKey(record)))
+	}
 }
 
 func parseChoice(object gjson.Result) (c choice) {
@@ -51,17 +89,52 @@ func parseChoice(object gjson.Result) (c choice) {
 		switch key.Str {
 		case "index":
 			c.index = value.Num
-		case "delta", "message":
-			c.message = value
-			c.isWhole = key.Str == "message" && value.IsObject()
+		case "delta":
+			c.delta = value
+		case "message":
+			c.whole = value
 		case "text":
 			c.text = value
 		case "finish_reason":
 			c.finishReason = value.Str
+		case "native_finish_reason":
+			c.nativeReason = value.Str
+		case "error":
+			c.failure = value
 		}
 		return true
 	})
 	return c
+}
+
+// pickMessage chooses where to read a choice that has its text twice. Perplexity sends the
+// message so far beside each delta, and Together sends each delta as text too.
+func (c *choice) pickMessage(inReply bool) {
+	c.isWhole = c.whole.IsObject()
+	if c.isWhole && c.delta.IsObject() {
+		c.isWhole = !inReply && c.delta.Get("content").Str == ""
+	}
+	c.message = c.delta
+	if c.isWhole {
+		c.message = c.whole
+	}
+	if c.text.Str != "" && c.message.IsObject() && repeatsText(c.message, c.text.Str) {
+		c.text = gjson.Result{}
+	}
+}
+
+func repeatsText(message gjson.Result, text string) bool {
+	return anyValue(message, func(value gjson.Result) bool { return value.Str == text })
+}
+
+// cutReason returns why the reply was stopped early, or "" if it is complete.
+func (c *choice) cutReason() string {
+	switch strings.ToLower(c.nativeReason) {
+	case "length", "max_tokens", "max_output_tokens", "malformed_function_call":
+		return c.nativeReason
+	}
+	return cutReason(c.finishReason,
+		"stop", "tool_calls", "function_call", "eos", "eos_token", "end_turn", "stop_sequence", "tool_use")
 }
 
 func (c *choice) hasRole() bool { return getRare(c.message, "role").Str != "" }
@@ -105,20 +178,29 @@ func (d *openAI) readChoice(c *choice) {
 		d.roleComesOnce = true
 		d.addText(c.text)
 	}
-	c.message.ForEach(d.readMember)
+	c.message.ForEach(func(key, value gjson.Result) bool {
+		if key.Str != "content" || isAnswer(c.message) {
+			d.readMember(key, value)
+		}
+		return true
+	})
 	if c.hasRole() {
 		d.roleComesOnce = false
 	}
 	if c.finishReason != "" {
-		d.finishReply(cutReason(c.finishReason,
-			"stop", "tool_calls", "function_call", "eos", "eos_token", "end_turn", "stop_sequence"))
+		d.finishReply(c.cutReason())
 	} else if d.open && c.isWhole {
 		d.finishReply("") // an unstreamed message is complete without a reason
 	}
 }
 
-// readMember reads one member of a delta or message. It returns true, for gjson to go on.
-func (d *openAI) readMember(key, value gjson.Result) bool {
+// isAnswer reports whether the content of a delta or message is neither reasoning nor a tool's output.
+func isAnswer(message gjson.Result) bool {
+	return !isReasoning(message) && getRare(message, "role").Str != "tool"
+}
+
+// readMember reads one member of a delta or message.
+func (d *openAI) readMember(key, value gjson.Result) {
 	// Some servers send an empty delta after the final one, which must not open another reply.
 	if key.Str == "role" {
 		d.openFirstReply()
@@ -132,14 +214,23 @@ func (d *openAI) readMember(key, value gjson.Result) bool {
 		}
 		d.addText(value)
 		each(value, d.readBlock)
+		if value.IsObject() {
+			d.readBlock(value)
+		}
 	case "tool_calls":
 		each(value, func(call gjson.Result) {
 			d.readCallDelta(call.Get("index").Int(), call.Get("id").Str, functionOf(call))
 		})
 	case "function_call":
 		d.readCallDelta(0, "", value)
+	case "error":
+		if isFailure(value) {
+			d.failReply(value)
+		}
+	case "role":
+	default:
+		d.passUnknown("member", key.Str, value)
 	}
-	return true
 }
 
 func (d *openAI) readCallDelta(index int64, id string, function gjson.Result) {

@@ -44,3 +44,13 @@ func connectionDropped() *change.Problem {
 func providerError(message string) *change.Problem {
 	return change.Problemf(change.ProviderError, "the provider says: %s; deal with that, and ask again", message)
 }
+
+func unknownType(noun, name string) *change.Problem {
+	return change.Problemf(change.Malformed, "the %s %.60q is of a type that inlay does not read, and may hold "+
+		"an edit; remove it, or give its text as an input of its own", noun, name)
+}
+
+func callsWithdrawn() *change.Problem {
+	return change.Problemf(change.ProviderError, "another model took over at this fallback block, which withdraws "+
+		"the tool calls before it; ask again, or give the reply unstreamed")
+}

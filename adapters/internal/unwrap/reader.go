@@ -34,6 +34,9 @@ type Options struct {
 	// SkipBinary makes an input that is not text one of kind [envelope.Binary], which has no events.
 	// It waits for the first 8,000 bytes.
 	SkipBinary bool
+	// Echo, if set, gets a copy of the input that is read as plain text, as it arrives. That includes
+	// a preamble, which is plain text until an envelope follows it. It must not fail.
+	Echo io.Writer
 }
 
 // Edits answers a Reader's questions about edit formats and tools. Every field must be set.
@@ -42,6 +45,10 @@ type Edits struct {
 	OwnsKey func(key string) bool
 	// IsIR reports whether a record is a line of the IR.
 	IsIR func(record gjson.Result) bool
+	// InText reports whether a text holds an edit, readable or not.
+	InText func(text string) bool
+	// OpensBlock reports whether an edit block may start at index i.
+	OpensBlock func(w *parse.Window, i int) bool
 	// HoldsPatch reports whether a call, given as JSON, holds a patch.
 	HoldsPatch func(call string) bool
 	// BuiltInCall returns the tool and input of a Responses item that calls one of the API's own tools.
@@ -59,6 +66,9 @@ type Reader struct {
 	pos      change.Pos // of the record or line being read
 	queue    []Event    // queue[head:] has been emitted, and Next has not yet returned it
 	head     int
+
+	echoed      int    // how many of the first bytes have gone to Echo
+	lastUnknown string // what refuseUnknown last refused in this message
 }
 
 // A source reads an input a little at a time, and emits events to its Reader.
@@ -103,7 +113,10 @@ func (r *Reader) Plain() io.Reader {
 	if r.Kind != envelope.Plain {
 		return nil
 	}
-	return r.w
+	if r.Echo == nil {
+		return r.w
+	}
+	return io.MultiReader(io.LimitReader(r.w, int64(r.echoed)), io.TeeReader(r.w, r.Echo))
 }
 
 // Results says whether this kind of input records what became of its calls and edits.

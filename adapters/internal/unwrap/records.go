@@ -25,6 +25,8 @@ type recordReader struct {
 	inArray      bool
 	onePerLine   bool // the last record filled one line, so the next probably does
 	afterBadLine bool // the last thing read was no record
+	hasEvents    bool // the input is made of server-sent events
+	inKeepAlive  bool // the event being read is one of keepAliveEvents
 	inErrorEvent bool // the server-sent event being read is named "error"
 
 	unknownRecords int           // how many came before the kind was known
@@ -71,7 +73,9 @@ func (s *recordReader) readNext() (string, error) {
 		}
 	case s.w.Has(0, dataField):
 		return s.readEventData()
-	case s.isEventField(0):
+	case s.w.Has(0, errorField):
+		return s.readErrorField(), nil
+	case s.isEventField(0), s.isEmptyData(0), s.hasEvents && s.isUnknownField(0):
 		s.readEventField()
 	default:
 		return "", s.skipBadLine(jsonscan.ErrInvalid)
@@ -106,7 +110,7 @@ func (s *recordReader) dispatch(record gjson.Result) bool {
 	// Some servers mark an error only by the event's name, or by "object". Every decoder knows this form.
 	isError := s.inErrorEvent || s.decoder == nil && isErrorObject(record)
 	if isError && !has(record, "error") && !typeIs(record, "error") {
-		record.Raw = `{"type":"error","error":` + record.Raw + `}`
+		record.Raw = s.errorRecord(record.Raw)
 	}
 	s.afterBadLine = false
 	s.inErrorEvent = false
@@ -173,6 +177,7 @@ func (s *recordReader) foreignKind(record gjson.Result) envelope.Kind {
 
 // finish emits what the end of the input shows.
 func (s *recordReader) finish() {
+	s.reportEmptyError()
 	switch {
 	case s.w.Err() != nil:
 		s.emitProblem(ReadFailed(s.w.Err()))

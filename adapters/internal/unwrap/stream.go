@@ -3,6 +3,7 @@ package unwrap
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -32,8 +33,12 @@ type partialCall struct {
 	framer   jsonscan.Framer
 	complete bool
 
-	elsewhere bool // see ToolCall.Elsewhere
+	startInput gjson.Result // the first fragment, if it came with the start of the call
+	elsewhere  bool         // see ToolCall.Elsewhere
 }
+
+// noMessage stands for the words of an error that has none.
+const noMessage = "an error, with no message"
 
 // maxOpenCalls bounds the calls whose fragments may be interleaved.
 const maxOpenCalls = 128
@@ -95,6 +100,22 @@ func (s *stream) addInput(call *partialCall, fragment gjson.Result) {
 	}
 }
 
+// addInputAt is addInput for the call with this index. Input for a call that never began is refused.
+func (s *stream) addInputAt(index int64, fragment gjson.Result) {
+	call := s.findCall(index)
+	if call == nil && strings.TrimSpace(fragment.Str) != "" {
+		s.refuseUnknown("delta", "input outside a call")
+	}
+	s.addInput(call, fragment)
+}
+
+func (s *stream) endCalls() {
+	for _, call := range s.calls {
+		call.complete = true
+	}
+	s.emitCompleteCalls()
+}
+
 func (s *stream) endCall(index int64) {
 	if call := s.findCall(index); call != nil {
 		call.complete = true
@@ -119,17 +140,14 @@ func (s *stream) finishReply(cutReason string) {
 	if cutReason != "" {
 		s.emitProblem(stoppedEarly(cutReason))
 	} else {
-		for _, call := range s.calls {
-			call.complete = true
-		}
-		s.emitCompleteCalls()
+		s.endCalls()
 	}
 	s.closeReply()
 }
 
 // failReply ends the reply with the provider's error.
 func (s *stream) failReply(failure gjson.Result) {
-	s.emitProblem(providerError(cmp.Or(errorText(failure), "an error, with no message")))
+	s.emitProblem(providerError(cmp.Or(errorText(failure), noMessage)))
 	s.closeReply()
 }
 
@@ -160,7 +178,7 @@ func (s *stream) trackModel(model string, end func()) {
 
 // cutReason returns a provider's stop reason, or "" if it is one of those for a complete reply.
 func cutReason(reason string, complete ...string) string {
-	if slices.Contains(complete, reason) {
+	if slices.Contains(complete, strings.ToLower(reason)) {
 		return ""
 	}
 	return reason

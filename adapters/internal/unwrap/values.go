@@ -60,6 +60,29 @@ func folderText(value gjson.Result) string {
 
 // errorText returns the message of a provider's error, which is a string or an object.
 func errorText(value gjson.Result) string {
-	message := cmp.Or(value.Get("message").Str, value.Get("error.message").Str, value.String())
+	message := cmp.Or(value.Get("message").Str, value.Get("error.message").Str,
+		value.Get("status_msg").Str, value.String())
 	return strings.TrimRight(message, ". ")
+}
+
+// failureOf returns the error in a record that holds no part of a reply, or a value that is not set.
+func failureOf(record gjson.Result) gjson.Result {
+	for _, path := range []string{"error", "errors.0", "error_message", "error_msg", "detail"} {
+		if failure := record.Get(path); isFailure(failure) {
+			return failure
+		}
+	}
+	if key := firstKey(record); isException(key) {
+		return record.Get(gjson.Escape(key))
+	}
+	isCodeAndMessage := record.Get("message").Str != "" && isFailure(record.Get("code"))
+	if isErrorObject(record) || typeIs(record, "error") || isCodeAndMessage {
+		return record
+	}
+	return gjson.Result{}
+}
+
+// isFailure reports whether the value of an error member says that there is one.
+func isFailure(value gjson.Result) bool {
+	return isSet(value) && value.Raw != `""` && value.Raw != "{}" && value.Raw != "0"
 }
