@@ -76,6 +76,7 @@ func TestAPreambleIsPassed(t *testing.T) {
 func TestAnEnvelopeAmidProseIsRefused(t *testing.T) {
 	expect(t, "malformed", map[string]string{
 		"body":      "This is what I got:\n" + anthropicBody(textBlock),
+		"stream":    "This is what I got:\n" + chatStream,
 		"same line": "got " + anthropicBody(writeBlock),
 		"fenced":    "See:\n```json\n" + anthropicBody(textBlock) + "```\n",
 		"log":       "12:00 " + textChunk + "12:01 " + stopChunk,

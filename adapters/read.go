@@ -26,7 +26,8 @@ type Options struct {
 	StripPrefix string
 	// SkipBinary makes an input that is not text an empty one, of kind [envelope.Binary].
 	SkipBinary bool
-	// Text receives the model's text as it is decoded. Its errors are ignored.
+	// Text receives the model's text as it is decoded, and any title or diagnostics above a stream
+	// or transcript. Its errors are ignored.
 	Text io.Writer
 	// OnKind is told what kind the input is, before the first event.
 	OnKind func(envelope.Kind)

@@ -23,6 +23,7 @@ func isGemini(record gjson.Result) bool {
 type geminiChunk struct {
 	id, model            string
 	tokens               int64
+	hasCandidates        bool
 	candidate            geminiCandidate
 	failure, blockReason gjson.Result
 }
@@ -31,6 +32,7 @@ func parseGeminiChunk(record gjson.Result) (chunk geminiChunk) {
 	record.ForEach(func(key, value gjson.Result) bool {
 		switch key.Str {
 		case "candidates":
+			chunk.hasCandidates = true
 			chunk.candidate = firstCandidate(value)
 		case "responseId":
 			chunk.id = value.Str
@@ -50,6 +52,9 @@ func parseGeminiChunk(record gjson.Result) (chunk geminiChunk) {
 
 func (d *gemini) decode(record gjson.Result) {
 	chunk := parseGeminiChunk(record)
+	if !chunk.hasCandidates && d.refuseForeign(record) {
+		return
+	}
 	d.trackReply(&chunk)
 	d.openFirstReply()
 	if isSet(chunk.failure) {

@@ -14,6 +14,9 @@ type kindRow struct {
 	// A JSON kind is recognised by a record, and read by a decoder.
 	matches    func(record gjson.Result) bool
 	newDecoder func(*Reader) decoder
+	// checksKind says that the decoder calls refuseForeign itself, for a record without its usual
+	// members. That saves a second walk through each of a stream's many small records.
+	checksKind bool
 
 	// A text kind is recognised by what stands at an index of the input, and reads its lines itself.
 	startsAt  func(r *Reader, i int) bool
@@ -33,10 +36,10 @@ func kindTable() []kindRow {
 		{kind: envelope.ChatGPT, matches: isChatGPT, newDecoder: newChatGPT},
 		{kind: envelope.Responses, matches: isResponses, newDecoder: newResponses},
 		{kind: envelope.Anthropic, matches: isAnthropic, newDecoder: newAnthropic},
-		{kind: envelope.Gemini, matches: isGemini, newDecoder: newGemini},
-		{kind: envelope.Ollama, matches: isOllama, newDecoder: newOllama},
+		{kind: envelope.Gemini, matches: isGemini, newDecoder: newGemini, checksKind: true},
+		{kind: envelope.Ollama, matches: isOllama, newDecoder: newOllama, checksKind: true},
 		{kind: envelope.Bedrock, matches: isBedrock, newDecoder: newBedrock},
-		{kind: envelope.OpenAI, matches: isOpenAI, newDecoder: newOpenAI},
+		{kind: envelope.OpenAI, matches: isOpenAI, newDecoder: newOpenAI, checksKind: true},
 		{kind: envelope.Chat, matches: isChat, newDecoder: newChat, results: MaybeRecorded},
 		{kind: envelope.Aider, startsAt: startsAider, newSource: newAiderHistory},
 		{kind: envelope.Roles, startsAt: startsRoles, newSource: newRoleMarks, results: MaybeRecorded},

@@ -20,9 +20,8 @@ func isOllama(record gjson.Result) bool {
 
 // An ollamaChunk holds the members of a record that matter.
 type ollamaChunk struct {
-	model, reason              string
-	done                       bool
-	response, message, failure gjson.Result
+	model, reason                    string
+	done, response, message, failure gjson.Result
 }
 
 func parseOllamaChunk(record gjson.Result) (chunk ollamaChunk) {
@@ -35,7 +34,7 @@ func parseOllamaChunk(record gjson.Result) (chunk ollamaChunk) {
 		case "message":
 			chunk.message = value
 		case "done":
-			chunk.done = value.Bool()
+			chunk.done = value
 		case "done_reason":
 			chunk.reason = value.Str
 		case "error":
@@ -48,6 +47,9 @@ func parseOllamaChunk(record gjson.Result) (chunk ollamaChunk) {
 
 func (d *ollama) decode(record gjson.Result) {
 	chunk := parseOllamaChunk(record)
+	if !chunk.done.IsBool() && d.refuseForeign(record) {
+		return
+	}
 	d.trackModel(chunk.model, d.end)
 	if !d.open {
 		d.answering = false
@@ -61,7 +63,7 @@ func (d *ollama) decode(record gjson.Result) {
 	}
 	if isSet(chunk.failure) {
 		d.failReply(chunk.failure)
-	} else if chunk.done {
+	} else if chunk.done.Bool() {
 		d.finishReply(cutReason(chunk.reason, "stop", "load", "unload"))
 	}
 }

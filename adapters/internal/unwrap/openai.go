@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/inlay/inlay/parse/envelope"
 )
 
 // openAI reads chat completions, from OpenAI and the servers that imitate it.
@@ -39,11 +41,15 @@ func isOpenAI(record gjson.Result) bool {
 }
 
 func (d *openAI) decode(record gjson.Result) {
+	choices := record.Get("choices")
+	// The body in a batch line has been recognised already.
+	if !choices.IsArray() && d.Kind != envelope.Batch && d.refuseForeign(record) {
+		return
+	}
 	if failure := vendorFailure(record); isSet(failure) {
 		d.failReply(failure)
 		return
 	}
-	choices := record.Get("choices")
 	if !choices.IsArray() {
 		d.readOtherRecord(record)
 	}
@@ -64,9 +70,11 @@ func (d *openAI) decode(record gjson.Result) {
 
 // vendorFailure returns the error that stands beside the choices of a chunk, or a value that is not set.
 func vendorFailure(record gjson.Result) gjson.Result {
-	for _, path := range []string{"error", "x_groq.error"} {
-		if failure := getRare(record, path); isFailure(failure) {
-			return failure
+	if strings.Contains(record.Raw, "error") { // far cheaper than a walk through the record
+		for _, path := range []string{"error", "x_groq.error"} {
+			if failure := record.Get(path); isFailure(failure) {
+				return failure
+			}
 		}
 	}
 	if status := getRare(record, "base_resp"); status.IsObject() && status.Get("status_code").Int() != 0 { // MiniMax

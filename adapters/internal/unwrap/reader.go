@@ -67,8 +67,10 @@ type Reader struct {
 	queue    []Event    // queue[head:] has been emitted, and Next has not yet returned it
 	head     int
 
-	echoed      int    // how many of the first bytes have gone to Echo
-	lastUnknown string // what refuseUnknown last refused in this message
+	echoed      int           // how many of the first bytes have gone to Echo
+	row         kindRow       // of a JSON input, once its kind is known
+	lastForeign envelope.Kind // of the latest record that was of another kind than the input
+	lastUnknown string        // what refuseUnknown last refused in this message
 }
 
 // A source reads an input a little at a time, and emits events to its Reader.

@@ -19,7 +19,6 @@ const maxUnknownRecords = 64
 // records may be server-sent events, one a line, one after the other, or the members of an array.
 type recordReader struct {
 	*Reader
-	row     kindRow
 	decoder decoder // nil until the kind is known
 
 	inArray      bool
@@ -29,9 +28,8 @@ type recordReader struct {
 	inKeepAlive  bool // the event being read is one of keepAliveEvents
 	inErrorEvent bool // the server-sent event being read is named "error"
 
-	unknownRecords int           // how many came before the kind was known
-	firstUnknown   change.Pos    // where the first of them starts
-	lastForeign    envelope.Kind // of the latest record that was of another kind than the input
+	unknownRecords int        // how many came before the kind was known
+	firstUnknown   change.Pos // where the first of them starts
 }
 
 func (s *recordReader) step() bool {
@@ -125,12 +123,8 @@ func (s *recordReader) dispatch(record gjson.Result) bool {
 		s.row = rowOf(s.Kind)
 		s.decoder = s.row.newDecoder(s.Reader)
 	}
-	foreign := s.foreignKind(record)
-	if foreign == "" {
+	if s.row.checksKind || !s.refuseForeign(record) {
 		s.decoder.decode(record)
-	} else if foreign != s.lastForeign {
-		s.lastForeign = foreign
-		s.emitProblem(mixedKinds(foreign, s.Kind))
 	}
 	return true
 }
@@ -159,17 +153,27 @@ func (s *recordReader) decideKind(kind envelope.Kind) {
 	}
 }
 
+// refuseForeign reports whether a record is of another kind than the input, and emits that problem.
+func (r *Reader) refuseForeign(record gjson.Result) bool {
+	foreign := r.foreignKind(record)
+	if foreign != "" && foreign != r.lastForeign {
+		r.lastForeign = foreign
+		r.emitProblem(mixedKinds(foreign, r.Kind))
+	}
+	return foreign != ""
+}
+
 // foreignKind returns the kind of a record that does not belong in this input, or "" if it does.
 // A record of no known kind belongs, because providers keep adding events.
-func (s *recordReader) foreignKind(record gjson.Result) envelope.Kind {
-	if s.isOfKind(record, &s.row) || typeIs(record, "ping", "error") {
+func (r *Reader) foreignKind(record gjson.Result) envelope.Kind {
+	if r.isOfKind(record, &r.row) || typeIs(record, "ping", "error") {
 		return ""
 	}
-	if s.Kind != envelope.Batch && isSet(getRare(record, "error")) {
+	if r.Kind != envelope.Batch && isSet(getRare(record, "error")) {
 		return ""
 	}
-	kind := s.kindOf(record)
-	if kind == "" && s.Edits.OwnsKey(firstKey(record)) {
+	kind := r.kindOf(record)
+	if kind == "" && r.Edits.OwnsKey(firstKey(record)) {
 		return envelope.Plain
 	}
 	return kind
