@@ -30,6 +30,9 @@ func isAnthropic(record gjson.Result) bool {
 
 func (d *anthropic) decode(record gjson.Result) {
 	recordType := record.Get("type").Str
+	if recordType != "content_block_delta" && !isAnthropic(record) && d.refuseForeign(record) {
+		return
+	}
 	startsReply := recordType == "message_start" || recordType == "message"
 	if startsReply && !d.onlyPings {
 		d.end()

@@ -129,18 +129,17 @@ func (d *gemini) trackReply(chunk *geminiChunk) {
 
 // readPart also knows the spelling of Google's Python SDK, which writes absent members as null.
 func (d *gemini) readPart(part gjson.Result) {
-	if getRare(part, "thought").Bool() && !has(part, "functionCall") {
-		d.open = true
-		d.stopped = false
-		return
-	}
+	var text gjson.Result
+	isThought := false
 	part.ForEach(func(key, value gjson.Result) bool {
 		if !isSet(value) || value.Raw == `""` {
 			return true
 		}
 		switch key.Str {
 		case "text":
-			d.addText(value)
+			text = value
+		case "thought":
+			isThought = value.Bool()
 		case "functionCall", "function_call":
 			d.readCall(value)
 		case "executableCode", "executable_code":
@@ -155,6 +154,9 @@ func (d *gemini) readPart(part gjson.Result) {
 		d.stopped = false
 		return true
 	})
+	if !isThought {
+		d.addText(text)
+	}
 }
 
 func (d *gemini) readCall(call gjson.Result) {

@@ -35,7 +35,7 @@ func kindTable() []kindRow {
 		{kind: envelope.ClaudeCode, matches: isClaudeCode, newDecoder: newClaudeCode, results: AlwaysRecorded},
 		{kind: envelope.ChatGPT, matches: isChatGPT, newDecoder: newChatGPT},
 		{kind: envelope.Responses, matches: isResponses, newDecoder: newResponses},
-		{kind: envelope.Anthropic, matches: isAnthropic, newDecoder: newAnthropic},
+		{kind: envelope.Anthropic, matches: isAnthropic, newDecoder: newAnthropic, checksKind: true},
 		{kind: envelope.Gemini, matches: isGemini, newDecoder: newGemini, checksKind: true},
 		{kind: envelope.Ollama, matches: isOllama, newDecoder: newOllama, checksKind: true},
 		{kind: envelope.Bedrock, matches: isBedrock, newDecoder: newBedrock},
