@@ -35,7 +35,7 @@ func (g *Guard) admitEdit(e Edit) error {
 		}
 		fromSecret := g.rules.HoldsSecret(g.tree.Prefix + e.From)
 		if fromSecret && !g.rules.HoldsSecret(g.tree.Prefix+e.Path) {
-			return refusal.New(Excluded, e.Path,
+			return refusal.New(UnsafePath, e.Path,
 				"%s is secret and this name is not, so git could take the file; rename it by hand", e.From)
 		}
 	}

@@ -85,8 +85,8 @@ func TestSecretKeepsASecretName(t *testing.T) {
 		b.Edits[1].From = from
 		return s.writeEdits(plain, b.Edits...)
 	}
-	s.refused(Excluded, rename(".env", ".env.example"))
-	s.refused(Excluded, rename("values", "notes"))
+	s.refused(UnsafePath, rename(".env", ".env.example"))
+	s.refused(UnsafePath, rename("values", "notes"))
 	s.ok(rename(".env", "prod.env"))
 }
 

@@ -143,7 +143,7 @@ func tripEveryStep(t *testing.T, start site, do action) {
 				t.Parallel()
 				s := start.copyFor(t)
 				want, err := before, do(s, s.openWith((&tripwire{at: i + 1, kill: kill}).fault))
-				if err == nil || strings.Contains(err.Error(), "is complete") {
+				if err == nil {
 					want = after
 				} else if !errors.Is(err, errInjected) {
 					t.Fatalf("the cause is lost: %v", err)

@@ -1,6 +1,6 @@
 // Package guard is the only code that writes to a tree or runs git. It confines
 // paths to a root, writes a batch of files all or not at all, and records each
-// batch as a session that can be undone. It knows nothing of edits.
+// batch as a session that can be undone. It takes whole files, and knows no edit format.
 //
 // Sessions are kept in .git/.guarded-edit, a bare repository of the guard's own.
 // The user's HEAD, index, refs and objects change only when commits are asked for.
@@ -141,7 +141,7 @@ type File struct {
 	Text string // its bytes, or a symlink's target
 }
 
-func fileOf(found disk.Sight) File {
+func fileOf(found disk.Observation) File {
 	if found.Info == nil {
 		return File{}
 	}

@@ -71,7 +71,10 @@ func newOperation(what string, m *store.Manifest) *operation {
 
 // run carries op out, and returns its outcome as that of the session m.
 func (g *Guard) run(ctx context.Context, s *lockedStore, op *operation, m *store.Manifest) (Outcome, error) {
-	if err := s.engine.Run(ctx, &op.Transaction); err != nil {
+	err := s.engine.Run(ctx, &op.Transaction)
+	if late, ok := errors.AsType[txn.LateError](err); ok {
+		op.notices = append(op.notices, Notice{Message: late.Error()})
+	} else if err != nil {
 		return Outcome{}, err
 	}
 	o := Outcome{Session: g.describe(m), Files: []string{}, Notices: op.notices}
@@ -223,7 +226,7 @@ func (g *Guard) editsOf(s *lockedStore, m *store.Manifest) (edits []Edit, err er
 				return nil, err
 			}
 		} else if e.Post.Exists() {
-			edit.After = fileOf(current[i].Sight)
+			edit.After = fileOf(current[i].Observation)
 		}
 		edits = append(edits, edit)
 	}

@@ -82,7 +82,7 @@ func (p *restorePlan) addMoves(files []store.Entry, now *worktree.Scan) (diverge
 		}
 		to := e.Post
 		to.Owner = restoredOwner(e.Pre, f.Version, e.Post)
-		p.Moves = append(p.Moves, txn.Move{Path: e.Path, From: f.Version, To: to, Found: f.Sight})
+		p.Moves = append(p.Moves, txn.Move{Path: e.Path, From: f.Version, To: to, Found: f.Observation})
 		if !f.Same(e.Pre) {
 			diverged = append(diverged, divergence{move: &p.Moves[len(p.Moves)-1], base: e.Pre})
 		}

@@ -118,7 +118,7 @@ type Lock struct {
 
 // Lock waits for its turn, makes the repository if there is none, and rolls back
 // an interrupted run. Until Unlock, only the Guard's Resolve, Read, Check,
-// InPlace and ChangedSince may be called.
+// InPlace, ChangedSince and RedirectedSince may be called.
 func (g *Guard) Lock(ctx context.Context) (*Lock, error) {
 	s, err := g.lock(ctx)
 	if err != nil {
@@ -202,7 +202,7 @@ func (g *Guard) rereadFiles(paths []string, edits []Edit) (*worktree.Scan, error
 	}
 	var stale Refusals
 	for i, e := range edits {
-		if fileOf(scan.Files[i].Sight) != e.Before {
+		if fileOf(scan.Files[i].Observation) != e.Before {
 			const message = "the file keeps changing while inlay fits the reply to it; run the command again"
 			stale = append(stale, Refusal{Code: Stale, Path: e.Path, Message: message})
 		}
@@ -299,7 +299,7 @@ func (op *operation) addEditMoves(b *checkedBatch, entries []store.Entry) (entry
 			continue
 		}
 		e := entries[i]
-		found := b.scan.Files[i].Sight
+		found := b.scan.Files[i].Observation
 		op.Moves = append(op.Moves, txn.Move{Path: e.Path, From: e.Pre, To: e.Post, Found: found, Text: edit.After.Text})
 		entryOfMove = append(entryOfMove, i)
 		if e.Pre.Exists() && e.Post.Exists() && disk.HardLinked(found.Info) {

@@ -19,8 +19,8 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// WaitsAtOnce is how many steps that wait for the disk are worth having under way.
-const WaitsAtOnce = 16
+// MaxConcurrentIO is how many steps that wait for the disk are worth having under way.
+const MaxConcurrentIO = 16
 
 const maxOpen = 200 // so that a limit of 256 open files is enough
 
@@ -194,7 +194,7 @@ func Sync(dirs ...*Dir) error {
 
 // flush syncs files and folders, several at a time, and closes the files.
 func (d *Dir) flush(files []*os.File, folders []string) error {
-	err := Each(len(files)+len(folders), min(WaitsAtOnce, d.MaxOpen), func(i int) error {
+	err := Each(len(files)+len(folders), min(MaxConcurrentIO, d.MaxOpen), func(i int) error {
 		if err := d.Fault.Before("sync"); err != nil {
 			return err
 		}

@@ -13,8 +13,8 @@ import (
 // ErrTooLarge is the error of a file beyond the limit given to Read.
 var ErrTooLarge = errors.New("the file is too large")
 
-// A Sight is what was at a path at one moment.
-type Sight struct {
+// An Observation is what was at a path at one moment.
+type Observation struct {
 	Info fs.FileInfo // nil if nothing was there
 	Text string      // a file's bytes, or a symlink's target
 	// recent says that the file was modified so lately that another write could leave its
@@ -23,14 +23,14 @@ type Sight struct {
 }
 
 // Read looks at name, without following a symlink at its end. If the file holds
-// the expected text, the Sight shares that, and takes no memory of its own.
-func (d *Dir) Read(name string, limit int64, expected string) (s Sight, err error) {
+// the expected text, the Observation shares that, and takes no memory of its own.
+func (d *Dir) Read(name string, limit int64, expected string) (s Observation, err error) {
 	s.Info, err = d.Root.Lstat(name)
 	switch {
 	case Absent(err):
-		return Sight{}, nil
+		return Observation{}, nil
 	case err != nil:
-		return Sight{}, err
+		return Observation{}, err
 	case s.Info.Mode()&fs.ModeSymlink != 0:
 		s.Text, err = d.Root.Readlink(name)
 	case !s.Info.Mode().IsRegular(): // a folder, a pipe or a device has no text
@@ -91,7 +91,7 @@ func (d *Dir) holds(name, text string) bool {
 }
 
 // Still reports whether name is as it was seen.
-func (d *Dir) Still(name string, s Sight) bool {
+func (d *Dir) Still(name string, s Observation) bool {
 	info, err := d.Root.Lstat(name)
 	switch {
 	case s.Info == nil && err == nil && info.Mode().IsRegular():

@@ -41,7 +41,7 @@ type Move struct {
 	Temp git.Path `json:"temp,omitempty"`
 
 	// Found is what was read at Path. The swap refuses the move if that has changed.
-	Found disk.Sight `json:"-"`
+	Found disk.Observation `json:"-"`
 	// Text is the bytes of To.
 	Text string `json:"-"`
 
@@ -102,9 +102,9 @@ func (c *Changes) PlanFolders(scan *worktree.Scan, session string) {
 	c.Stage = stageName(session)
 }
 
-// keepNonEmptyFolders takes out of Drop the folders that will not end up empty.
+// limitDropToEmptied takes out of Drop the folders that will not end up empty.
 // Their files can then be backed up close by, on the same mount.
-func (c *Changes) keepNonEmptyFolders(tree *disk.Dir) {
+func (c *Changes) limitDropToEmptied(tree *disk.Dir) {
 	removed := map[string]bool{}
 	for _, m := range c.Moves {
 		removed[string(m.Path)] = !m.To.Exists()

@@ -50,7 +50,7 @@ func Unfinished(at store.Location) bool {
 
 // newJournal settles the last details of t, and returns its journal.
 func (e *Engine) newJournal(t *Transaction) (*journal, error) {
-	t.keepNonEmptyFolders(e.Tree.Dir)
+	t.limitDropToEmptied(e.Tree.Dir)
 	t.assignStagePaths()
 	t.markPrivateMoves()
 	if err := e.Tree.ReadOwners(t.Drop); err != nil {

@@ -31,7 +31,7 @@ func (e *Engine) restoreFiles(j *journal) (leftAlone *Changes, err error) {
 	var fromSnapshots, withoutBackup []Move
 	for i, m := range j.Moves {
 		now := found.targets.Files[i]
-		back := Move{Path: m.Path, From: now.Version, To: m.From, Found: now.Sight, staged: m.backup}
+		back := Move{Path: m.Path, From: now.Version, To: m.From, Found: now.Observation, staged: m.backup}
 		switch {
 		case now.Same(m.From): // it was never swapped, or is back already
 		case !now.Same(m.To): // something else has changed it

@@ -54,7 +54,7 @@ func (c *Changes) stageFiles(tree *disk.Dir) error {
 	if err := c.makeStages(tree); err != nil {
 		return err
 	}
-	return disk.Each(len(c.Moves), min(runtime.GOMAXPROCS(0), disk.WaitsAtOnce), func(i int) error {
+	return disk.Each(len(c.Moves), min(runtime.GOMAXPROCS(0), disk.MaxConcurrentIO), func(i int) error {
 		m := &c.Moves[i]
 		if err := m.writeStaged(tree); err != nil {
 			return m.wrapError(err)
@@ -140,7 +140,7 @@ func (e *Engine) removeStages(c *Changes) error {
 		return err
 	}
 	occupied := make([]bool, len(stages))
-	err = disk.Each(len(stages), disk.WaitsAtOnce, func(i int) error {
+	err = disk.Each(len(stages), disk.MaxConcurrentIO, func(i int) error {
 		err := e.Tree.Dir.RemoveStage(stages[i])
 		occupied[i] = errors.Is(err, fs.ErrExist)
 		if occupied[i] {

@@ -39,7 +39,7 @@ func (c *Changes) swap(tree *worktree.Tree) error {
 }
 
 func (c *Changes) removeFiles(tree *worktree.Tree) error {
-	return disk.Each(len(c.Moves), disk.WaitsAtOnce, func(i int) error {
+	return disk.Each(len(c.Moves), disk.MaxConcurrentIO, func(i int) error {
 		m := &c.Moves[i]
 		if m.To.Exists() {
 			return nil
@@ -52,7 +52,7 @@ func (c *Changes) removeFiles(tree *worktree.Tree) error {
 }
 
 func (c *Changes) placeFiles(tree *worktree.Tree) error {
-	return disk.Each(len(c.Moves), disk.WaitsAtOnce, func(i int) error {
+	return disk.Each(len(c.Moves), disk.MaxConcurrentIO, func(i int) error {
 		m := &c.Moves[i]
 		if !m.To.Exists() {
 			return nil
@@ -70,7 +70,7 @@ func (m *Move) checkUnchanged(tree *worktree.Tree) error {
 	message := "something else changed this path just as inlay was about to; run the command again"
 	if !m.From.Exists() && m.Found.Info != nil {
 		// What was read is no file, but a folder for example. It has to be gone by now.
-		expected = disk.Sight{}
+		expected = disk.Observation{}
 		message = "this has to be a file, but something else is there now; move that away"
 	}
 	if tree.Dir.Still(string(m.Path), expected) {

@@ -66,9 +66,13 @@ type Engine struct {
 	OnStageKept func(stage string)
 }
 
-// Run carries t out, and saves the store's State with it.
+// A LateError is a failure after the commit point. The transaction stands.
+type LateError struct{ error }
+
+// Run carries t out, and saves the store's State with it. After any error but a
+// [LateError], t has been rolled back, or the error says why not.
 func (e *Engine) Run(ctx context.Context, t *Transaction) error {
-	if err := context.Cause(ctx); err != nil {
+	if err := ctx.Err(); err != nil {
 		return err
 	}
 	j, err := e.newJournal(t)
@@ -76,17 +80,21 @@ func (e *Engine) Run(ctx context.Context, t *Transaction) error {
 		return err
 	}
 	if t.Commits == nil {
-		err = e.commit(ctx, t, j)
+		err = e.runToCommitPoint(ctx, t, j)
 	} else {
-		err = e.commitWithGit(ctx, t, j)
+		err = e.runWithGit(ctx, t, j)
 	}
 	if err != nil {
 		return e.abort(err)
 	}
 	if err := e.syncStore(); err != nil {
-		return fmt.Errorf("the %s is complete, but may not survive a loss of power: %w; check the disk", t.What, err)
+		const message = "the %s is complete, but may not survive a loss of power: %w; check the disk"
+		return LateError{fmt.Errorf(message, t.What, err)}
 	}
-	return e.cleanUp(j)
+	if err := e.cleanUp(j); err != nil {
+		return LateError{err}
+	}
+	return nil
 }
 
 // WithGit calls do with a git whose temporary files are in the store.
@@ -99,17 +107,17 @@ func (e *Engine) WithGit(do func(*git.Work) error) error {
 	return do(work)
 }
 
-func (e *Engine) commitWithGit(ctx context.Context, t *Transaction, j *journal) error {
+func (e *Engine) runWithGit(ctx context.Context, t *Transaction, j *journal) error {
 	return e.WithGit(func(work *git.Work) error {
 		if err := t.Commits.begin(work); err != nil {
 			return err
 		}
-		return e.commit(ctx, t, j)
+		return e.runToCommitPoint(ctx, t, j)
 	})
 }
 
-// commit takes every step up to and including the commit point.
-func (e *Engine) commit(ctx context.Context, t *Transaction, j *journal) error {
+// runToCommitPoint takes every step up to and including the commit point.
+func (e *Engine) runToCommitPoint(ctx context.Context, t *Transaction, j *journal) error {
 	if err := e.appendJournal(j); err != nil {
 		return err
 	}
@@ -117,7 +125,7 @@ func (e *Engine) commit(ctx context.Context, t *Transaction, j *journal) error {
 		return err
 	}
 	// This is the last moment at which giving up is quicker than going on.
-	if err := context.Cause(ctx); err != nil {
+	if err := ctx.Err(); err != nil {
 		return err
 	}
 	if err := t.swap(e.Tree); err != nil {

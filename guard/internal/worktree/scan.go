@@ -24,7 +24,7 @@ type Scan struct {
 
 // A File is what a scan found at one path: its text and stat data, and its version.
 type File struct {
-	disk.Sight
+	disk.Observation
 	Version
 }
 
@@ -61,10 +61,10 @@ func (t *Tree) ScanExpecting(paths []string, limit int64, expected []string) (*S
 func (t *Tree) scanFile(name string, limit int64, expected string) (File, error) {
 	found, err := t.Read(name, limit, expected)
 	if err != nil || found.Info == nil {
-		return File{Sight: found}, err
+		return File{Observation: found}, err
 	}
 	owner, err := t.Dir.Owner(name, found.Info)
-	return File{Sight: found, Version: NewVersion(found.Info.Mode(), found.Text, owner)}, err
+	return File{Observation: found, Version: NewVersion(found.Info.Mode(), found.Text, owner)}, err
 }
 
 // StatFolder adds a folder, and those above it, to a scan.

@@ -63,13 +63,13 @@ func (t *Tree) FromRoot(path string) string {
 // Read returns what is at a path, without following a symlink, and refuses a file
 // of more than limit bytes. If the file holds the expected text, the result shares
 // that string's memory. A file that is listed under another spelling is absent.
-func (t *Tree) Read(path string, limit int64, expected string) (disk.Sight, error) {
+func (t *Tree) Read(path string, limit int64, expected string) (disk.Observation, error) {
 	if t.ListedAs(path) != path {
-		return disk.Sight{}, nil
+		return disk.Observation{}, nil
 	}
 	found, err := t.Dir.Read(path, limit, expected)
 	if disk.Absent(err) { // it was removed during the read
-		return disk.Sight{}, nil
+		return disk.Observation{}, nil
 	}
 	if errors.Is(err, disk.ErrTooLarge) {
 		return found, refusal.List{{
