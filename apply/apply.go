@@ -12,8 +12,9 @@
 //	plan    Reply, tree  -> Plan     [NewPlan]
 //	commit  Plan         -> Report   [Plan.Commit]
 //
-// Only the last has effects. A run whose context is cancelled before the write
-// changes nothing; one that has begun to write is finished or rolled back.
+// Only the last has effects, though a whole run first rolls back any that was killed.
+// A run whose context is cancelled before the write changes nothing; one that has
+// begun to write is finished or rolled back.
 package apply
 
 import (
@@ -52,7 +53,7 @@ func Runs(ctx context.Context, inputs []Input, opts Options) iter.Seq[*Report] {
 			return
 		}
 		readOnce := len(inputs) == 1 && inputs[0].Reader != nil
-		if opts.KeepRefused && readOnce && !opts.leavesRoot() {
+		if opts.KeepRefused && readOnce && !opts.keepsRootUnchanged() {
 			k := &keeper{opts: &opts}
 			k.apply(ctx, inputs[0], yield)
 			return

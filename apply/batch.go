@@ -39,7 +39,7 @@ func (b *batch) apply(ctx context.Context, yield func(*Report) bool) {
 
 // isParallel reports whether the runs can be planned in any order, and there may be many.
 func (b *batch) isParallel() bool {
-	return b.opts.leavesRoot() && len(b.inputs) > 1 && b.opts.Review == nil && !b.opts.FailFast
+	return b.opts.keepsRootUnchanged() && len(b.inputs) > 1 && b.opts.Review == nil && !b.opts.FailFast
 }
 
 // runs yields each run once its reply has been read and fitted, for the caller to
@@ -98,7 +98,7 @@ func (b *batch) goesOnAfterError() bool {
 	}
 	// On one open stream, the model answers a refusal with its next turn.
 	isOpenStream := b.opts.Read.Each && len(b.inputs) == 1
-	return isOpenStream || b.opts.leavesRoot()
+	return isOpenStream || b.opts.keepsRootUnchanged()
 }
 
 // applyInParallel takes each reply through its last two stages on a core of its own.

@@ -9,16 +9,16 @@ import (
 	"github.com/inlay/inlay/parse/change"
 )
 
-// carryOut is the third stage, in the form that the options ask for. The folder is for an export.
-func (w *workspace) carryOut(ctx context.Context, p *Plan, folder string) *Report {
+// execute is the third stage, in the form that the options ask for. The folder is for an export.
+func (w *workspace) execute(ctx context.Context, p *Plan, folder string) *Report {
 	if err := ctx.Err(); err != nil {
 		return p.failed(err)
 	}
 	if !p.reply.hasChange() || p.reply.isCutShort() {
 		return p.report()
 	}
-	// A write finds out under the lock that its plan is outdated. All else has to look.
-	if w.opts.leavesRoot() || !p.writes() || len(p.problems) > 0 {
+	// A run that will not take the lock must check here that its plan is still current.
+	if w.opts.keepsRootUnchanged() || !p.writes() || len(p.problems) > 0 {
 		var err error
 		p, err = w.refresh(p)
 		if err != nil {
@@ -38,7 +38,7 @@ func (w *workspace) carryOut(ctx context.Context, p *Plan, folder string) *Repor
 
 // refuse reports a plan that has problems, along with any that the guard would add.
 func (w *workspace) refuse(p *Plan) *Report {
-	p, _, err := w.vet(p)
+	p, _, err := w.checkWithGuard(p)
 	if err != nil {
 		return p.failed(err)
 	}
@@ -88,43 +88,43 @@ func (w *workspace) write(ctx context.Context, p *Plan) (*Plan, guard.Outcome, e
 			return nil
 		}
 		go p.files() // the lines are counted while the disk is waited for
-		outcome, err = lock.Write(ctx, w.batch(p))
+		outcome, err = lock.Write(ctx, w.guardBatch(p))
 		return err
 	}
-	final, err := w.offer(p, writeLocked)
-	if err != nil || !final.isRefused() || !w.hasOutdated(p) {
+	final, err := w.submit(p, writeLocked)
+	if err != nil || !final.isRefused() || !w.isOutdated(p) {
 		return final, outcome, err
 	}
 	fresh, err := w.plan(p.reply)
 	if err != nil {
 		return fresh, outcome, err
 	}
-	final, err = w.offer(fresh, writeLocked)
+	final, err = w.submit(fresh, writeLocked)
 	return final, outcome, err
 }
 
-func (w *workspace) batch(p *Plan) guard.Batch {
+func (w *workspace) guardBatch(p *Plan) guard.Batch {
 	comment := cmp.Or(w.opts.Message, p.reply.summary(), "apply a model's edits")
 	return guard.Batch{Policy: w.opts.policy(), Edits: p.edits(), Comment: comment, Run: p.key}
 }
 
-// vet makes the guard's checks of p without a write. It returns the plan with
+// checkWithGuard makes the guard's checks of p without a write. It returns the plan with
 // their problems, and what a write would tell.
-func (w *workspace) vet(p *Plan) (*Plan, []guard.Notice, error) {
+func (w *workspace) checkWithGuard(p *Plan) (*Plan, []guard.Notice, error) {
 	var notices []guard.Notice
-	vetted, err := w.offer(p, func(p *Plan) (err error) {
+	checked, err := w.submit(p, func(p *Plan) (err error) {
 		notices, err = w.guard.Check(w.opts.policy(), p.changedPaths())
 		return err
 	})
-	return vetted, notices, err
+	return checked, notices, err
 }
 
-// offer calls submit, which hands a plan to the guard, and returns the plan with
+// submit calls toGuard, which hands a plan to the guard, and returns the plan with
 // the guard's refusals as problems. A partial run can do without the files that
 // have staged changes, so then the rest is submitted again.
-func (w *workspace) offer(p *Plan, submit func(*Plan) error) (*Plan, error) {
+func (w *workspace) submit(p *Plan, toGuard func(*Plan) error) (*Plan, error) {
 	for {
-		err := submit(p)
+		err := toGuard(p)
 		problems := p.problemsIn(err)
 		if problems == nil {
 			return p, err

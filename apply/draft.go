@@ -24,7 +24,7 @@ type draft struct {
 func (w *workspace) newDraft() *draft {
 	seen := map[string]guard.File{}
 	opts := w.opts.forPlanner()
-	opts.Changed = w.saves.has
+	opts.Changed = w.outside.affect
 	return &draft{w: w, planner: plan.New(w.tree(seen), opts), seen: seen}
 }
 
@@ -40,14 +40,14 @@ func (w *workspace) plan(reply *Reply) (*Plan, error) {
 
 // refresh returns p, or a new plan of its reply if a file has changed since p was made.
 func (w *workspace) refresh(p *Plan) (*Plan, error) {
-	if !w.hasOutdated(p) {
+	if !w.isOutdated(p) {
 		return p, nil
 	}
 	return w.plan(p.reply)
 }
 
-// hasOutdated reports whether some file is no longer as p found it.
-func (w *workspace) hasOutdated(p *Plan) bool {
+// isOutdated reports whether some file is no longer as p found it.
+func (w *workspace) isOutdated(p *Plan) bool {
 	for path, was := range p.seen {
 		now, err := w.guard.Read(path)
 		if err != nil || now != was {
@@ -72,7 +72,7 @@ func (d *draft) hasProblem() bool { return d.err != nil || len(d.planner.Verdict
 func (d *draft) finish(reply *Reply) (*Plan, error) {
 	w := d.w
 	verdict := d.planner.Verdict()
-	p := &Plan{reply: reply, opts: w.opts, saves: w.saves, problems: verdict.Problems, notes: verdict.Notes}
+	p := &Plan{reply: reply, opts: w.opts, outside: w.outside, problems: verdict.Problems, notes: verdict.Notes}
 	p.setSteps(nil)
 	if d.err != nil || !reply.hasChange() || reply.isCutShort() {
 		return p, d.err

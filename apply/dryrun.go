@@ -13,7 +13,7 @@ func (w *workspace) dryRun(p *Plan) *Report {
 	if w.guard == nil {
 		return p.preview("")
 	}
-	p, notices, err := w.vet(p)
+	p, notices, err := w.checkWithGuard(p)
 	if err != nil {
 		return p.failed(err)
 	}

@@ -109,10 +109,10 @@ func (r reader) readInput(ctx context.Context, in Input, yield func(inputEvent) 
 		return refuseInput(in, unreadable(err), yield)
 	}
 	defer func() { _ = file.Close() }()
-	isRegular := r.tee != nil && in.Size() > 0 // a named pipe may never end
+	mustFinishTee := r.tee != nil && in.Size() > 0 // a named pipe may never end
 	in.Reader = file
 	wantsMore := r.readOpened(ctx, in, yield)
-	if isRegular {
+	if mustFinishTee {
 		_, _ = io.Copy(r.tee, file) // a limit may have ended the reading, and the copy is to be whole
 	}
 	return wantsMore

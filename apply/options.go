@@ -90,9 +90,9 @@ func (o *Options) Validate() error {
 // isDryRun reports whether a run stops at its plan.
 func (o *Options) isDryRun() bool { return o.DryRun || o.Tree != nil }
 
-// leavesRoot reports whether the root stays as it is, so that the runs of a batch
+// keepsRootUnchanged reports whether the root stays as it is, so that the runs of a batch
 // do not depend on one another.
-func (o *Options) leavesRoot() bool { return o.isDryRun() || o.Out != "" }
+func (o *Options) keepsRootUnchanged() bool { return o.isDryRun() || o.Out != "" }
 
 func (o *Options) forGuard() guard.Options {
 	return guard.Options{Root: o.Root, IgnoreFile: o.IgnoreFile, MaxFile: o.Read.Limits.Block, Announce: o.Announce}

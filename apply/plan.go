@@ -17,9 +17,9 @@ import (
 // It holds no lock and no open file, so it may be kept, or simply dropped. It is
 // not safe for concurrent use.
 type Plan struct {
-	reply *Reply
-	opts  *Options
-	saves *saves
+	reply   *Reply
+	opts    *Options
+	outside *outsideChanges
 	// seen has the files that planning read, to tell later whether the plan is outdated.
 	seen map[string]guard.File
 
@@ -47,7 +47,7 @@ func NewPlan(reply *Reply, opts Options) (*Plan, error) {
 	if began.IsZero() {
 		began = time.Now()
 	}
-	w, err := openWorkspace(&opts, newSaves(began))
+	w, err := openWorkspace(&opts, newOutsideChanges(began))
 	if err != nil {
 		return nil, err
 	}
@@ -68,10 +68,10 @@ func (p *Plan) Steps() []plan.Step {
 	return slices.Clone(p.steps)
 }
 
-// Report returns what a dry run of the plan reports: its files, its diff, and its
-// problems, those with the repository included.
+// Report describes the plan as it was made, in the form of a dry run's report: its
+// files, its diff, and its problems, those with the repository included.
 func (p *Plan) Report() *Report {
-	w, err := openWorkspace(p.opts, p.saves)
+	w, err := openWorkspace(p.opts, p.outside)
 	if err != nil {
 		return p.failed(err)
 	}
@@ -86,12 +86,15 @@ func (p *Plan) Report() *Report {
 //
 // With DryRun or Tree it writes nothing, and with Out it writes to a new folder.
 func (p *Plan) Commit(ctx context.Context) (*Report, error) {
-	w, err := openWorkspace(p.opts, p.saves)
+	w, err := openWorkspace(p.opts, p.outside)
 	if err != nil {
 		return p.failed(err), err
 	}
 	defer w.close()
-	report := w.carryOut(ctx, p, outFolders{}.next(p.opts.Out, p.reply.Source))
+	if err := w.recover(ctx); err != nil {
+		return p.failed(err), err
+	}
+	report := w.execute(ctx, p, outFolders{}.next(p.opts.Out, p.reply.Source))
 	return report, report.Err()
 }
 

@@ -11,7 +11,8 @@ const (
 	maxRecording = 8 << 20
 	// recordingChunk is about the size of each piece of a recording. One growing slice would be copied often.
 	recordingChunk = 64 << 10
-	// maxDelay is about how long keeping a reply may hold up a run that is over.
+	// maxDelay is how long a run that is over goes on reading, or waits for the lock, to keep its reply.
+	// A read that has begun is not broken off.
 	maxDelay = time.Second
 )
 

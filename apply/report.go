@@ -16,10 +16,10 @@ type Status string
 // The statuses.
 const (
 	Applied   Status = "applied"
-	Unchanged Status = "unchanged" // the files were as the reply wants them
+	Unchanged Status = "unchanged" // the files were as the reply wants them, or a review skipped all
 	Planned   Status = "planned"   // a dry run that would succeed
 	Refused   Status = "refused"   // there are problems, and no file changed
-	Partial   Status = "partial"   // there are problems, and the files without any were written
+	Partial   Status = "partial"   // there are problems, and the files without any were written, or would be
 	Empty     Status = "empty"     // the input held no change and no problem
 	Failed    Status = "failed"    // the disk, git or the lock failed, or the run was cancelled
 )

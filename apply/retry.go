@@ -31,7 +31,7 @@ func Retry(ctx context.Context, opts Options) iter.Seq[*Report] {
 			return
 		}
 		in := Input{Name: "-", Reader: bytes.NewReader(stored)}
-		if opts.leavesRoot() {
+		if opts.keepsRootUnchanged() {
 			newBatch(&opts, []Input{in}).apply(ctx, yield)
 			return
 		}
@@ -72,45 +72,69 @@ type keeper struct {
 
 	// unapplied are the events of the runs that have not landed, each run with its End.
 	unapplied []change.Event
-	// someLanded says that the input must not be applied again as it is.
-	someLanded bool
+	// mustStoreEvents says that the input must not be applied again as it is, since a part of it may have landed.
+	mustStoreEvents bool
 	// someLeftOut says that changes were left out on purpose, and may be wanted later.
 	someLeftOut bool
 }
 
-// apply is [batch.apply] for one input. A report that is to say whether the reply
-// was kept is held back until the next run, or the end of the input.
+// apply is [batch.apply] for one input.
 func (k *keeper) apply(ctx context.Context, in Input, yield func(*Report) bool) {
 	k.recorder.source = in.Reader
 	in.Reader = &k.recorder
 	b := newBatch(k.opts, []Input{in})
-	var held *Report
+	if k.keepsLatestTurn() {
+		k.applyTurns(ctx, b, yield)
+	} else {
+		k.applyWhole(ctx, b, yield)
+	}
+}
+
+// applyTurns brings the stored reply up to date after each turn.
+func (k *keeper) applyTurns(ctx context.Context, b *batch, yield func(*Report) bool) {
+	k.mustStoreEvents = true
 	for r := range b.runs(ctx) {
-		if b.over { // the runs after a refused one are kept along with it
+		k.unapplied = nil
+		report := k.finish(ctx, b, r)
+		k.store(ctx, report)
+		if !yield(report) || b.over {
+			return
+		}
+	}
+}
+
+// applyWhole stores once, when the input has ended. Once there is anything to store,
+// each report is held back until the next run begins, so that the last can say so.
+func (k *keeper) applyWhole(ctx context.Context, b *batch, yield func(*Report) bool) {
+	var held *Report
+	isWanted := true // the consumer still takes reports
+	for r := range b.runs(ctx) {
+		if held != nil && !b.over {
+			isWanted = yield(held)
+			b.over = !isWanted
+		}
+		if b.over { // the runs after the last that was tried are kept too
 			k.addUnapplied(r.reply, r.reply.Events)
 			continue
 		}
-		if held != nil && !yield(held) {
-			return
-		}
-		res := b.finish(ctx, r)
-		held = res.report
-		k.take(r.reply, res)
-		if k.keepsLatestTurn() {
-			k.store(ctx, held)
-		} else if k.unapplied != nil || k.retried != nil {
-			if b.over && (k.opts.FailFast || ctx.Err() != nil) {
-				break
+		report := k.finish(ctx, b, r)
+		if k.unapplied == nil && k.retried == nil {
+			if !yield(report) || b.over {
+				return
 			}
 			continue
 		}
-		if !yield(held) || b.over {
-			return
+		held = report
+		mustStopReading := k.opts.FailFast || ctx.Err() != nil
+		if b.over && mustStopReading {
+			break
 		}
-		held = nil
 	}
-	if held != nil {
-		k.store(ctx, held)
+	if held == nil {
+		return
+	}
+	k.store(ctx, held)
+	if isWanted {
 		yield(held)
 	}
 }
@@ -121,27 +145,29 @@ func (k *keeper) keepsLatestTurn() bool { return k.opts.Read.Each && k.retried =
 
 func (k *keeper) choosesTurns() bool { return k.opts.Read.Turns != adapters.Turns{} }
 
-// take notes how a run ended.
-func (k *keeper) take(reply *Reply, res result) {
+// finish finishes a run, and notes what is left of it.
+func (k *keeper) finish(ctx context.Context, b *batch, r *run) *Report {
+	res := b.finish(ctx, r)
 	status := res.report.Status
-	if k.keepsLatestTurn() {
-		k.unapplied = nil
-		k.someLanded = true
-	}
 	if res.skipped || status == Empty || k.choosesTurns() {
 		k.someLeftOut = true
 	}
 	if status == Applied || status == Partial {
-		k.someLanded = true
+		k.mustStoreEvents = true
 	}
 	// A note on an empty run tells of an option that would find its edits.
 	hasHint := status == Empty && len(res.report.Notes) > 0
-	if res.report.Err() != nil || hasHint && !k.someLanded && k.retried == nil {
-		k.addUnapplied(reply, res.unapplied)
+	if res.report.Err() != nil || hasHint && !k.mustStoreEvents && k.retried == nil {
+		k.addUnapplied(r.reply, res.unapplied)
 	}
+	return res.report
 }
 
 func (k *keeper) addUnapplied(reply *Reply, events []change.Event) {
+	if slices.ContainsFunc(events, hitsLimit) {
+		// No retry could use a part of the run's changes, and they may be a gigabyte.
+		events = slices.DeleteFunc(slices.Clone(events), isChange)
+	}
 	k.unapplied = append(k.unapplied, events...)
 	if !reply.unfinished {
 		k.unapplied = append(k.unapplied, change.Event{Source: reply.Source, Turn: 1, End: true})
@@ -152,7 +178,7 @@ func (k *keeper) addUnapplied(reply *Reply, events []change.Event) {
 func (k *keeper) store(ctx context.Context, report *Report) {
 	var err error
 	switch {
-	case k.retriedStillServes():
+	case k.leavesStoredReply():
 		report.Kept = k.unapplied != nil
 	case k.unapplied != nil:
 		report.Kept, err = k.keepUnapplied(ctx)
@@ -164,8 +190,8 @@ func (k *keeper) store(ctx context.Context, report *Report) {
 	}
 }
 
-// retriedStillServes reports whether the input is the stored reply, and that should stay as it is.
-func (k *keeper) retriedStillServes() bool {
+// leavesStoredReply reports whether the input is the stored reply, and that should stay as it is.
+func (k *keeper) leavesStoredReply() bool {
 	if k.retried == nil {
 		return false
 	}
@@ -173,13 +199,13 @@ func (k *keeper) retriedStillServes() bool {
 		return true
 	}
 	// FailFast leaves the rest of the reply unread, so the events could not stand in for it.
-	return k.unapplied != nil && (!k.someLanded || k.opts.FailFast)
+	return k.unapplied != nil && (!k.mustStoreEvents || k.opts.FailFast)
 }
 
 // keepUnapplied stores what has not landed, and reports whether it could.
 func (k *keeper) keepUnapplied(ctx context.Context) (kept bool, err error) {
 	// Chosen turns are kept as events, so that a retry cannot bring in the others.
-	wantsRecording := !k.someLanded && !k.choosesTurns()
+	wantsRecording := !k.mustStoreEvents && !k.choosesTurns()
 	if wantsRecording && !k.recorder.ended && !k.opts.FailFast && ctx.Err() == nil {
 		k.recorder.readRest(k.opts.Tee) // a limit has ended the reading
 	}
@@ -204,14 +230,10 @@ func (k *keeper) keepUnapplied(ctx context.Context) (kept bool, err error) {
 
 // writeEvents writes the unapplied events as IR.
 func (k *keeper) writeEvents(w io.Writer) error {
-	// After a limit no retry could use the changes, and they may be a gigabyte.
-	withChanges := !slices.ContainsFunc(k.unapplied, hitsLimit)
 	out := bufio.NewWriter(w)
 	encoder := change.NewEncoder(out)
 	for _, e := range k.unapplied {
-		if withChanges || e.Change == nil {
-			_ = encoder.Encode(e) // Flush returns the error
-		}
+		_ = encoder.Encode(e) // Flush returns the error
 	}
 	return out.Flush()
 }

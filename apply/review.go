@@ -30,7 +30,7 @@ const (
 // A review asks [Options.Review] about each change of a reply.
 type review struct {
 	w *workspace
-	// events are those so far, with a note in place of each skipped change. The draft has taken them all.
+	// events are those so far, with a note in place of each skipped change. The draft has taken their changes.
 	events []change.Event
 	draft  *draft
 	// skippedIn has, for each file, the first turn in which a change to it was skipped.

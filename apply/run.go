@@ -32,14 +32,12 @@ type result struct {
 // open makes the run ready to plan. A real run first rolls back any that was
 // interrupted, so that it does not plan against a tree that is half written.
 func (r *run) open(ctx context.Context) {
-	r.w, r.err = openWorkspace(r.opts, newSaves(r.reply.began))
+	r.w, r.err = openWorkspace(r.opts, newOutsideChanges(r.reply.began))
 	if r.err != nil {
 		return
 	}
 	r.draft = r.w.newDraft()
-	if !r.opts.leavesRoot() {
-		r.err = r.w.guard.Recover(ctx)
-	}
+	r.err = r.w.recover(ctx)
 }
 
 func (r *run) close() {
@@ -80,7 +78,7 @@ func (r *run) finish(ctx context.Context) result {
 		res.report = p.failed(err)
 		return res
 	}
-	res.report = r.w.carryOut(ctx, p, r.folder)
+	res.report = r.w.execute(ctx, p, r.folder)
 	res.report.noFeedback = res.quit
 	if res.report.Status == Empty && res.skipped {
 		res.report.Status = Unchanged

@@ -119,3 +119,15 @@ func TestARemedyIsDataAndNoFlag(t *testing.T) {
 		t.Errorf("the remedy is %q, and the feedback:\n%s", got, report.Feedback())
 	}
 }
+
+func TestAReplyIsKeptThoughItsReportsAreNotAllTaken(t *testing.T) {
+	opts := apply.Options{Root: repository(t, holding("x\n")), KeepRefused: true, KeepGoing: true}
+	lines := batchLine("1", swap("a", "b")) + batchLine("2", swap("b", "c"))
+	report, _ := apply.Stream(t.Context(), strings.NewReader(lines), opts)
+	wantStatus(t, report, apply.Refused, change.NoMatch)
+	must(t, holding("a\n").Write(opts.Root))
+	for report := range apply.Retry(t.Context(), opts) {
+		wantStatus(t, report, apply.Applied, "")
+	}
+	must(t, holding("c\n").Expect(opts.Root))
+}

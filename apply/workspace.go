@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"context"
 	"errors"
 	"time"
 
@@ -13,12 +14,12 @@ import (
 type workspace struct {
 	opts *Options
 	// guard is nil if the tree is [Options.Tree].
-	guard *guard.Guard
-	saves *saves
+	guard   *guard.Guard
+	outside *outsideChanges
 }
 
-func openWorkspace(opts *Options, saves *saves) (*workspace, error) {
-	w := &workspace{opts: opts, saves: saves}
+func openWorkspace(opts *Options, outside *outsideChanges) (*workspace, error) {
+	w := &workspace{opts: opts, outside: outside}
 	if opts.Tree != nil {
 		return w, nil
 	}
@@ -36,12 +37,20 @@ func (w *workspace) close() {
 	}
 }
 
+// recover rolls back a run that was interrupted, unless the root is to stay as it is.
+func (w *workspace) recover(ctx context.Context) error {
+	if w.opts.keepsRootUnchanged() {
+		return nil
+	}
+	return w.guard.Recover(ctx)
+}
+
 // tree returns the planner's view of the workspace. Each file that is read through it is put in seen.
 func (w *workspace) tree(seen map[string]guard.File) plan.Tree {
 	if w.guard == nil {
 		return plan.FS(w.opts.Tree)
 	}
-	return guardedTree{guard: w.guard, seen: seen, saves: w.saves}
+	return guardedTree{guard: w.guard, seen: seen, outside: w.outside}
 }
 
 // target returns the file that a change acts on. A path that is refused gives the zero Target.
@@ -55,15 +64,15 @@ func (w *workspace) target(c *change.Change) plan.Target {
 
 // A guardedTree shows the planner a root through the guard's rules.
 type guardedTree struct {
-	guard *guard.Guard
-	seen  map[string]guard.File
-	saves *saves
+	guard   *guard.Guard
+	seen    map[string]guard.File
+	outside *outsideChanges
 }
 
 func (t guardedTree) Resolve(name string, follow bool) (plan.Target, error) {
 	target, err := t.guard.Resolve(name, follow)
-	if err == nil && t.guard.RedirectedSince(name, t.saves.began) {
-		t.saves.redirected[target.Path] = true
+	if err == nil && t.guard.RedirectedSince(name, t.outside.began) {
+		t.outside.redirected[target.Path] = true
 	}
 	return plan.Target(target), asProblem(err)
 }
@@ -72,7 +81,7 @@ func (t guardedTree) Read(path string) (plan.File, error) {
 	f, err := t.guard.Read(path)
 	if err == nil {
 		t.seen[path] = f
-		t.saves.observe(t.guard, path, f)
+		t.outside.observe(t.guard, path, f)
 	}
 	return plan.File(f), asProblem(err)
 }
@@ -89,9 +98,9 @@ func problemOf(r guard.Refusal) *change.Problem {
 	return &change.Problem{Code: change.Code(r.Code), Path: r.Path, Message: r.Message, Remedy: change.Remedy(r.Remedy)}
 }
 
-// saves tells which files something else has changed since a reply began. It
+// outsideChanges tells which files something else has changed since a reply began. It
 // outlives each plan of that reply.
-type saves struct {
+type outsideChanges struct {
 	began time.Time
 	// first has each file as it was first read, unless it had changed by then.
 	first   map[string]guard.File
@@ -100,8 +109,8 @@ type saves struct {
 	redirected map[string]bool
 }
 
-func newSaves(began time.Time) *saves {
-	return &saves{
+func newOutsideChanges(began time.Time) *outsideChanges {
+	return &outsideChanges{
 		began:      began,
 		first:      map[string]guard.File{},
 		changed:    map[string]bool{},
@@ -110,8 +119,8 @@ func newSaves(began time.Time) *saves {
 }
 
 // observe takes in a file that has just been read. Before the first reading only
-// its timestamps can tell of a save; after it, a save that changes nothing is none.
-func (s *saves) observe(g *guard.Guard, path string, f guard.File) {
+// its timestamps can tell of a save; after that, only a change of content counts.
+func (s *outsideChanges) observe(g *guard.Guard, path string, f guard.File) {
 	if first, known := s.first[path]; known {
 		s.changed[path] = f.Exists != first.Exists || f.Text != first.Text
 		return
@@ -123,4 +132,4 @@ func (s *saves) observe(g *guard.Guard, path string, f guard.File) {
 	s.first[path] = f
 }
 
-func (s *saves) has(path string) bool { return s.changed[path] || s.redirected[path] }
+func (s *outsideChanges) affect(path string) bool { return s.changed[path] || s.redirected[path] }

@@ -49,8 +49,9 @@ func (r pulledReader) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-// Write fails only once reading is over: after Close, at a limit, or, with
-// FailFast, at the first problem.
+// Write fails only once reading is over: after Close, at a limit, if the options
+// are wrong or the context ends, with FailFast at the first problem, and with Each
+// at the first turn that is refused.
 func (w *Writer) Write(p []byte) (int, error) {
 	w.pending = p
 	_, reading := w.resume()
