@@ -24,6 +24,8 @@ type Options struct {
 
 	Unique           bool // every search text must occur exactly once
 	AllowPlaceholder bool // "... rest unchanged" is taken literally
+	AllowArtifact    bool // new text may hold terminal codes, markup, line numbers and the like
+	AllowSyntax      bool // a JSON file may stop parsing
 	AllowRepeat      bool // a repeated change, or run, applies again
 	AllowStaged      bool // a target may have staged changes, unless Commit is set
 
@@ -110,6 +112,8 @@ func (o *Options) forPlanner() plan.Options {
 		MaxTotal:         int64(o.Read.Limits.Total),
 		Unique:           o.Unique,
 		AllowPlaceholder: o.AllowPlaceholder,
+		AllowArtifact:    o.AllowArtifact,
+		AllowSyntax:      o.AllowSyntax,
 		AllowRepeat:      o.AllowRepeat,
 	}
 }

@@ -24,6 +24,8 @@ func optionsOf(tb testing.TB, flags []string) (opts apply.Options) {
 		"--fail-fast":         &opts.FailFast,
 		"--strict":            &opts.Read.Strict,
 		"--byte-exact":        &opts.Read.ByteExact,
+		"--allow=artifact":    &opts.AllowArtifact,
+		"--allow=syntax":      &opts.AllowSyntax,
 		"--allow=repeat":      &opts.AllowRepeat,
 		"--allow=placeholder": &opts.AllowPlaceholder,
 	}

@@ -157,7 +157,7 @@ func (o *Output) Meta(pos change.Pos, m change.Meta) {
 	if m == (change.Meta{}) {
 		return
 	}
-	valid := change.Meta{Summary: validUTF8(m.Summary), FollowUp: validUTF8(m.FollowUp)}
+	valid := change.Meta{Summary: validUTF8(m.Summary), FollowUp: validUTF8(m.FollowUp), More: m.More}
 	o.send(pos, change.Event{Meta: &valid})
 }
 

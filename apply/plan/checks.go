@@ -4,28 +4,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/inlay/inlay/apply/plan/internal/placeholder"
 	"github.com/inlay/inlay/parse/change"
 )
-
-// checkNewText returns a problem if text, which is to replace old, is not meant
-// as file text. A tool has made a recorded edit just so, so that is never questioned.
-func (e *editor) checkNewText(old, text string) *change.Problem {
-	if e.change.Recorded || e.planner.opts.AllowPlaceholder {
-		return nil
-	}
-	line, found := placeholder.Find(e.file.Path, old, text)
-	if !found {
-		return nil
-	}
-	quoted := "a comment"
-	if !e.file.Secret {
-		quoted = "the line `" + line + "`"
-	}
-	return change.Problemf(change.Placeholder,
-		"%s stands in for code that this change would remove; give that code in full", quoted).
-		With(change.AllowPlaceholder)
-}
 
 // checkMatch returns a problem if the file shows that m, the only match of q, is
 // not the place that the model meant.

@@ -19,6 +19,8 @@ type document struct {
 	numbers  numbering  // of the lines as this turn found them
 	skeleton *rope.Rope // for tolerant matching; nil until needed
 	marks    markCounts // of the text that the first skeleton was made from
+
+	held map[string]bool // the answers of Holds
 }
 
 func newDocument(text string, byteExact bool) *document {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/inlay/inlay/apply/plan/internal/artifact"
 	"github.com/inlay/inlay/apply/plan/internal/codec"
 	"github.com/inlay/inlay/parse/change"
 )
@@ -40,6 +41,8 @@ func (e *editor) editText() {
 		f.doc.dirty = true
 	}
 	f.edited = true
+	f.written = f.written || c.Op == change.Write
+	f.proposed = f.proposed || !c.Recorded
 }
 
 // adoptStyle gives the file the change's byte-order mark and line endings, where
@@ -77,6 +80,7 @@ func (e *editor) applyOp(content string) *change.Problem {
 		return d.deleteNumbered(c.Start, c.End)
 	}
 	// The other operations add lines.
+	e.refuse(e.checkNewText(artifact.Edit{New: d.normalize(content), Whole: d.Len() == 0}))
 	fitsEmptyFile := c.Op != change.Insert || c.Anywhere || c.Start == 1
 	switch {
 	case !f.Exists && fitsEmptyFile:
@@ -162,7 +166,10 @@ func (e *editor) write(content string) *change.Problem {
 	case f.stale:
 		return staleProblem("writing it whole would discard that change")
 	}
-	if problem := e.checkNewText(old, text); problem != nil {
+	if !f.Exists && f.before.Mode.IsRegular() { // deleting the file first loses as much as writing over it
+		old = f.before.Text
+	}
+	if problem := e.checkNewText(artifact.Edit{Old: old, New: text, Whole: true}); problem != nil {
 		return problem
 	}
 	if d.Newlines() > 0 { // the file keeps its line endings

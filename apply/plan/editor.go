@@ -128,6 +128,13 @@ func (e *editor) delete() *change.Problem {
 		return change.Problemf(change.NoMatch, "the file is not the one that the change deletes: "+
 			"their lines differ; make the change again from the file as it is")
 	}
+	// Some tools run a reply's deletes first, and some in order, so the model may mean either.
+	// A scratch file that the run itself has made may go.
+	discardsWrite := f.written && f.before.Exists && !e.change.Recorded
+	if old == "" && discardsWrite {
+		return change.Problemf(change.Conflict, "deleting the file would discard what this turn has just "+
+			"written to it; drop the write or the delete")
+	}
 	if old == "" && f.stale {
 		return staleProblem("deleting it would discard that change")
 	}
@@ -154,6 +161,7 @@ func (e *editor) rename(to *file) *change.Problem {
 	to.contents = f.contents
 	to.moved = true
 	to.edited = false
+	to.written = false
 	if to.pos.Line == 0 {
 		to.pos = e.pos
 	}
@@ -170,5 +178,6 @@ func (e *editor) removeFile() {
 	f.contents = contents{}
 	f.moved = true
 	f.edited = false
+	f.written = false
 	clear(f.earlier)
 }

@@ -57,7 +57,7 @@ func (e *editor) replaceEvery(q query, all extent) *change.Problem {
 	if problem := e.planner.checkSize(f, f.size()+growth); problem != nil {
 		return problem
 	}
-	e.refuse(e.checkNewText(q.old, q.new))
+	e.refuse(e.checkReplacement(q, all.from))
 	dense := all.count > fewOccurrences || all.count > 1 && all.count*len(q.new) > d.Len()
 	if dense && q.span == change.Substring {
 		d.replaceAll(all, q.old, q.new)

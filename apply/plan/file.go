@@ -30,6 +30,8 @@ type contents struct {
 	origin *file // where the text stood in the tree, if it did
 	stale  bool  // the text is not the one that the model saw
 	growth int64 // the bytes that it counts against MaxTotal
+	// proposed says that doc has been edited by a change that no transcript records as done.
+	proposed bool
 }
 
 // turnState is what a file remembers for the length of one turn.
@@ -37,6 +39,7 @@ type turnState struct {
 	turn    int
 	earlier map[uint64][]earlierChange // the turn's changes, by hash; nil outside a turn
 	edited  bool                       // since it was last deleted or moved
+	written bool                       // whole, since then
 	cursor  int                        // the end of the latest replacement
 }
 

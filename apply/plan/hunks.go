@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/inlay/inlay/apply/plan/internal/artifact"
 	"github.com/inlay/inlay/parse/change"
 )
 
@@ -101,6 +102,7 @@ func (e *editor) addLines(q query, anchored bool) (end int, problem *change.Prob
 			"%s adds lines after line %d, but the file has %s; give it some lines of context",
 			q.what, line, linesPhrase(d.lineCount()))
 	}
+	e.refuse(e.checkNewText(artifact.Edit{New: q.new}))
 	rest := d.Len() - d.LineStart(line)
 	if !d.byteExact && !d.startsLine(d.Len()) && rest == 0 { // a missing final newline stays missing
 		q.new = "\n" + strings.TrimSuffix(q.new, "\n")

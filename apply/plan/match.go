@@ -78,8 +78,12 @@ func (e *editor) locate(q query) (match, *change.Problem) {
 	if m.tier != exact {
 		e.note(change.Tolerant, "%s matched at line %d with %s", q.what, e.file.doc.LineOf(m.start)+1, m.tier)
 	}
+	if clean := tiers[m.tier].clean; clean != nil {
+		q.old = clean(q.old)
+		q.new = clean(q.new)
+	}
 	// The place is right, so the edit is made even if refused: later changes may build on it.
-	e.refuse(e.checkNewText(q.old, q.new))
+	e.refuse(e.checkReplacement(q, m.start))
 	return m, nil
 }
 

@@ -111,7 +111,7 @@ line 1 is told apart by the rest of its line:
 		{"secret twice", "A=one\nB=two\n", in("a.env", replace("=", "")),
 			"the search text fits in 2 places, at lines 1, 2" + nameOne},
 		{"secret placeholder", "A=one\n", in("a.env", write("# ... existing settings ...\n")),
-			"a comment stands in for code that this change would remove; give that code in full"},
+			"a line of the new text stands in for code that this change would remove; give that code in full"},
 	} {
 		_, verdict := fit(t, tree{"f": c.file, "a.env": c.file}, plan.Options{}, c.change)
 		if len(verdict.Problems) != 1 {

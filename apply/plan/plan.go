@@ -26,6 +26,8 @@ type Options struct {
 	Unique           bool // every search text must occur exactly once
 	ByteExact        bool // no handling of line endings or final newlines
 	AllowPlaceholder bool
+	AllowArtifact    bool // new text may hold terminal codes, markup, line numbers and the like
+	AllowSyntax      bool // a JSON file may stop parsing
 	AllowRepeat      bool
 	MaxFile          int // bytes that a file may grow to; 64 MiB if 0
 	// MaxTotal bounds the bytes by which all files together may grow; 1 GiB if 0.
@@ -65,6 +67,7 @@ type progress struct {
 	budget      int            // what is left of explainBudget
 	growth      int64          // of all files together, in bytes
 	movedLink   bool           // a symlink has been deleted or renamed
+	moreFollows bool           // since its latest change, the reply has said that it is one part of several
 }
 
 // A pathQuery is the arguments of [Tree.Resolve].
@@ -123,7 +126,10 @@ func (p *Planner) add(e change.Event) (Verdict, error) {
 		p.verdict.Problems = append(p.verdict.Problems, e.Problem)
 	case e.Note != nil:
 		p.verdict.Notes = append(p.verdict.Notes, e.Note)
+	case e.Meta != nil:
+		p.moreFollows = p.moreFollows || e.Meta.More || e.Meta.FollowUp != ""
 	case e.Change != nil:
+		p.moreFollows = false
 		verdict, err := p.addChange(e)
 		p.verdict.Problems = append(p.verdict.Problems, verdict.Problems...)
 		p.verdict.Notes = append(p.verdict.Notes, verdict.Notes...)

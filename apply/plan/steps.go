@@ -55,6 +55,10 @@ func (p *Planner) Steps(partial bool) ([]Step, Verdict, error) {
 			verdict.Problems = append(verdict.Problems, f.placeProblem(problem))
 			continue
 		}
+		if problem := p.checkSyntax(f); problem != nil {
+			verdict.Problems = append(verdict.Problems, f.placeProblem(problem))
+			continue
+		}
 		step := f.step()
 		if step.Action == Renamed {
 			renamedFrom[step.From] = true

@@ -12,6 +12,8 @@ import (
 // flagAdvice words each of the library's remedies as a flag.
 var flagAdvice = map[change.Remedy]string{
 	change.AllowPlaceholder: "--allow placeholder takes it literally",
+	change.AllowArtifact:    "--allow artifact writes it as it is",
+	change.AllowSyntax:      "--allow syntax writes it all the same",
 	change.AllowRepeat:      "--allow repeat applies it again",
 	change.AllowStaged:      "--allow staged leaves the staged changes in the index as they are",
 	change.RaiseMaxBlock:    "raise --max-block if that is meant",

@@ -2,7 +2,7 @@
 // wrongly, on real source from the Go tree. It prints Markdown, and exits 1 if a
 // target is missed. docs/matching.md gives the method.
 //
-//	go run ./corpus/accuracy [-seed N] [-count N] [-files N] [-v]
+//	go run ./corpus/accuracy [-seed N] [-count N] [-files N] [-alarms DIR] [-v]
 package main
 
 import (
@@ -16,6 +16,7 @@ import (
 type config struct {
 	seed         uint64
 	count, files int
+	alarmsIn     string    // a folder to count false alarms in, and do nothing else
 	misses       io.Writer // gets each case that went amiss
 }
 
@@ -23,7 +24,8 @@ func main() {
 	c := config{misses: io.Discard}
 	flag.Uint64Var(&c.seed, "seed", 1, "seed of the run")
 	flag.IntVar(&c.count, "count", 20_000, "edits to send")
-	flag.IntVar(&c.files, "files", 20_000, "most files to write whole, to count false placeholder alarms")
+	flag.IntVar(&c.files, "files", 20_000, "most files to write whole, to count false alarms")
+	flag.StringVar(&c.alarmsIn, "alarms", "", "only count false alarms, on the files below this `folder`")
 	verbose := flag.Bool("v", false, "print on standard error each case that went amiss")
 	flag.Parse()
 	if *verbose {
@@ -36,6 +38,13 @@ func main() {
 }
 
 func run(out io.Writer, c config) error {
+	if c.alarmsIn != "" {
+		tree, err := openTree(c.alarmsIn)
+		if err != nil {
+			return err
+		}
+		return reportAlarms(out, tree, c)
+	}
 	tree, err := openGoTree()
 	if err != nil {
 		return err
@@ -44,10 +53,6 @@ func run(out io.Writer, c config) error {
 	if err != nil {
 		return err
 	}
-	alarms, err := countAlarms(tree, c)
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintf(out, "%s\n%s\n", scores, alarms)
-	return errors.Join(err, scores.check(), alarms.check())
+	_, err = fmt.Fprintf(out, "%s\n", scores)
+	return errors.Join(err, scores.check(), reportAlarms(out, tree, c))
 }

@@ -18,7 +18,7 @@ func (s score) edits() int { return s.right + s.refused + s.literal + s.wrong }
 // scores has a score for each of damages.
 type scores []score
 
-func scoreEdits(tree *goTree, c config) (scores, error) {
+func scoreEdits(tree *sourceTree, c config) (scores, error) {
 	r := rand.New(rand.NewPCG(c.seed, 0))
 	all := make(scores, len(damages))
 	for n := range c.count {
@@ -38,7 +38,7 @@ func scoreEdits(tree *goTree, c config) (scores, error) {
 	return all, nil
 }
 
-func drawTrial(r *rand.Rand, tree *goTree, d damage) (*trial, error) {
+func drawTrial(r *rand.Rand, tree *sourceTree, d damage) (*trial, error) {
 	for {
 		s, err := tree.draw(r)
 		if err != nil {

@@ -23,18 +23,22 @@ var languages = map[string]string{
 // shares weights the languages. If files were drawn evenly, nearly every edit would be to Go.
 var shares = []string{"Go", "Go", "Go", "Go", "assembly", "assembly", "C", "shell", "HTML", "other"}
 
-type goTree struct {
+type sourceTree struct {
 	fs.FS
 	paths      []string
 	byLanguage map[string][]string
 }
 
-func openGoTree() (*goTree, error) {
+func openGoTree() (*sourceTree, error) {
 	root, err := exec.Command("go", "env", "GOROOT").Output()
 	if err != nil {
 		return nil, fmt.Errorf("go env GOROOT: %w", err)
 	}
-	t := &goTree{FS: os.DirFS(strings.TrimSpace(string(root))), byLanguage: map[string][]string{}}
+	return openTree(strings.TrimSpace(string(root)))
+}
+
+func openTree(root string) (*sourceTree, error) {
+	t := &sourceTree{FS: os.DirFS(root), byLanguage: map[string][]string{}}
 	return t, fs.WalkDir(t, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() {
 			t.paths = append(t.paths, name)
@@ -46,7 +50,7 @@ func openGoTree() (*goTree, error) {
 }
 
 // text returns a file's text, or "" if it is not UTF-8 text.
-func (t *goTree) text(name string) (string, error) {
+func (t *sourceTree) text(name string) (string, error) {
 	data, err := fs.ReadFile(t, name)
 	if text := string(data); utf8.ValidString(text) && !strings.Contains(text, "\x00") {
 		return text, err
@@ -61,7 +65,7 @@ type source struct {
 	unit  string // one level of indentation
 }
 
-func (t *goTree) draw(r *rand.Rand) (source, error) {
+func (t *sourceTree) draw(r *rand.Rand) (source, error) {
 	for {
 		names := t.byLanguage[pick(r, shares)]
 		if len(names) == 0 {

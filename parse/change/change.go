@@ -90,7 +90,7 @@ type Change struct {
 	// directly after it still counts as a repeat.
 	Standalone bool
 	// Recorded marks a change that a transcript records as done. It is never
-	// taken for a placeholder or a repeat.
+	// taken for a repeat, and its new text is not questioned.
 	Recorded bool
 	// Base is the [Fingerprint] of the text that the change was recorded on.
 	Base string

@@ -45,6 +45,7 @@ func (enc *Encoder) Encode(e Event) error {
 		o.head("meta", &e)
 		o.textIfSet("summary", e.Meta.Summary)
 		o.textIfSet("follow_up", e.Meta.FollowUp)
+		o.flagIfSet("more", e.Meta.More)
 	default:
 		o.head("end", &e)
 	}

@@ -73,6 +73,8 @@ func (as Attributes) Value(name string) string {
 type Meta struct {
 	Summary  string
 	FollowUp string
+	// More says that further parts of the reply are to come. So does a FollowUp.
+	More bool
 }
 
 // Code names a kind of problem or note. It is an error, so that
@@ -99,6 +101,8 @@ const (
 	Conflict    Code = "conflict"
 	Duplicate   Code = "duplicate"
 	Placeholder Code = "placeholder"
+	Artifact    Code = "artifact"
+	Syntax      Code = "syntax"
 	BadEncoding Code = "encoding"
 	NotText     Code = "not_text"
 )

@@ -8,6 +8,8 @@ type Remedy string
 // The remedies.
 const (
 	AllowPlaceholder Remedy = "allow_placeholder" // take "... rest unchanged" literally
+	AllowArtifact    Remedy = "allow_artifact"    // write new text that looks damaged as it is
+	AllowSyntax      Remedy = "allow_syntax"      // leave a JSON file that does not parse
 	AllowRepeat      Remedy = "allow_repeat"      // apply a repeated change or run again
 	AllowStaged      Remedy = "allow_staged"      // edit a file that has staged changes
 	RaiseMaxBlock    Remedy = "raise_max_block"

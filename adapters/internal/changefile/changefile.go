@@ -141,7 +141,7 @@ func (r *reader) report(c *parse.Cursor, pos change.Pos, s *scanner) {
 	default:
 		if p.action != "" && p.hasList {
 			c.Propose(pos, change.Proposal{Kind: p.action, Attributes: slices.Clone(p.all)})
-			c.Meta(pos, change.Meta{FollowUp: p.followUp()})
+			c.Meta(pos, p.meta())
 		}
 		return
 	}
@@ -158,7 +158,7 @@ func (r *reader) report(c *parse.Cursor, pos change.Pos, s *scanner) {
 		c.Repaired(pos, edit.Path, "mended invalid JSON: "+strings.Join(s.repairs, "; "))
 	}
 	c.Emit(pos, edit)
-	c.Meta(pos, change.Meta{FollowUp: p.followUp()})
+	c.Meta(pos, p.meta())
 }
 
 // strayAction refuses `"action": "change_file"` outside a candidate, so that no

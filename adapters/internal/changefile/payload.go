@@ -122,6 +122,7 @@ func (p *properties) set(name string, value gjson.Result) *change.Problem {
 		if value.IsObject() {
 			return p.set("prompt", value.Get("prompt"))
 		}
+		p.values[sequential] = value.String()
 	case value.Type == gjson.JSON:
 		return malformed("the value of %s is an object or a list; give it as a string", name)
 	case i == followUp:
@@ -137,7 +138,10 @@ func (p *properties) set(name string, value gjson.Result) *change.Problem {
 
 func (p *properties) has(name property) bool { return p.values[name] != "" }
 
-func (p *properties) followUp() string { return p.values[followUp] }
+// meta says what is to follow. Being sequential needs no prompt.
+func (p *properties) meta() change.Meta {
+	return change.Meta{FollowUp: p.values[followUp], More: strings.EqualFold(p.values[sequential], "true")}
+}
 
 // path joins filePath and fileName. Models often give the whole path in either one.
 func (p *properties) path() string {

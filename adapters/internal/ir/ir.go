@@ -68,7 +68,7 @@ func (r *Reader) Line(pos change.Pos, line string) {
 	case "problem":
 		out.Refuse(at, o.text("path"), o.problem())
 	case "meta":
-		out.Meta(at, change.Meta{Summary: o.text("summary"), FollowUp: o.text("follow_up")})
+		out.Meta(at, change.Meta{Summary: o.text("summary"), FollowUp: o.text("follow_up"), More: o.flag("more")})
 	case "end":
 		out.EndRun()
 		r.turns = nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 const maxPlaceholder = 160 // bytes of a line
@@ -19,16 +20,22 @@ func Find(path, old, text string) (line string, found bool) {
 	}
 	oldLines := haystack{text: old}
 	rest := text
+	isPage := strings.HasSuffix(path, ".md")
+	inFence := false
 	for whole := range strings.Lines(text) {
 		above := line
 		line = strings.TrimSpace(whole)
 		rest = rest[len(whole):]
+		if isPage && strings.HasPrefix(line, "```") {
+			inFence = !inFence
+		}
 		// The cheap questions go first: few lines get as far as their wording.
 		if len(line) > maxPlaceholder || !hasKeyword(line) || oldLines.count(line) > 0 {
 			continue
 		}
-		isHeading := line[0] == '#' && strings.HasSuffix(path, ".md") && !strings.Contains(line, "...")
-		if isHeading || !isPlaceholder(line, above, firstLine(rest)) {
+		isHeading := line[0] == '#' && isPage && !strings.Contains(line, "...")
+		shortensExample := inFence && !strings.ContainsFunc(line, unicode.IsLetter) // as "// ..." does
+		if isHeading || shortensExample || !isPlaceholder(line, above, firstLine(rest)) {
 			continue
 		}
 		words, _ := comment(line)
@@ -99,6 +106,9 @@ func comment(line string) (text string, alone bool) {
 			return line, true
 		}
 	}
+	if words, ok := bracketed(line); ok {
+		return words, true
+	}
 	// Three searches for a byte are far quicker than one ContainsAny.
 	if strings.IndexByte(line, '/') < 0 && strings.IndexByte(line, '<') < 0 && strings.IndexByte(line, '#') < 0 {
 		return "", false
@@ -107,6 +117,19 @@ func comment(line string) (text string, alone bool) {
 		if _, after, ok := strings.Cut(line, pair[0]); ok && !strings.ContainsAny(after, "\"`") {
 			text, _, _ = strings.Cut(after, pair[1])
 			return text, false
+		}
+	}
+	return "", false
+}
+
+// bracketed returns the words of a line such as "[rest of the page]" or "*(other notes unchanged)*".
+// That is how a model leaves text out of a file that has no comments.
+func bracketed(line string) (words string, ok bool) {
+	line = strings.Trim(line, "*_")
+	for _, brackets := range [...]string{"[]", "()", "<>", "{}"} {
+		if len(line) > 2 && line[0] == brackets[0] && line[len(line)-1] == brackets[1] {
+			words = line[1 : len(line)-1]
+			return words, strings.Contains(words, " ") && !strings.ContainsAny(words, `<>=,:"`)
 		}
 	}
 	return "", false
@@ -132,7 +155,8 @@ const (
 		`( [\w.'()-]+){0,3}? `
 	code = `(code|file|contents?|implementations?|logic|functions?|methods?|class(es)?|components?|imports?|` +
 		`modules?|tests?|test cases|routes?|styles?|css|html|markup|jsx|config(uration)?|settings|script|program|` +
-		`handlers?|props|properties|fields|definitions|lines|sections?|body|document|template|endpoints)`
+		`handlers?|props|properties|fields|definitions|lines|sections?|body|document|template|endpoints|` +
+		`text|page|notes|entries)`
 	stays = `((is|are|remains?|stays?|goes|go|continues?|left|kept) )?` +
 		`(unchanged|untouched|the same|as (is|it is|they are|before|above)|intact|same as before|here|` +
 		`omitted|elided|truncated)`
