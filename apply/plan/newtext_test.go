@@ -205,6 +205,8 @@ func TestSyntax(t *testing.T) {
 		{"it had comments", "a.json", "// why\n" + valid, do{breaks}, ""},
 		{"it may have comments", "tsconfig.json", valid, do{replace("1", "\"//\", /* a */ // b")}, ""},
 		{"but no open bracket", ".vscode/a.json", "// why\n" + valid, do{breaks}, "syntax"},
+		{"a stream for a test", "testdata/a.json", "{}\n", do{appendTo("{}\n")}, ""},
+		{"a second value", "a.json", "{}\n", do{appendTo("{}\n")}, "syntax"},
 		{"another kind of file", "a.txt", valid, do{breaks}, ""},
 		{"recorded", "a.json", valid, do{recorded}, ""},
 	} {

@@ -8,6 +8,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/inlay/inlay/apply/plan"
 	"github.com/inlay/inlay/parse/change"
 )
 
@@ -107,7 +108,7 @@ func countAlarms(tree *sourceTree, c config) (files int, raised []int, err error
 // firstProblem plans one change to a file, and returns why it is refused, or nil.
 func firstProblem(name, before string, edit change.Change) (*change.Problem, error) {
 	edit.Path = name
-	planner := plannerFor(name, before)
+	planner := plannerFor(name, before, plan.Options{})
 	early, err := planner.Add(change.Event{Turn: 1, Change: &edit})
 	if err != nil {
 		return nil, err

@@ -44,13 +44,13 @@ func withEndings(text string, crlf bool) string {
 	return text
 }
 
-func plannerFor(path, text string) *plan.Planner {
-	return plan.New(plan.FS(fstest.MapFS{path: {Data: []byte(text)}}), plan.Options{})
+func plannerFor(path, text string, opts plan.Options) *plan.Planner {
+	return plan.New(plan.FS(fstest.MapFS{path: {Data: []byte(text)}}), opts)
 }
 
 // send returns what a reply makes of a file, or the first reason to refuse it.
 func send(reply, path, text string) (string, *change.Problem, error) {
-	planner := plannerFor(path, text)
+	planner := plannerFor(path, text, plan.Options{AllowSyntax: true}) // random lines seldom leave JSON valid
 	for e := range adapters.Read("-", strings.NewReader(reply), adapters.Options{}) {
 		if e.Problem != nil {
 			return "", e.Problem, nil

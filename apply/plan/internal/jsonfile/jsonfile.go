@@ -32,11 +32,25 @@ func Check(name, text string) *json.SyntaxError {
 	if isLenient(name) {
 		blankExtras(data)
 	}
-	if json.Valid(data) {
+	if json.Valid(data) || isRecordedStream(name, data) {
 		return nil
 	}
 	fault, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage)))
 	return fault
+}
+
+// isRecordedStream reports whether a test's data has a JSON value on each line. Such
+// files are often named .json too.
+func isRecordedStream(name string, data []byte) bool {
+	if !slices.Contains(strings.Split(name, "/"), "testdata") {
+		return false
+	}
+	for line := range bytes.Lines(data) {
+		if !json.Valid(line) {
+			return false
+		}
+	}
+	return len(data) > 0
 }
 
 func isLenient(name string) bool {
