@@ -8,6 +8,7 @@ import (
 	"github.com/inlay/inlay/adapters/internal/applypatch"
 	"github.com/inlay/inlay/adapters/internal/ir"
 	"github.com/inlay/inlay/adapters/internal/searchreplace"
+	"github.com/inlay/inlay/adapters/internal/textcall"
 	"github.com/inlay/inlay/adapters/internal/toolcall"
 	"github.com/inlay/inlay/adapters/internal/unwrap"
 	"github.com/inlay/inlay/parse"
@@ -26,6 +27,7 @@ func editsFor(formats []parse.Format) unwrap.Edits {
 		OpensBlock: func(w *parse.Window, i int) bool {
 			return opensBlock(builtInFormats(), w, i) || opensBlock(formats, w, i)
 		},
+		StartsCall:  textcall.StartsCall,
 		IsIR:        ir.IsLine,
 		HoldsPatch:  func(call string) bool { return strings.Contains(call, applypatch.Begin) },
 		BuiltInCall: toolcall.BuiltIn,

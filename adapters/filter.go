@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/inlay/inlay/adapters/internal/textcall"
 	"github.com/inlay/inlay/adapters/internal/unidiff"
 	"github.com/inlay/inlay/adapters/internal/unwrap"
 	"github.com/inlay/inlay/parse/change"
@@ -32,6 +33,9 @@ func (in *input) filter(e change.Event) change.Event {
 func (in *input) filterEdit(e change.Event, path, target *string) change.Event {
 	if in.isIllustration() {
 		return leaveOut(e, *path, "a diff in the prose of an assistant that edits through tools")
+	}
+	if in.queue.results == unwrap.AlwaysRecorded && in.scanner.Format() == textcall.Name {
+		return leaveOut(e, *path, "a call that was written as text, and so did not run")
 	}
 	if in.wasNotMade(*path) {
 		return leaveOut(e, *path, "an edit that the transcript does not record as made")

@@ -17,6 +17,7 @@ import (
 	"github.com/inlay/inlay/adapters/internal/ir"
 	"github.com/inlay/inlay/adapters/internal/replit"
 	"github.com/inlay/inlay/adapters/internal/searchreplace"
+	"github.com/inlay/inlay/adapters/internal/textcall"
 	"github.com/inlay/inlay/adapters/internal/unidiff"
 	"github.com/inlay/inlay/parse"
 )
@@ -32,6 +33,7 @@ func Formats() []parse.Format {
 		cline.Format(),
 		bolt.Format(),
 		dyad.Format(),
+		textcall.Format(),
 		fenced.Format(),
 		ir.Format(),
 	}

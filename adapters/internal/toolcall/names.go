@@ -39,7 +39,7 @@ func foldsTo(name, folded string) bool {
 }
 
 // namespaces are what chat templates put before a tool's name.
-var namespaces = []string{"functions.", "function.", "tools.", "default_api.", "default_api:"}
+var namespaces = []string{"functions.", "function.", "tools.", "repo_browser.", "default_api.", "default_api:"}
 
 // bareName takes off what a chat template or a server's parser left around a name,
 // as in "functions.edit:0" and "edit</arg_value>".
@@ -71,6 +71,19 @@ var toolsByName = sync.OnceValue(func() map[string][]*Tool {
 
 // IsEditor reports whether the named tool edits files.
 func IsEditor(name string) bool { return toolsByName()[fold(bareName(name))] != nil }
+
+// MentionsEdit reports whether text has a word that an edit's call would have: the name of
+// an edit tool, or of an argument that is a path or a patch.
+func MentionsEdit(text string) bool {
+	isBreak := func(r rune) bool { return !unicode.IsLetter(r) && !isSeparator(r) }
+	for word := range strings.FieldsFuncSeq(text, isBreak) {
+		folded := fold(word)
+		if toolsByName()[folded] != nil || isAmong(folded, pathArgument.Names) || folded == "patch" {
+			return true
+		}
+	}
+	return false
+}
 
 // runsElsewhere reports whether a tool's name shows that it does not act on the tree.
 func runsElsewhere(name string) bool {

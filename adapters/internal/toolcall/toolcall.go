@@ -65,6 +65,9 @@ func Decode(call Call, limits parse.Limits) Result {
 	if slices.ContainsFunc(r.Changes, func(c change.Change) bool { return c.Path == "" }) {
 		r.fail("it names no file")
 	}
+	if strings.Contains(r.path, "\n") && len(r.Changes) > 0 {
+		r.fail("its path holds a newline")
+	}
 	switch {
 	case r.Problem != nil:
 		r.Problem.Path = cmp.Or(r.Problem.Path, r.path)

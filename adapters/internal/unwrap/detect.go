@@ -187,6 +187,9 @@ func (r *Reader) detectJSON(start int) envelope.Kind {
 		}
 		return kind
 	}
+	if r.Edits.StartsCall(&r.w.Window, first) {
+		return envelope.Plain
+	}
 	// A value of no known kind is a document, unless prose or an edit follows it.
 	next := r.pastSpace(end)
 	switch r.w.At(next) {

@@ -43,6 +43,8 @@ type Options struct {
 type Edits struct {
 	// OwnsKey reports whether a JSON object with this first key is an edit, and so the model's text.
 	OwnsKey func(key string) bool
+	// StartsCall reports whether the JSON object at index i is a tool call, and so the model's text.
+	StartsCall func(w *parse.Window, i int) bool
 	// IsIR reports whether a record is a line of the IR.
 	IsIR func(record gjson.Result) bool
 	// InText reports whether a text holds an edit, readable or not.
