@@ -67,6 +67,7 @@ var damaged = map[string][]textCase{
 		{"a.xml", "", write("<content>a</content>\n</content>\n")},
 		{"a.py", program, replace("n = 0", "n = 1</parameter>")},
 		{"a.py", program, appendTo("f()\n</｜DSML｜parameter>\n")},
+		{"a.xml", "", write(strings.Repeat("<parameter>a</parameter>\n", 100) + "</invoke>\n")},
 		{"a.py", "", write("f()<|im_end|>")},
 	},
 	`literal \n`: {

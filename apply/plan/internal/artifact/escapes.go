@@ -61,7 +61,7 @@ func splitEscaped(line string) []string {
 
 // Entities finds HTML entities that stand where code has its operators and brackets.
 func Entities(e Edit) (line string, found bool) {
-	if !strings.Contains(e.New, "&") {
+	if !hasEntity(e.New) {
 		return "", false
 	}
 	k := kindOf(e.Path)
@@ -96,6 +96,20 @@ func Entities(e Edit) (line string, found bool) {
 		}
 	}
 	return "", false
+}
+
+// hasEntity reports whether text may have an entity, and not just the "&" or "&&" of code.
+func hasEntity(text string) bool {
+	for {
+		_, after, found := strings.Cut(text, "&")
+		if !found {
+			return false
+		}
+		if startsWithAny(after, lowerCase+"#") {
+			return true
+		}
+		text = after
+	}
 }
 
 // indexEscapedOperator returns where an escaped operator is damage, or -1.

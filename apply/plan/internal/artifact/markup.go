@@ -101,22 +101,19 @@ func WriteTag(e Edit) (line string, found bool) {
 // LeakedCloser finds the closing tag of a call, or a model's end token, that closes
 // nothing in the file.
 func LeakedCloser(e Edit) (line string, found bool) {
-	if !strings.Contains(e.New, ">") {
+	if !strings.Contains(e.New, "<") {
 		return "", false
 	}
-	suspects := 0
+	var judged []marker.Pair // each is counted once, however often it closes something
 	for at, line := range lines(e.New) {
 		pair, isCloser := closerOf(line)
-		if !isCloser {
+		if !isCloser || slices.Contains(judged, pair) {
 			continue
 		}
 		if e.leaks(pair, at) {
 			return line, true
 		}
-		suspects++
-		if suspects == maxSuspects {
-			break
-		}
+		judged = append(judged, pair)
 	}
 	return "", false
 }

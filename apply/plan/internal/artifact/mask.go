@@ -23,8 +23,7 @@ type maskedLine struct {
 
 // Mask finds a mask such as *** that would take the place of a real value.
 func Mask(e Edit) (line string, found bool) {
-	hasMask := e.Old != "" && (containsAny(e.New, marker.Masks...) || containsAny(e.New, marker.Ellipses...))
-	if !hasMask {
+	if e.Old == "" || !hasMask(e.New) {
 		return "", false
 	}
 	k := kindOf(e.Path)
@@ -63,6 +62,10 @@ func Mask(e Edit) (line string, found bool) {
 		}
 	}
 	return "", false
+}
+
+func hasMask(text string) bool {
+	return containsAny(text, marker.Masks...) || containsAny(text, marker.Ellipses...)
 }
 
 // cutMask splits a line at its first mask.
