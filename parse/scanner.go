@@ -17,7 +17,7 @@ const minCutOpener = 6
 type Scanner struct {
 	text    Buffer
 	c       Cursor
-	openers []opener
+	openers [256][]opener // by their first byte
 
 	// stops is 1 for a newline and for the first byte of each inline opener. It holds
 	// numbers so that eight entries can be ORed and tested at once.
@@ -64,7 +64,8 @@ func NewScanner(formats []Format, out *Output) *Scanner {
 	for _, f := range formats {
 		read := f.NewReader()
 		for _, o := range f.Openers {
-			s.openers = append(s.openers, opener{o, f.Name, read})
+			first := o.Text[0]
+			s.openers[first] = append(s.openers[first], opener{o, f.Name, read})
 			s.watch(o)
 		}
 	}
@@ -88,8 +89,11 @@ var spareScanners sync.Pool
 // Release ends the use of s, so that another Scanner may have its memory. Call it only once.
 func (s *Scanner) Release() {
 	s.text.Release()
-	clear(s.openers)
-	*s = Scanner{openers: s.openers[:0]}
+	for first, openers := range &s.openers {
+		clear(openers)
+		s.openers[first] = openers[:0]
+	}
+	*s = Scanner{openers: s.openers}
 	spareScanners.Put(s)
 }
 
@@ -191,13 +195,22 @@ func (s *Scanner) prose(text []byte) int {
 // block offers the origin to the formats, and reports whether one took it.
 func (s *Scanner) block(lineStart bool) bool {
 	c := &s.c
-	if s.inMention {
+	first := c.At(0)
+	if s.inMention || first == EOF {
 		return false
 	}
-	first := c.At(0)
-	for i := range s.openers {
-		o := &s.openers[i]
-		if int(o.Text[0]) == first && o.LineStart == lineStart && s.offer(o) {
+	openers := s.openers[first]
+	second := EOF // read only when an opener needs it
+	for i := range openers {
+		o := &openers[i]
+		if o.LineStart != lineStart {
+			continue
+		}
+		if len(o.Text) > 1 && second == EOF {
+			second = c.At(1)
+		}
+		mayMatch := len(o.Text) == 1 || int(o.Text[1]) == second
+		if mayMatch && s.offer(o) {
 			return true
 		}
 	}

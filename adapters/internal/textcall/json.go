@@ -175,7 +175,11 @@ const maxLeadingMembers = 6
 func StartsCall(w *parse.Window, i int) bool {
 	named := false
 	for n := range maxLeadingMembers {
-		key := pattern{"NAME", ":"}.matchAt(w, i+1)
+		i = w.PastSpace(i+1, maxGap)
+		if !w.Is(i, quotes) {
+			return false
+		}
+		key := pattern{"NAME", ":"}.matchAt(w, i)
 		if !key.ok {
 			return false
 		}
