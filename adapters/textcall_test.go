@@ -1,6 +1,7 @@
 package adapters_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -99,27 +100,28 @@ func TestTextCallVariants(t *testing.T) {
 		return "<function=write>\n<parameter=path>\na\n</parameter>\n<parameter=content>\n" + content +
 			"\n</parameter>\n</function>"
 	}
-	for reply, want := range map[string]string{
-		write("*** Begin Patch\n*** Delete File: b\n*** End Patch"): `write a "*** Begin Patch`,
-		write(qwenEdit):                                                                         `write a "<function=edit>\n<parameter=path>`,
-		write("It ends in </parameter> here."):                                                  `write a "It ends in </parameter> here."`,
-		write(`<parameter name="n"/>`):                                                          `write a "<parameter name=\"n\"/>"`,
-		write("x\n</parameter>\n<paramter=mode>\nappend"):                                       "malformed",
-		strings.Replace(qwenEdit, "</parameter>", "", 1):                                        "malformed",
-		strings.Replace(qwenEdit, "<function=", "<functon=", 1):                                 "malformed",
-		"<tool_call>\nedit(path='a', old='x', new='y')\n</tool_call>":                           "malformed",
-		`<|tool_call>call:edit{path:<|"|>a<|"|>}<tool_call|>`:                                   "malformed",
-		`{'name': 'write', 'arguments': {'path': 'a'}}`:                                         "malformed",
-		`{"name": "write", "arguments": {"path": "a", "content": "x"}} y"}}`:                    "malformed",
-		`{"name": "write", "arguments": {"path": "a", "content": "x"}, "line": 2}`:              "malformed",
-		`{"name": "write", "arguments": "{\"path\": \"a\", \"content\": \"x\"}"}`:               `write a "x"`,
-		`{"tool": "write_file", "path": "a", "content": "x"}`:                                   `write a "x"`,
-		"assistantcommentary to=functions.edit json" + editArguments:                            editRead,
-		"<tool_call>\n{\"name\": \"bash\", \"arguments\": {\"command\": \"ls\"}}\n</tool_call>": `proposal bash "ls"`,
+	for _, c := range []struct{ reply, want string }{
+		{write("*** Begin Patch\n*** Delete File: b\n*** End Patch"), `write a "*** Begin Patch`},
+		{write(qwenEdit), `write a "<function=edit>\n<parameter=path>`},
+		{write("It ends in </parameter> here."), `write a "It ends in </parameter> here."`},
+		{write(`<parameter name="n"/>`), `write a "<parameter name=\"n\"/>"`},
+		{write("x\n</parameter>\n<param=mode>\nappend"), "malformed"},
+		{strings.Replace(qwenEdit, "</parameter>", "", 1), "malformed"},
+		{strings.Replace(qwenEdit, "<function=", "<functon=", 1), "malformed"},
+		{"<tool_call>\nedit(path='a', old='x', new='y')\n</tool_call>", "malformed"},
+		{`<|tool_call>call:edit{path:<|"|>a<|"|>}<tool_call|>`, "malformed"},
+		{`{'name': 'write', 'arguments': {'path': 'a'}}`, "malformed"},
+		{`{"name": "write", "arguments": {"path": "a", "content": "x"}} y"}}`, "malformed"},
+		{`{"name": "write", "arguments": {"path": "a", "content": "x"}, "line": 2}`, "malformed"},
+		{`{"name": "write", "arguments": "{\"path\": \"a\", \"content\": \"x\"}"}`, `write a "x"`},
+		{`{"tool": "write_file", "path": "a", "content": "x"}`, `write a "x"`},
+		{"assistantcommentary to=functions.edit json" + editArguments, editRead},
+		{"<tool_call>\n{\"name\": \"bash\", \"arguments\": {\"command\": \"ls\"}}\n</tool_call>", `proposal bash "ls"`},
+		{"So:\n```python\n" + editObject + "\n```\n", editRead},
 	} {
-		got := describe(reply, adapters.Options{})
-		if len(got) != 2 || !strings.HasPrefix(got[0], want) {
-			t.Errorf("got %q, want %s, from\n%s", got, want, reply)
+		got := describe(c.reply, adapters.Options{})
+		if len(got) != 2 || !strings.HasPrefix(got[0], c.want) {
+			t.Errorf("got %q, want %s, from\n%s", got, c.want, c.reply)
 		}
 	}
 }
@@ -143,5 +145,21 @@ func TestMentionsOfTextCallsAreProse(t *testing.T) {
 		if got := readAll(reply); got != "end" {
 			t.Errorf("got %s from\n%s", got, reply)
 		}
+	}
+}
+
+func TestOnlyCallsThatRanAreReplayed(t *testing.T) {
+	line := func(role, block string) string {
+		return `{"type":"` + role + `","uuid":"` + role + `","sessionId":"s","cwd":"/w","message":{"role":"` + role +
+			`","content":[` + block + "]}}\n"
+	}
+	asText := line("assistant", fmt.Sprintf(`{"type":"text","text":%q}`, textCalls["hermes"]))
+	if got := readAll(asText); got != "end" {
+		t.Errorf("a call written as text gives %s", got)
+	}
+	unknown := line("assistant", `{"type":"tool_use","id":"1","name":"mystery","input":`+editArguments+"}") +
+		line("user", `{"type":"tool_result","tool_use_id":"1","content":"ok"}`)
+	if got := readAll(unknown); !strings.Contains(got, "does not know this tool") {
+		t.Errorf("a recorded call of an unknown tool gives %s", got)
 	}
 }

@@ -87,6 +87,7 @@ var callLanguages = []string{"", "json", "jsonc", "json5", "jsonl", "xml", "text
 var documentExtensions = []string{".json", ".jsonl", ".md", ".txt"}
 
 // isInSourceFence reports whether the last fence in before holds source code, or a named document.
+// A call that is the first thing in its fence is no source code, whatever the language is said to be.
 func isInSourceFence(before []byte) bool {
 	for end := len(before); end > 0; {
 		start := bytes.LastIndexByte(before[:end-1], '\n') + 1
@@ -96,10 +97,11 @@ func isInSourceFence(before []byte) bool {
 			language := strings.ToLower(info)
 			isForCalls := slices.Contains(callLanguages, language) || strings.HasPrefix(language, "tool") ||
 				strings.HasPrefix(language, "function")
-			return !isForCalls || slices.Contains(documentExtensions, path.Ext(label))
+			startsFence := label == "" && len(bytes.TrimSpace(before[end:])) == 0
+			return !isForCalls && !startsFence || slices.Contains(documentExtensions, path.Ext(label))
 		}
 		end = start
 	}
-	// The fence began before the last call, or too far up to be seen. Only JSON may stand between calls.
-	return bytes.ContainsAny(before, "=(")
+	// The fence began before the last call, or too far up to be seen. Only a little JSON stands between calls.
+	return len(before) > maxLine || bytes.ContainsAny(before, "=(")
 }
