@@ -7,6 +7,7 @@ import (
 
 	"github.com/inlay/inlay/adapters/internal/applypatch"
 	"github.com/inlay/inlay/adapters/internal/ir"
+	"github.com/inlay/inlay/adapters/internal/lookalike"
 	"github.com/inlay/inlay/adapters/internal/searchreplace"
 	"github.com/inlay/inlay/adapters/internal/textcall"
 	"github.com/inlay/inlay/adapters/internal/toolcall"
@@ -59,7 +60,7 @@ func holdsEdit(text string) bool {
 		return !found
 	})
 	formats, _ := Select() // fails only on a name
-	scanner := parse.NewScanner(formats, out)
+	scanner := parse.NewScanner(withLookalikes(formats), out)
 	defer scanner.Release()
 	_, _ = scanner.Scan(strings.NewReader(text)) // a string has no read errors
 	out.Close()
@@ -76,5 +77,17 @@ func formatsFor(kind envelope.Kind, selected []parse.Format) []parse.Format {
 	if kind == envelope.Aider { // only these blocks of a history are taken to be edits that aider made
 		return []parse.Format{searchreplace.Format()}
 	}
-	return selected
+	return withLookalikes(selected)
+}
+
+// withLookalikes adds the refusal of what only looks like an edit. A caller that has
+// left out a default format wants the rest passed over, so then nothing is added.
+func withLookalikes(selected []parse.Format) []parse.Format {
+	for _, builtIn := range builtInFormats() {
+		isSelected := slices.ContainsFunc(selected, func(f parse.Format) bool { return f.Name == builtIn.Name })
+		if !isSelected && builtIn.WhenOff == nil {
+			return selected
+		}
+	}
+	return append(slices.Clip(selected), lookalike.Format())
 }

@@ -48,6 +48,9 @@ func (c *Cursor) InCode() bool { return c.spanTicks > 0 }
 // InFence reports whether the origin is inside a fenced code block.
 func (c *Cursor) InFence() bool { return c.fence.length > 0 }
 
+// FenceIndent returns the indentation of the fenced code block that the origin is in.
+func (c *Cursor) FenceIndent() string { return c.fence.indent }
+
 // ClosesFence reports whether line would close the fenced code block that the origin is in.
 func (c *Cursor) ClosesFence(line []byte) bool {
 	marks, info := FenceLine(line)

@@ -7,10 +7,10 @@ import (
 )
 
 // The scanner itself follows code spans, code fences and reasoning.
-var markupOpeners = []Opener{
-	{Text: "`"}, {Text: "~~~", LineStart: true}, {Text: "<think"}, {Text: "</think"},
+var markupOpeners = append([]Opener{
+	{Text: "`"}, {Text: "~~~", LineStart: true},
 	{Text: strayEvent, LineStart: true}, {Text: "\x00"},
-}
+}, reasoningOpeners()...)
 
 // strayEvent starts a line of a stream that was taken for prose.
 const strayEvent = `data: {"`
@@ -22,8 +22,10 @@ const (
 )
 
 type fence struct {
-	char   byte
-	length int
+	char    byte
+	length  int
+	indent  string
+	changes int // how many the input had when the fence opened
 }
 
 func isFenceMark(b int) bool { return b == '`' || b == '~' }
@@ -49,13 +51,13 @@ func (s *Scanner) markup(lineStart bool) bool {
 	switch b := s.c.At(0); {
 	case b == 0:
 		s.refuseNUL()
-	case b == '<':
-		return s.reasoning(lineStart)
 	case lineStart && s.c.Has(0, strayEvent):
 		s.c.Hint(s.c.Pos(), change.Note{Message: "this looks like a provider's stream, " +
 			"but other text comes first, so it was read as prose; remove that text"})
+	case !isFenceMark(b):
+		return s.reasoning(lineStart)
 	case lineStart:
-		return isFenceMark(b) && s.codeFence(byte(b))
+		return s.codeFence(byte(b))
 	case b == '`':
 		s.codeSpan()
 		return true
@@ -85,11 +87,12 @@ func (s *Scanner) codeFence(char byte) bool {
 	if n < minFence {
 		return false
 	}
-	// A closing fence has no info string. Only the next byte is checked, to bound the look-ahead.
-	bare := c.At(n) == EOF || c.At(n) <= ' '
+	// A closing fence has no info string. Only what comes next is checked, to bound the look-ahead.
+	bare := c.At(n) == EOF || c.At(n) <= ' ' || closerAt(c.Window, n)
+	indent, _ := c.Indent()
 	c.Skip(n)
 	if !c.InFence() {
-		c.fence = fence{char, n}
+		c.fence = fence{char: char, length: n, indent: indent, changes: c.out.changes}
 	} else if bare && char == c.fence.char && n >= c.fence.length {
 		c.fence = fence{}
 	}
@@ -115,71 +118,4 @@ func (s *Scanner) codeSpan() {
 func (s *Scanner) endCodeSpan() {
 	s.c.spanTicks = 0
 	s.inMention = false
-}
-
-// reasoningTags are the tags that models put around their reasoning.
-var reasoningTags = []struct {
-	opener, closer string
-	// openedByPrompt says that a chat template may write the opener, so that the reply holds only the closer.
-	openedByPrompt bool
-}{
-	{"<think>", "</think>", true},
-	{"<thinking>", "</thinking>", false},
-}
-
-// reasoning passes a reasoning tag at the origin, and reports whether there was one.
-// Amid a line, a tag is only being mentioned.
-func (s *Scanner) reasoning(lineStart bool) bool {
-	c := &s.c
-	for _, tag := range reasoningTags {
-		switch {
-		case c.Has(0, tag.opener):
-			s.sawThink = true
-			pos := c.Pos()
-			c.Skip(len(tag.opener))
-			if lineStart {
-				s.skipReasoning(pos, tag.closer)
-			}
-			return true
-		case c.Has(0, tag.closer):
-			if lineStart && !s.sawThink && tag.openedByPrompt {
-				c.out.voidMessage(c.Pos())
-				c.fence = fence{}
-				c.Leave()
-			}
-			s.sawThink = true
-			c.Skip(len(tag.closer))
-			if lineStart {
-				s.startAnswer()
-			}
-			return true
-		}
-	}
-	return false
-}
-
-// skipReasoning discards as it goes: like prose, reasoning has no limit.
-func (s *Scanner) skipReasoning(pos change.Pos, closer string) {
-	c := &s.c
-	for c.At(0) != EOF {
-		i := bytes.IndexByte(c.Buffered(), '<')
-		if i < 0 {
-			c.skipBuffered()
-			continue
-		}
-		c.Skip(i)
-		if c.Has(0, closer) {
-			c.Skip(len(closer))
-			s.startAnswer()
-			return
-		}
-		c.Skip(1)
-	}
-	c.CutOff(pos, "", "its reasoning, with no "+closer)
-}
-
-// startAnswer treats the text right behind the reasoning as the start of a line.
-func (s *Scanner) startAnswer() {
-	s.c.proseStart = s.c.Offset()
-	s.atLineStart = true
 }

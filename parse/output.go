@@ -24,6 +24,7 @@ type Output struct {
 
 	turn     int
 	turnUsed bool // the current turn has an event
+	changes  int  // how many the whole input has had
 	runs     int  // how many have ended
 	run      runTally
 	message  messageTally
@@ -78,6 +79,7 @@ func (o *Output) send(pos change.Pos, e change.Event) {
 
 // Change reports a change.
 func (o *Output) Change(pos change.Pos, c *change.Change) {
+	o.changes++
 	o.run.changes++
 	o.run.bytes += c.Size()
 	switch {
@@ -212,16 +214,16 @@ func (o *Output) Close() {
 func (o *Output) beginMessage() { o.message = messageTally{firstTurn: o.turn, firstRun: o.runs} }
 
 // voidMessage cancels what the current message has reported: it was reasoning.
-func (o *Output) voidMessage(pos change.Pos) {
+func (o *Output) voidMessage(pos change.Pos, closer string) {
 	switch {
 	case o.message.events == 0:
 	case o.runs > o.message.firstRun:
 		o.Refuse(pos, "", change.Problemf(change.Void,
-			"this </think> shows that the turns before it were reasoning, but each was a run of its own; undo them",
+			"this %s shows that the turns before it were reasoning, but each was a run of its own; undo them", closer,
 		).With(change.DropEach))
 	default:
 		o.Note(pos, change.Note{Code: change.Void, Since: o.message.firstTurn,
-			Message: "the reply began inside its reasoning, so what stands before this </think> does not count"})
+			Message: "the reply began inside its reasoning, so what stands before this " + closer + " does not count"})
 		o.startTurn(o.turn + 1)
 	}
 }

@@ -27,8 +27,8 @@ type Scanner struct {
 
 	atLineStart bool // the origin is at a line start that has not been looked at
 	inMention   bool // the open inline code span starts with a tag, as in `<dyad-write>`
-	sawThink    bool // a reasoning tag has occurred in this message
 	sawNUL      bool // the input has been refused for a NUL byte
+	reasoned    reasoningState
 }
 
 type opener struct {
@@ -107,7 +107,7 @@ func (s *Scanner) Scan(r io.Reader) (change.Pos, error) {
 	*c = Cursor{Window: &s.text.Window, Limits: out.Limits, Recorded: out.Recorded, out: out}
 	s.atLineStart = true
 	s.inMention = false
-	s.sawThink = false
+	s.reasoned = reasoningState{changes: out.changes}
 	out.beginMessage()
 	out.scanned = &s.text
 	for !out.Stopped() && c.At(0) != EOF {
@@ -116,6 +116,9 @@ func (s *Scanner) Scan(r io.Reader) (change.Pos, error) {
 		} else {
 			s.continueLine()
 		}
+	}
+	if s.text.Overflowed() { // by a look-ahead of the scanner's own
+		c.Abort(c.Pos(), c.Limits.BlockTooLarge())
 	}
 	if c.wrapper != "" {
 		c.CutOff(c.wrapperPos, "", c.wrapper)

@@ -114,6 +114,25 @@ func (w *Window) PastSpace(i, n int) int {
 	return i
 }
 
+// terminalCode starts a code that colours a terminal's text or moves its cursor.
+const terminalCode = "\x1b["
+
+// PastTerminalCodes returns the index after the codes such as "\x1b[1;31m" at i. It passes at most 256 bytes.
+func (w *Window) PastTerminalCodes(i int) int {
+	const most = 256
+	for end := i + most; w.Has(i, terminalCode); {
+		letter := i + len(terminalCode)
+		for letter < end && w.Is(letter, "0123456789;:?") {
+			letter++
+		}
+		if letter >= end || w.At(letter) < 'A' {
+			break
+		}
+		i = letter + 1
+	}
+	return i
+}
+
 // Line returns the text from index i through the next newline, or through the
 // end of the input. It is empty only at the end of the input.
 func (w *Window) Line(i int) []byte {

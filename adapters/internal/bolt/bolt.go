@@ -1,5 +1,5 @@
-// Package bolt reads the artifacts of bolt.new and bolt.diy. File actions are
-// edits; the others are proposals.
+// Package bolt reads the artifacts of bolt.new and bolt.diy. File actions and
+// migrations are edits; the others are proposals.
 package bolt
 
 import (
@@ -41,11 +41,21 @@ func read(c *parse.Cursor, t *tag.Tag) {
 			return
 		}
 		c.Skip(body.Len)
-		if kind := cmp.Or(t.Value("type"), "file"); kind != "file" {
-			command := strings.TrimSpace(body.Text)
-			c.Propose(t.Pos, change.Proposal{Kind: kind, Command: command, Attributes: t.Attributes})
-		} else if t.NeedPath("filePath") {
-			t.EmitWrite(body.Text, "")
+		report(c, t, body.Text)
+	}
+}
+
+func report(c *parse.Cursor, t *tag.Tag, body string) {
+	kind := cmp.Or(t.Value("type"), "file")
+	isMigration := kind == "supabase" && t.Value("operation") == "migration" // bolt.diy writes it as a file
+	switch {
+	case kind == "file" || isMigration:
+		if t.NeedPath("filePath") {
+			t.EmitWrite(body, "")
 		}
+	case t.Path != "" && kind != "supabase":
+		t.Malformed(`<%s> names a file, but its type is %q; give the whole file, with type="file"`, t.Name, kind)
+	default:
+		c.Propose(t.Pos, change.Proposal{Kind: kind, Command: strings.TrimSpace(body), Attributes: t.Attributes})
 	}
 }

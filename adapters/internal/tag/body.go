@@ -50,7 +50,7 @@ func (t *Tag) Body() (Body, bool) {
 		case w.At(i-1) == '`' && endsCodeSpan(w, end): // only quoted
 		default:
 			text := w.Text(t.Len, i)
-			return Body{Text: text, Outline: blank(text, examples), Len: end}, true
+			return t.dropMargin(Body{Text: text, Outline: blank(text, examples), Len: end})
 		}
 	}
 	what := "<" + t.Name + ">, before its closing tag"
@@ -85,7 +85,7 @@ func (t *Tag) opensExample(i int) bool {
 	return w.At(i-1) != '`' && (hasAttributes || endsLine)
 }
 
-// blank returns text with dots in place of the spans.
+// blank returns text with dots in place of the spans. It keeps what a margin may be made of.
 func blank(text string, spans []span) string {
 	if len(spans) == 0 {
 		return text
@@ -93,7 +93,9 @@ func blank(text string, spans []span) string {
 	outline := []byte(text)
 	for _, span := range spans {
 		for i := span.start; i < span.end; i++ {
-			outline[i] = '.'
+			if !strings.Contains(Space+">", text[i:i+1]) {
+				outline[i] = '.'
+			}
 		}
 	}
 	return string(outline)

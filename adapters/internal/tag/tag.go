@@ -3,8 +3,10 @@
 package tag
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/inlay/inlay/adapters/internal/lookalike"
 	"github.com/inlay/inlay/parse"
 	"github.com/inlay/inlay/parse/change"
 )
@@ -27,6 +29,7 @@ type Tag struct {
 	// Len is the length of the opening tag.
 	Len        int
 	selfClosed bool
+	margin     string // what Markdown puts before each line of the block
 	c          *parse.Cursor
 }
 
@@ -56,6 +59,7 @@ func (f Family) Format(name, prompt string) parse.Format {
 type reader struct {
 	Family
 	lastPath []string // for each of Edits, the file of its latest block
+	margin   string   // of the latest tag
 	attrs    attributeReader
 }
 
@@ -67,9 +71,14 @@ func (r *reader) read(c *parse.Cursor) {
 	t := Tag{Pos: c.Pos(), c: c}
 	end := nameEnd(c.Window, 1)
 	t.Name = c.Text(1, end)
+	if !slices.Contains(r.Edits, t.Name) && lookalike.RefuseTag(c) {
+		return
+	}
 	if !r.attrs.read(c, &t, end) {
 		return
 	}
+	r.margin = marginAt(c, r.margin)
+	t.margin = r.margin
 	r.Read(c, &t)
 	for i, name := range r.Edits {
 		if name == t.Name && t.Path != "" {

@@ -1,0 +1,142 @@
+// Package lookalike refuses text that looks like an edit, and that no format has read:
+// another tool's file tag, a known tag that is misspelt or escaped, or a known block
+// that is quoted or coloured. Left as prose, it would let half of a reply land.
+//
+// It is asked after every format, and emits nothing but problems.
+package lookalike
+
+import (
+	"bytes"
+	"html"
+	"slices"
+	"strings"
+
+	"github.com/inlay/inlay/parse"
+	"github.com/inlay/inlay/parse/change"
+)
+
+// maxLine is how much of a line is looked at.
+const maxLine = 512
+
+// A disguise is something that keeps a format from seeing its block.
+type disguise struct {
+	opener parse.Opener
+	// remove returns the line at the origin without the disguise.
+	remove func(*parse.Cursor) string
+	// advice finishes the sentence "this looks like an edit, but".
+	advice string
+}
+
+var disguises = []disguise{
+	{
+		parse.Opener{Text: ">", LineStart: true}, withoutQuoteMarks,
+		"it stands in a block quote; remove the > from the start of its lines",
+	},
+	{
+		parse.Opener{Text: "\x1b["}, withoutTerminalCodes,
+		"it holds terminal colour codes; turn colour off where it was made, as with git diff --no-color",
+	},
+	{
+		parse.Opener{Text: "&lt;"}, withoutEntities,
+		"it is escaped as HTML; take the model's own text, not that of a page which shows it",
+	},
+}
+
+// markers start the lines that only an edit has.
+var markers = []string{
+	"*** Begin Patch", "*** Update File:", "*** Add File:", "*** Delete File:",
+	"diff --git ", "--- a/", "+++ b/", "@@ -",
+}
+
+// Format returns the format that refuses lookalikes. It must be the last of a scanner's formats.
+func Format() parse.Format {
+	format := parse.Format{Name: "lookalike", NewReader: func() parse.BlockReader { return read }}
+	format.Openers = append(format.Openers, parse.Opener{Text: "<"})
+	for _, d := range disguises {
+		format.Openers = append(format.Openers, d.opener)
+	}
+	return format
+}
+
+func read(c *parse.Cursor) {
+	if c.InCode() {
+		return
+	}
+	if c.At(0) == '<' {
+		RefuseTag(c)
+		return
+	}
+	for _, d := range disguises {
+		if c.Has(0, d.opener.Text) && startsEdit(d.remove(c)) {
+			refuse(c, "this looks like an edit, but %s", d.advice)
+			skipDisguised(c, d)
+			return
+		}
+	}
+}
+
+func refuse(c *parse.Cursor, format string, args ...any) {
+	c.Refuse(c.Pos(), "", change.Problemf(change.Malformed, format, args...))
+}
+
+// skipDisguised passes the line at the origin, and those after it that have the same disguise.
+func skipDisguised(c *parse.Cursor, d disguise) {
+	c.Skip(len(c.Line(0)))
+	for bytes.Contains(c.Head(0, maxLine), []byte(d.opener.Text)) {
+		c.Skip(len(c.Line(0)))
+	}
+}
+
+// startsEdit reports whether line starts with the markup of an edit.
+func startsEdit(line string) bool {
+	line = strings.TrimSpace(line)
+	if slices.ContainsFunc(markers, func(marker string) bool { return strings.HasPrefix(line, marker) }) {
+		return true
+	}
+	if word := strings.TrimLeft(line, "<- "); word == "SEARCH" && word != line {
+		return true
+	}
+	if line == "" || line[0] != '<' {
+		return false
+	}
+	t, ok := readTag(parse.WindowOn(line))
+	if !ok || t.kind != editName {
+		return false
+	}
+	standsAlone := t.end == len(line)
+	return t.namesFile() || standsAlone
+}
+
+// withoutQuoteMarks leaves out a quoted tag, which its format reads or RefuseTag refuses.
+func withoutQuoteMarks(c *parse.Cursor) string {
+	line := bytes.TrimLeft(c.Head(0, maxLine), "> \t")
+	if bytes.HasPrefix(line, []byte("<")) && !bytes.HasPrefix(line, []byte("<<")) {
+		return ""
+	}
+	return string(line)
+}
+
+// withoutTerminalCodes starts at the line's start if only markup precedes the origin, as in "<\e[34mdyad-write".
+func withoutTerminalCodes(c *parse.Cursor) string {
+	before := c.Before()
+	before = before[bytes.LastIndexByte(before, '\n')+1:]
+	var line []byte
+	if len(bytes.Trim(before, "<-+@* \t")) == 0 {
+		line = append(line, before...)
+	}
+	end := len(c.Head(0, maxLine))
+	for i := c.PastTerminalCodes(0); i < end; i = c.PastTerminalCodes(i + 1) {
+		line = append(line, byte(c.At(i)))
+	}
+	return string(line)
+}
+
+// withoutEntities leaves out a tag amid a sentence, which is how HTML mentions one.
+func withoutEntities(c *parse.Cursor) string {
+	_, startsLine := c.Indent()
+	line := bytes.TrimSpace(c.Head(0, maxLine))
+	if !startsLine && !bytes.HasSuffix(line, []byte("&gt;")) {
+		return ""
+	}
+	return html.UnescapeString(string(line))
+}
