@@ -4,6 +4,7 @@
 package adapters
 
 import (
+	_ "embed" // for the prompt
 	"fmt"
 	"slices"
 	"strings"
@@ -25,18 +26,28 @@ import (
 // Formats returns every edit format. A new format is one more line here.
 func Formats() []parse.Format {
 	return []parse.Format{
-		changefile.Format(),
-		replit.Format(),
-		searchreplace.Format(),
+		withMoves(changefile.Format()),
+		withMoves(replit.Format()),
+		withMoves(searchreplace.Format()),
 		applypatch.Format(),
 		unidiff.Format(),
-		cline.Format(),
-		bolt.Format(),
+		withMoves(cline.Format()),
+		withMoves(bolt.Format()),
 		dyad.Format(),
-		textcall.Format(),
-		fenced.Format(),
+		withMoves(textcall.Format()),
+		withMoves(fenced.Format()),
 		ir.Format(),
 	}
+}
+
+//go:embed moves.txt
+var movesPrompt string
+
+// withMoves completes the prompt of a format that cannot delete or rename. Formats
+// mix in one reply, so it borrows the way of another.
+func withMoves(f parse.Format) parse.Format {
+	f.Prompt += movesPrompt
+	return f
 }
 
 // Select returns the named formats. The name "default" stands for those that

@@ -33,7 +33,10 @@ func TestTheManualsExamples(t *testing.T) {
 func TestThePromptsExamples(t *testing.T) {
 	for _, format := range adapters.Formats() {
 		t.Run(format.Name, func(t *testing.T) {
-			opts := apply.Options{Tree: greeting("hi").FS()}
+			tree := greeting("hi")
+			tree["old_name.py"] = corpus.Plain("kept = True\n")
+			tree["unused.py"] = corpus.Plain("kept = False\n")
+			opts := apply.Options{Tree: tree.FS()}
 			opts.Read.Formats, _ = adapters.Select("default", format.Name)
 			reply := format.Prompt
 			if format.Name == "ir" { // JSON Lines cannot have prose around them
@@ -43,7 +46,9 @@ func TestThePromptsExamples(t *testing.T) {
 			must(t, err)
 			greets := strings.Contains(report.Diff, "+    print(\"hello, world\")\n")
 			addsNotes := strings.Contains(report.Diff, "+# Notes\n")
-			if len(report.Files) != 2 || !greets || !addsNotes {
+			renames := strings.Contains(report.Diff, "rename to new_name.py\n")
+			deletes := strings.Contains(report.Diff, "-kept = False\n")
+			if len(report.Files) != 4 || !greets || !addsNotes || !renames || !deletes {
 				t.Errorf("the prompt's examples give:\n%s", report.Diff)
 			}
 		})

@@ -67,7 +67,7 @@ func (g *Guard) expandLevel(x *expansion, folders []string, skip git.Scope) (sub
 			isDir[name] = e.IsDir()
 		}
 	}
-	ignored, err := g.tree.Repo.Ignored(names)
+	ignored, err := g.ignoredAmong(names, isDir)
 	if err != nil {
 		return nil, err
 	}

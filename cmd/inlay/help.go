@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"embed"
-	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -48,20 +46,5 @@ func helpCommand(c *console, _ *pflag.FlagSet) action {
 			c.out.print(commandHelp(c, cmd))
 		}
 		return exitOK, err
-	}
-}
-
-func promptCommand(c *console, _ *pflag.FlagSet) action {
-	return func(_ context.Context, args []string) (int, error) {
-		if len(args) != 1 {
-			return 0, errors.New("name one format: " + formatNames())
-		}
-		for _, f := range adapters.Formats() {
-			if f.Name == args[0] {
-				c.out.print(f.Prompt)
-				return exitOK, nil
-			}
-		}
-		return 0, fmt.Errorf("there is no format %q; the formats are %s", args[0], formatNames())
 	}
 }
