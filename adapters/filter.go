@@ -14,6 +14,9 @@ import (
 // filter stands between the formats and the caller. It makes an event's paths relative, and turns
 // an edit that does not count into a note.
 func (in *input) filter(e change.Event) change.Event {
+	if in.opts.FileTexts {
+		e.Folder = in.folders.root
+	}
 	switch {
 	case e.Change != nil:
 		in.edits++
@@ -40,13 +43,17 @@ func (in *input) filterEdit(e change.Event, path, target *string) change.Event {
 	if in.wasNotMade(*path) {
 		return leaveOut(e, *path, "an edit that the transcript does not record as made")
 	}
-	if !in.folders.makeRelative(path) || !in.folders.makeRelative(target) {
-		return leaveOut(e, *path, "an edit outside the recorded working folder "+printable(in.folders.root))
+	if !in.folders.makeAllRelative(path, target) {
+		if e.Change == nil {
+			return leaveOut(e, *path, "an edit outside the recorded working folder "+printable(in.folders.root))
+		}
+		e.Change.Outside = true
 	}
 	if !utf8.ValidString(*path) || !utf8.ValidString(*target) {
 		problem := change.Problemf(change.BadEncoding,
 			"the recorded working folder holds bytes that are not UTF-8, or half of a surrogate pair; mend its cwd")
 		problem.Pos = e.Pos
+		problem.CallID = e.CallID
 		problem.Path = printable(*path)
 		e.Change = nil
 		e.Problem = problem
@@ -73,6 +80,7 @@ func leaveOut(e change.Event, path, what string) change.Event {
 	e.Change = nil
 	e.Problem = nil
 	e.Note = &change.Note{Code: change.Skipped, Path: printable(path), Pos: e.Pos, Message: "left out " + what}
+	e.Note.CallID = e.CallID
 	return e
 }
 

@@ -34,15 +34,35 @@ func (f *folders) makeRelative(name *string) bool {
 	if f.root == "" {
 		return true
 	}
-	full := slashed(*name)
-	if !isAbsolute(full) {
-		full = path.Join(f.current, full)
-	}
-	rest, ok := cutFolder(full, f.root)
+	rest, ok := cutFolder(f.absolute(*name), f.root)
 	if ok {
 		*name = rest
 	}
 	return ok
+}
+
+// makeAllRelative rewrites the path of an edit, and the target of a rename. If either lies outside
+// the recorded folder, it makes both absolute and reports false.
+func (f *folders) makeAllRelative(name, target *string) bool {
+	givenName, givenTarget := *name, *target
+	if f.makeRelative(name) && f.makeRelative(target) {
+		return true
+	}
+	*name = f.absolute(givenName)
+	*target = f.absolute(givenTarget)
+	return false
+}
+
+// absolute resolves a name in the current folder, if one is recorded.
+func (f *folders) absolute(name string) string {
+	if name == "" {
+		return ""
+	}
+	name = slashed(name)
+	if isAbsolute(name) {
+		return name
+	}
+	return path.Join(f.current, name)
 }
 
 // slashed cleans a path, which may have been recorded on Windows.

@@ -52,11 +52,21 @@ func (e *queuedEvent) isRecorded() bool {
 	return e.status == callSucceeded || e.message != nil && e.message.report.Known
 }
 
+func (e *queuedEvent) toolCall() toolcall.Call {
+	return toolcall.Call{
+		Name: e.Call.Name, Input: e.Call.Input, Elsewhere: e.Call.Elsewhere,
+		Before: e.before, Recorded: e.isRecorded(),
+	}
+}
+
 // size returns about how much memory e holds.
 func (e *queuedEvent) size() int {
 	size := len(e.Text) + len(e.before)
 	if e.Call != nil {
 		size += len(e.Call.Input)
+	}
+	for i := range e.FileTexts {
+		size += len(e.FileTexts[i].Text)
 	}
 	return size
 }
@@ -220,6 +230,8 @@ func (q *eventQueue) matchResult(result *unwrap.ToolResult) {
 		if e.status != callPending || e.Call.ID != result.CallID && !fitsAnyCall {
 			continue
 		}
+		q.bytes -= e.size()
+		e.FileTexts = result.FileTexts
 		e.status = callSucceeded
 		if result.Failed {
 			e.status = callFailed
@@ -228,7 +240,7 @@ func (q *eventQueue) matchResult(result *unwrap.ToolResult) {
 		if i > q.head { // Before is only borrowed, and more will be read before this call is handed on
 			e.before = bytes.Clone(e.before)
 		}
-		q.bytes += len(e.before)
+		q.bytes += e.size()
 		return
 	}
 }

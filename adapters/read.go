@@ -29,6 +29,10 @@ type Options struct {
 	// Text receives the model's text as it is decoded, and any title or diagnostics above a stream
 	// or transcript. Its errors are ignored.
 	Text io.Writer
+	// FileTexts adds an event for each whole text of a file that a transcript records, and sets
+	// [change.Event.Folder]. A call's texts stand around its changes: those from before the
+	// edit come first, and those from after it last.
+	FileTexts bool
 	// OnKind is told what kind the input is, before the first event.
 	OnKind func(envelope.Kind)
 }
@@ -94,6 +98,7 @@ func (in *input) read(r io.Reader) {
 		Edits:      editsFor(in.opts.Formats),
 		SkipBinary: in.opts.SkipBinary,
 		Echo:       echo,
+		FileTexts:  in.opts.FileTexts,
 	})
 	defer reader.Release()
 	if in.opts.OnKind != nil {
@@ -137,6 +142,7 @@ func (in *input) readEnvelope() {
 		}
 		in.current = *next
 		in.out.Recorded = next.isRecorded()
+		in.out.SetProvenance(next.Provenance)
 		if next.Type == unwrap.Text {
 			// The scanner pops this piece and the rest of the message. A message has no read errors.
 			_, _ = in.scanner.Scan(&messageReader{queue: &in.queue})
@@ -149,6 +155,10 @@ func (in *input) readEnvelope() {
 		case unwrap.Call:
 			in.readCall(e)
 			in.out.EndTurn()
+		case unwrap.FileTexts:
+			in.reportTexts(e, change.BeforeEdit)
+			in.reportTexts(e, change.WhenRead)
+			in.reportTexts(e, change.AfterEdit)
 		case unwrap.Folder:
 			in.folders.enter(e.Text)
 		case unwrap.RunStart:
@@ -163,6 +173,7 @@ func (in *input) readEnvelope() {
 		}
 	}
 	in.current = queuedEvent{}
+	in.out.SetProvenance(change.Provenance{})
 	irLines.Close()
 }
 
@@ -196,9 +207,9 @@ func (in *input) readCall(e *queuedEvent) {
 	case callUnanswered:
 		skip("has no result")
 	default:
-		toolcall.Read(in.out, e.Pos, toolcall.Call{
-			Name: e.Call.Name, Input: e.Call.Input, Elsewhere: e.Call.Elsewhere,
-			Before: e.before, Recorded: e.isRecorded(),
-		})
+		in.reportTexts(e, change.BeforeEdit)
+		in.reportTexts(e, change.WhenRead)
+		toolcall.Read(in.out, e.Pos, e.toolCall())
+		in.reportTexts(e, change.AfterEdit)
 	}
 }

@@ -73,7 +73,7 @@ func (f *turnFilter) add(e change.Event) bool {
 func turnsWithChanges(run []change.Event) []int {
 	var turns []int
 	for _, e := range run {
-		if e.Change != nil {
+		if e.Change != nil && !e.Change.Outside {
 			turns = append(turns, e.Turn)
 		}
 	}

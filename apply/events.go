@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/inlay/inlay/adapters"
+	"github.com/inlay/inlay/apply/plan"
 	"github.com/inlay/inlay/parse/change"
 	"github.com/inlay/inlay/parse/envelope"
 )
@@ -85,6 +86,9 @@ func (r reader) readInBundles(ctx context.Context, in Input, emit func([]inputEv
 		if e.Change != nil {
 			size += e.Change.Size()
 		}
+		if e.FileText != nil {
+			size += len(e.FileText.Text)
+		}
 		if size < bundleBytes {
 			return true
 		}
@@ -139,6 +143,9 @@ func (r reader) readOpened(ctx context.Context, in Input, yield func(inputEvent)
 			return refuseInput(in, problem.With(change.ChooseTurns), yield)
 		}
 		isBare := kind == envelope.Plain || kind == envelope.IR || kind == envelope.Binary
+		if r.toApply {
+			e = plan.SkipOutside(e)
+		}
 		if !yield(inputEvent{Event: e, wrapped: !isBare}) {
 			return false
 		}

@@ -141,13 +141,16 @@ func (p *Plan) problemsIn(err error) []*change.Problem {
 		return nil
 	}
 	places := map[string]change.Pos{}
+	callIDs := map[string]string{}
 	for _, s := range p.steps {
 		places[s.Path] = s.Pos
+		callIDs[s.Path] = s.CallID
 	}
 	problems := make([]*change.Problem, len(refusals))
 	for i, refusal := range refusals {
 		problems[i] = problemOf(refusal)
 		problems[i].Pos = places[refusal.Path]
+		problems[i].CallID = callIDs[refusal.Path]
 	}
 	return problems
 }

@@ -112,6 +112,7 @@ func (r *review) lineConflict(e change.Event, path string) *change.Problem {
 	problem := change.Problemf(change.Conflict,
 		"the line number counts on a change of an earlier turn that was skipped; skip this one too, or accept that one")
 	problem.Pos = e.Pos
+	problem.CallID = e.CallID
 	problem.Path = path
 	return problem
 }
@@ -122,6 +123,7 @@ func (r *review) skip(e change.Event, path string) {
 		r.skippedIn[path] = e.Turn
 	}
 	e.Note = &change.Note{Code: change.Skipped, Path: e.Change.Path, Pos: e.Pos, Message: "left out this change, as asked"}
+	e.Note.CallID = e.CallID
 	e.Change = nil
 	r.events = append(r.events, e)
 	r.draft = r.w.newDraft()

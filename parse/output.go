@@ -22,6 +22,8 @@ type Output struct {
 	// false end of the input, so what the format reports is dropped.
 	scanned *Buffer
 
+	provenance change.Provenance // see SetProvenance
+
 	turn     int
 	turnUsed bool // the current turn has an event
 	changes  int  // how many the whole input has had
@@ -54,6 +56,14 @@ func NewOutput(source string, opts Options, yield func(change.Event) bool) *Outp
 // was reached.
 func (o *Output) Stopped() bool { return o.stopped }
 
+// SetProvenance says which call or message the events from here on come from.
+func (o *Output) SetProvenance(p change.Provenance) {
+	p.CallID = validUTF8(p.CallID)
+	p.Model = validUTF8(p.Model)
+	p.Session = validUTF8(p.Session)
+	o.provenance = p
+}
+
 func (o *Output) send(pos change.Pos, e change.Event) {
 	overflowed := o.scanned != nil && o.scanned.Overflowed()
 	if o.stopped || overflowed {
@@ -68,7 +78,8 @@ func (o *Output) send(pos change.Pos, e change.Event) {
 		e.Turn = max(o.run.lastTurn, 1)
 	} else {
 		e.Turn = o.turn
-		o.turnUsed = true
+		e.Provenance = o.provenance
+		o.turnUsed = o.turnUsed || e.FileText == nil // so that asking for texts renumbers no turn
 		o.last = pos
 		o.run.lastTurn = o.turn
 		o.run.events++
@@ -102,6 +113,7 @@ func (o *Output) Change(pos change.Pos, c *change.Change) {
 // Refuse reports a problem with the named file, or with no file if path is "".
 func (o *Output) Refuse(pos change.Pos, path string, p *change.Problem) {
 	p.Pos = pos
+	p.CallID = o.provenance.CallID
 	p.Code = validUTF8(p.Code)
 	p.Path = validUTF8(path)
 	p.Message = validUTF8(p.Message)
@@ -117,6 +129,7 @@ func (o *Output) Refuse(pos change.Pos, path string, p *change.Problem) {
 func (o *Output) Abort(pos change.Pos, p *change.Problem) {
 	o.scanned = nil // this problem must get through, even after an overflow
 	p.Pos = pos
+	p.CallID = o.provenance.CallID
 	o.send(pos, change.Event{Problem: p})
 	o.send(pos, change.Event{End: true})
 	o.stopped = true
@@ -125,6 +138,7 @@ func (o *Output) Abort(pos change.Pos, p *change.Problem) {
 // Note reports something tolerated or left out.
 func (o *Output) Note(pos change.Pos, n change.Note) {
 	n.Pos = pos
+	n.CallID = o.provenance.CallID
 	n.Code = validUTF8(n.Code)
 	n.Path = validUTF8(n.Path)
 	n.Message = validUTF8(n.Message)
@@ -146,6 +160,7 @@ func (o *Output) hint(pos change.Pos, n change.Note) {
 
 // Propose reports something that is not a file edit.
 func (o *Output) Propose(pos change.Pos, p change.Proposal) {
+	p.CallID = o.provenance.CallID
 	p.Kind = validUTF8(p.Kind)
 	p.Command = validUTF8(p.Command)
 	for i, a := range p.Attributes {
@@ -161,6 +176,11 @@ func (o *Output) Meta(pos change.Pos, m change.Meta) {
 	}
 	valid := change.Meta{Summary: validUTF8(m.Summary), FollowUp: validUTF8(m.FollowUp), More: m.More}
 	o.send(pos, change.Event{Meta: &valid})
+}
+
+// FileText reports the recorded text of a file.
+func (o *Output) FileText(pos change.Pos, text change.FileText) {
+	o.send(pos, change.Event{FileText: &text})
 }
 
 // Turn returns the number of the current turn.

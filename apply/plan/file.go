@@ -16,6 +16,7 @@ type file struct {
 	index   int        // in Planner.fileOrder
 	before  File       // as the tree has it
 	pos     change.Pos // of its first change
+	callID  string     // of the first tool call that changes it
 	named   bool       // some change names it; a file may also be loaded just to look at it
 	backup  bool       // some change asks for a .bak copy
 	refused bool       // some change to it has a problem

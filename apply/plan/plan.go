@@ -82,6 +82,15 @@ type Verdict struct {
 	Notes    []*change.Note
 }
 
+func (v Verdict) setCallID(id string) {
+	for _, problem := range v.Problems {
+		problem.CallID = id
+	}
+	for _, note := range v.Notes {
+		note.CallID = id
+	}
+}
+
 // New returns a Planner for tree.
 func New(tree Tree, opts Options) *Planner {
 	opts.MaxFile = cmp.Or(opts.MaxFile, 64<<20)
@@ -120,6 +129,7 @@ func (p *Planner) Verdict() Verdict {
 }
 
 func (p *Planner) add(e change.Event) (Verdict, error) {
+	e = SkipOutside(e)
 	p.events = append(p.events, e)
 	switch {
 	case e.Problem != nil:
@@ -131,6 +141,7 @@ func (p *Planner) add(e change.Event) (Verdict, error) {
 	case e.Change != nil:
 		p.moreFollows = false
 		verdict, err := p.addChange(e)
+		verdict.setCallID(e.CallID)
 		p.verdict.Problems = append(p.verdict.Problems, verdict.Problems...)
 		p.verdict.Notes = append(p.verdict.Notes, verdict.Notes...)
 		return verdict, err
@@ -149,6 +160,7 @@ func (p *Planner) addChange(event change.Event) (Verdict, error) {
 		return Verdict{Problems: []*change.Problem{problem}}, nil
 	}
 	f.pos = cmp.Or(f.pos, event.Pos)
+	f.callID = cmp.Or(f.callID, event.CallID)
 	f.enterTurn(event.Turn)
 
 	e := editor{planner: p, file: f, change: c, pos: event.Pos}

@@ -31,6 +31,8 @@ type Step struct {
 	Backup bool
 	// Pos is the place of the file's first change in the input.
 	Pos change.Pos
+	// CallID is the id of the first tool call that changes the file, if there is one.
+	CallID string
 
 	was   diff.Side // what the diff starts from: for a rename, the old name
 	codec codec.Codec
@@ -100,12 +102,13 @@ func (p *Planner) pathsWithInputProblems() map[string]bool {
 // placeProblem puts a problem at f's first change.
 func (f *file) placeProblem(problem *change.Problem) *change.Problem {
 	problem.Pos = f.pos
+	problem.CallID = f.callID
 	problem.Path = f.Path
 	return problem
 }
 
 func (f *file) step() Step {
-	s := Step{Target: f.Target, Before: f.before, After: f.current(), Pos: f.pos, codec: f.codec}
+	s := Step{Target: f.Target, Before: f.before, After: f.current(), Pos: f.pos, CallID: f.callID, codec: f.codec}
 	s.was = side(f.Path, f.before)
 	madeAgain := s.Before.Exists && s.After.Exists && f.origin == nil // after a delete or a rename
 	if madeAgain && s.Before.Mode.IsRegular() && s.After.Mode.IsRegular() {
@@ -151,7 +154,7 @@ func (p *Planner) backupStep(f *file) (Step, *change.Problem, error) {
 			"the backup cannot go to %s, which is not a plain file; move that away", to.Path), nil
 	}
 	old := contents{File: f.before, codec: f.codec, origin: f}
-	backup := file{Target: to.Target, before: to.before, contents: old, pos: f.pos}
+	backup := file{Target: to.Target, before: to.before, contents: old, pos: f.pos, callID: f.callID}
 	step := backup.step()
 	step.Backup = true
 	return step, nil, nil

@@ -94,6 +94,9 @@ type Change struct {
 	Recorded bool
 	// Base is the [Fingerprint] of the text that the change was recorded on.
 	Base string
+	// Outside marks a change to a file outside the working folder that its transcript
+	// records. Its paths are absolute, and it is listed but never applied.
+	Outside bool
 }
 
 // A Hunk replaces whole lines. Old and New end in a newline unless they are

@@ -2,6 +2,7 @@ package change
 
 import (
 	"io"
+	"time"
 
 	"github.com/go-faster/jx"
 )
@@ -21,8 +22,11 @@ func NewEncoder(w io.Writer) *Encoder {
 	return &Encoder{w: w, line: object{*jx.NewStreamingEncoder(w, maxWrite)}}
 }
 
-// Encode writes one event.
+// Encode writes one event. A [FileText] has no line in the IR.
 func (enc *Encoder) Encode(e Event) error {
+	if e.FileText != nil {
+		return nil
+	}
 	o := &enc.line
 	o.ResetWriter(enc.w)
 	o.ObjStart()
@@ -61,6 +65,12 @@ func (o *object) head(kind string, e *Event) {
 	o.number("line", int64(e.Line))
 	o.number("column", int64(e.Column))
 	o.number("offset", e.Offset)
+	o.textIfSet("call_id", e.CallID)
+	if !e.Time.IsZero() {
+		o.text("time", e.Time.Format(time.RFC3339Nano))
+	}
+	o.textIfSet("model", e.Model)
+	o.textIfSet("session", e.Session)
 }
 
 func (o *object) change(c *Change) {
@@ -85,6 +95,7 @@ func (o *object) change(c *Change) {
 	o.flagIfSet("standalone", c.Standalone)
 	o.flagIfSet("recorded", c.Recorded)
 	o.textIfSet("base", c.Base)
+	o.flagIfSet("outside", c.Outside)
 	// These are written even when empty: a line that lost its content must not read as "empty the file".
 	switch c.Op {
 	case Write, Append, Prepend, Insert:
@@ -108,8 +119,10 @@ func (o *object) hunk(h Hunk) {
 func (o *object) proposal(p *Proposal) {
 	o.text("kind", p.Kind)
 	o.textIfSet("command", p.Command)
-	o.FieldStart("dangerous")
-	o.Bool(p.Dangerous)
+	if p.Rated || p.Dangerous {
+		o.FieldStart("dangerous")
+		o.Bool(p.Dangerous)
+	}
 	if len(p.Attributes) > 0 {
 		o.FieldStart("attributes")
 		o.ObjStart()
@@ -132,6 +145,7 @@ func (p Proposal) MarshalJSON() ([]byte, error) {
 	var o object
 	o.ObjStart()
 	o.proposal(&p)
+	o.textIfSet("call_id", p.CallID)
 	o.ObjEnd()
 	return o.Bytes(), nil
 }

@@ -17,12 +17,17 @@ type Event struct {
 	Source string // the input's name, with the conversation's if it holds several
 	Turn   int    // counts from 1
 	Pos
+	Provenance
+	// Folder is the recorded working folder that a change's paths start from. Like
+	// FileText, it is given only to a caller who asks for the recorded texts.
+	Folder string
 
 	Change   *Change
 	Proposal *Proposal
 	Note     *Note
 	Problem  *Problem
 	Meta     *Meta
+	FileText *FileText
 	End      bool // the run is over
 }
 
@@ -44,6 +49,10 @@ type Proposal struct {
 	Command    string
 	Dangerous  bool
 	Attributes Attributes
+	// Rated says that the reply stated whether this is dangerous. If not, Dangerous tells nothing.
+	Rated bool
+	// CallID is the id of the tool call, if this is one.
+	CallID string
 }
 
 // Attributes are a proposal's named values, in the order written. In JSON they
@@ -136,6 +145,8 @@ type Problem struct {
 	Remedy Remedy `json:"remedy,omitempty"`
 	// Candidates are the lines of the file where an ambiguous text occurs.
 	Candidates []int `json:"candidates,omitempty"`
+	// CallID is the id of the tool call that the problem is with, if there is one.
+	CallID string `json:"call_id,omitempty"`
 }
 
 // Problemf returns a problem that has no place yet.
@@ -169,6 +180,8 @@ type Note struct {
 	Remedy Remedy `json:"remedy,omitempty"`
 	// Since is, for a Void note, the first turn whose events no longer count.
 	Since int `json:"since_turn,omitempty"`
+	// CallID is the id of the tool call that the note is about, if there is one.
+	CallID string `json:"call_id,omitempty"`
 }
 
 // Strict returns the problem that n is in a strict run, or nil if it stays a note.
@@ -176,5 +189,5 @@ func (n *Note) Strict() *Problem {
 	if n.Code == Skipped || n.Code == Info {
 		return nil
 	}
-	return &Problem{Code: n.Code, Path: n.Path, Pos: n.Pos, Message: n.Message, Remedy: DropStrict}
+	return &Problem{Code: n.Code, Path: n.Path, Pos: n.Pos, Message: n.Message, Remedy: DropStrict, CallID: n.CallID}
 }

@@ -48,6 +48,7 @@ func (r *Reader) Line(pos change.Pos, line string) {
 	if o.has("line") {
 		at = change.Pos{Line: o.number("line"), Column: o.number("column"), Offset: int64(o.number("offset"))}
 	}
+	out.SetProvenance(o.provenance())
 	kind := o.text("type")
 	given := o.number("turn")
 	r.open = kind != "end"

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -82,6 +83,18 @@ func (o *object) place() change.Place {
 	return oneOf(o, "place", change.Every, change.First)
 }
 
+func (o *object) provenance() change.Provenance {
+	p := change.Provenance{CallID: o.text("call_id"), Model: o.text("model"), Session: o.text("session")}
+	if text := o.text("time"); text != "" {
+		when, err := time.Parse(time.RFC3339, text)
+		if err != nil {
+			o.fail("time")
+		}
+		p.Time = when.UTC()
+	}
+	return p
+}
+
 func (o *object) change() *change.Change {
 	c := &change.Change{
 		Format:     cmp.Or(o.text("format"), "ir"),
@@ -104,6 +117,7 @@ func (o *object) change() *change.Change {
 		Standalone: o.flag("standalone"),
 		Recorded:   o.flag("recorded"),
 		Base:       o.text("base"),
+		Outside:    o.flag("outside"),
 	}
 	for _, fields := range o.typed("hunks", gjson.JSON).Array() {
 		var h object
@@ -174,6 +188,7 @@ func (o *object) need(fields ...string) {
 
 func (o *object) proposal() change.Proposal {
 	p := change.Proposal{Kind: o.text("kind"), Command: o.text("command"), Dangerous: o.flag("dangerous")}
+	p.Rated = o.has("dangerous")
 	o.typed("attributes", gjson.JSON).ForEach(func(name, value gjson.Result) bool {
 		p.Attributes = append(p.Attributes, change.Attribute{Name: name.Str, Value: jsonscan.Text(value)})
 		return true

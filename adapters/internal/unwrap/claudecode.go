@@ -124,6 +124,7 @@ func (d *claudeCode) readAssistant(text []byte) {
 		d.endMessage()
 		d.messageID = string(id)
 	}
+	d.trackProvenance()
 	first := len(d.queue)
 	d.readContent(line.text.Value())
 	var wholeBlocks []gjson.Result // parsed only if a block is of an unknown type
@@ -155,6 +156,17 @@ func (d *claudeCode) readAssistant(text []byte) {
 	}
 }
 
+func (d *claudeCode) trackProvenance() {
+	d.provenance.Time = parseTime(string(d.line.time.Text()))
+	// These seldom change, and comparing them saves a copy for each line.
+	if model := d.line.model.Text(); string(model) != d.provenance.Model {
+		d.provenance.Model = string(model)
+	}
+	if session := d.line.session.Text(); session != nil && string(session) != d.provenance.Session {
+		d.provenance.Session = string(session)
+	}
+}
+
 // dropDuplicates removes the texts and calls in d.queue[first:] that an earlier line has given.
 func (d *claudeCode) dropDuplicates(first int) {
 	kept := d.queue[:first]
@@ -176,11 +188,15 @@ func (d *claudeCode) dropDuplicates(first int) {
 func (d *claudeCode) readResults() {
 	for i := range d.line.blocks {
 		if block := &d.line.blocks[i]; string(block.kind.Text()) == "tool_result" {
-			d.emitResult(ToolResult{
+			result := ToolResult{
 				CallID: string(block.callID.Text()),
 				Failed: block.failed.Value().Bool(),
-				Before: d.line.before,
-			})
+				Before: d.line.outcome.before,
+			}
+			if d.FileTexts {
+				result.FileTexts = d.line.outcome.fileTexts()
+			}
+			d.emitResult(result)
 		}
 	}
 }

@@ -11,10 +11,11 @@ import (
 type claudeLine struct {
 	kind, folder          jsonscan.Span
 	uuid, session         jsonscan.Span
+	time, model           jsonscan.Span
 	messageID, stopReason jsonscan.Span
 	text                  jsonscan.Span // a content that is no list of blocks
 	blocks                []claudeBlock
-	before                []byte        // the edited file's text before the call
+	outcome               claudeOutcome
 	subagent              jsonscan.Span // a subagent's line, inside a line of type "progress"
 }
 
@@ -44,15 +45,18 @@ func (l *claudeLine) members() []jsonscan.Member {
 	return []jsonscan.Member{
 		{Key: "type", Value: &l.kind},
 		{Key: "cwd", Value: &l.folder},
+		{Key: "timestamp", Value: &l.time},
 		{Key: "uuid", Value: &l.uuid},
 		{Key: "sessionId", Value: &l.session},
 		{Key: "session_id", Value: &l.session},
 		{Key: "message", Members: []jsonscan.Member{
 			{Key: "id", Value: &l.messageID},
+			{Key: "model", Value: &l.model},
 			{Key: "content", Value: &l.text, Items: &block},
 			{Key: "stop_reason", Value: &l.stopReason},
 		}},
-		{Key: "toolUseResult", Members: []jsonscan.Member{{Key: "originalFile", Text: &l.before}}},
+		{Key: "toolUseResult", Members: l.outcome.members()},
+		{Key: "tool_use_result", Members: l.outcome.members()},
 		{Key: "data", Members: []jsonscan.Member{{Key: "message", Value: &l.subagent}}},
 	}
 }

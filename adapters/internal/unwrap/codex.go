@@ -25,13 +25,18 @@ func isCodex(record gjson.Result) bool {
 func (d *codex) decode(record gjson.Result) {
 	payload := record.Get("payload")
 	switch record.Get("type").Str {
-	case "session_meta", "turn_context":
+	case "session_meta":
+		d.provenance.Session = payload.Get("id").Str
+		d.emitFolder(folderText(payload.Get("cwd")))
+	case "turn_context":
+		d.provenance.Model = payload.Get("model").Str
 		d.emitFolder(folderText(payload.Get("cwd")))
 	case "event_msg":
 		if typeIs(payload, "patch_apply_end") {
 			d.readPatchEnd(payload)
 		}
 	case "response_item":
+		d.provenance.Time = timeOf(record.Get("timestamp"))
 		d.readResponseItem(payload)
 	}
 }

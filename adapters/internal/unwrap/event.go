@@ -20,6 +20,7 @@ const (
 	RunEnd                  // that conversation ends
 	IRLine                  // Text is a line of the IR, as valid JSON
 	Problem                 // Problem says that the input is cut off, is broken, or holds an error
+	FileTexts               // FileTexts are recorded apart from any call
 )
 
 // An Event is one thing found in an envelope. Its type says which fields are set.
@@ -34,6 +35,10 @@ type Event struct {
 	Result  *ToolResult
 	Report  *EditReport
 	Problem *change.Problem
+
+	// Provenance is set for a text, a call and FileTexts, from [Reader.provenance].
+	Provenance change.Provenance
+	FileTexts  []change.FileText
 }
 
 // A ToolCall is the assistant's request to run a tool.
@@ -53,6 +58,9 @@ type ToolResult struct {
 	// Before is the file's text before the call, or nil if it is not recorded.
 	// It is borrowed until the next call of [Reader.Next].
 	Before []byte
+	// FileTexts are the whole texts that the result records. A decoder gathers them only if
+	// [Options.FileTexts] is set. An empty Path stands for the file that the call edits.
+	FileTexts []change.FileText
 }
 
 // An EditReport says what became of the edits in the text of the assistant's last message.
@@ -66,8 +74,14 @@ func (r *Reader) emit(event Event) {
 	if event.Pos == (change.Pos{}) {
 		event.Pos = r.pos
 	}
-	if event.Type == MessageEnd {
+	switch event.Type {
+	case MessageEnd:
 		r.lastUnknown = ""
+	case Text, FileTexts:
+		event.Provenance = r.provenance
+	case Call:
+		event.Provenance = r.provenance
+		event.Provenance.CallID = event.Call.ID
 	}
 	r.queue = append(r.queue, event)
 }
@@ -87,6 +101,13 @@ func (r *Reader) emitVerbatim(text string) {
 func (r *Reader) emitCall(call ToolCall) { r.emit(Event{Type: Call, Call: &call}) }
 
 func (r *Reader) emitResult(result ToolResult) { r.emit(Event{Type: Result, Result: &result}) }
+
+// emitFileTexts is for texts that belong to no call. Those of a result go in [ToolResult.FileTexts].
+func (r *Reader) emitFileTexts(texts ...change.FileText) {
+	if r.FileTexts && len(texts) > 0 {
+		r.emit(Event{Type: FileTexts, FileTexts: texts})
+	}
+}
 
 func (r *Reader) emitFolder(folder string) {
 	if folder != "" {

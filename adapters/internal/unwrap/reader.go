@@ -37,6 +37,8 @@ type Options struct {
 	// Echo, if set, gets a copy of the input that is read as plain text, as it arrives. That includes
 	// a preamble, which is plain text until an envelope follows it. It must not fail.
 	Echo io.Writer
+	// FileTexts asks for the whole texts of files that a transcript records.
+	FileTexts bool
 }
 
 // Edits answers a Reader's questions about edit formats and tools. Every field must be set.
@@ -68,6 +70,10 @@ type Reader struct {
 	pos      change.Pos // of the record or line being read
 	queue    []Event    // queue[head:] has been emitted, and Next has not yet returned it
 	head     int
+
+	// provenance is given to each text and call as it is emitted. A decoder keeps its Time,
+	// Model and Session up to date; the CallID comes from the call.
+	provenance change.Provenance
 
 	echoed      int           // how many of the first bytes have gone to Echo
 	row         kindRow       // of a JSON input, once its kind is known

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -56,6 +57,34 @@ func folderText(value gjson.Result) string {
 		return ""
 	}
 	return jsonscan.Text(value)
+}
+
+// timeOf reads a recorded time: a text, or a number of seconds or milliseconds since 1970.
+// It returns zero for anything else.
+func timeOf(value gjson.Result) time.Time {
+	const firstMilliseconds, lastMilliseconds = 1e11, 1e14 // the years 1973 and 5138
+	switch {
+	case value.Type == gjson.String:
+		return parseTime(value.Str)
+	case value.Num <= 0 || value.Num > lastMilliseconds:
+		return time.Time{}
+	case value.Num < firstMilliseconds:
+		return time.UnixMilli(int64(value.Num * 1000)).UTC()
+	}
+	return time.UnixMilli(value.Int()).UTC()
+}
+
+// parseTime reads RFC 3339. A time without a zone is taken as UTC, so that it is the same on every machine.
+func parseTime(text string) time.Time {
+	if text == "" {
+		return time.Time{}
+	}
+	for _, layout := range [...]string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime} {
+		if when, err := time.Parse(layout, text); err == nil {
+			return when.UTC()
+		}
+	}
+	return time.Time{}
 }
 
 // errorText returns the message of a provider's error, which is a string or an object.

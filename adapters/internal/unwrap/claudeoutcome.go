@@ -1,0 +1,64 @@
+package unwrap
+
+import (
+	"bytes"
+
+	"github.com/inlay/inlay/adapters/internal/jsonscan"
+	"github.com/inlay/inlay/parse/change"
+)
+
+// A claudeOutcome is what Claude Code records about a call, beside the result that the model sees.
+type claudeOutcome struct {
+	kind, path jsonscan.Span
+	before     []byte        // the edited file's text before the call
+	written    jsonscan.Span // by Write
+
+	// These are of Read.
+	readPath, readText              jsonscan.Span
+	startLine, numLines, totalLines jsonscan.Span
+}
+
+func (o *claudeOutcome) members() []jsonscan.Member {
+	return []jsonscan.Member{
+		{Key: "type", Value: &o.kind},
+		{Key: "filePath", Value: &o.path},
+		{Key: "originalFile", Text: &o.before},
+		{Key: "originalFileContents", Text: &o.before}, // MultiEdit
+		{Key: "content", Value: &o.written},
+		{Key: "file", Members: []jsonscan.Member{
+			{Key: "filePath", Value: &o.readPath},
+			{Key: "content", Value: &o.readText},
+			{Key: "startLine", Value: &o.startLine},
+			{Key: "numLines", Value: &o.numLines},
+			{Key: "totalLines", Value: &o.totalLines},
+		}},
+	}
+}
+
+// fileTexts returns the whole texts that o holds.
+func (o *claudeOutcome) fileTexts() []change.FileText {
+	if o.isWholeRead() {
+		path := jsonscan.Text(o.readPath.Value())
+		text := jsonscan.Text(o.readText.Value())
+		return []change.FileText{{Path: path, Moment: change.WhenRead, Text: text, Normalized: true}}
+	}
+	var texts []change.FileText
+	path := jsonscan.Text(o.path.Value())
+	kind := string(o.kind.Text())
+	switch {
+	case kind == "create":
+		texts = append(texts, change.FileText{Path: path, Moment: change.BeforeEdit, Missing: true})
+	case o.before != nil:
+		before := change.FileText{Path: path, Moment: change.BeforeEdit, Text: string(o.before), Normalized: true}
+		texts = append(texts, before)
+	}
+	if (kind == "create" || kind == "update") && o.written.Text() != nil {
+		texts = append(texts, change.FileText{Path: path, Moment: change.AfterEdit, Text: jsonscan.Text(o.written.Value())})
+	}
+	return texts
+}
+
+func (o *claudeOutcome) isWholeRead() bool {
+	hasAllLines := string(o.startLine) == "1" && o.numLines != nil && bytes.Equal(o.numLines, o.totalLines)
+	return hasAllLines && string(o.kind.Text()) == "text" && o.readText != nil
+}
