@@ -86,6 +86,8 @@ func (t guardedTree) Read(path string) (plan.File, error) {
 	return plan.File(f), asProblem(err)
 }
 
+func (t guardedTree) Survey(limit int) []string { return t.guard.Survey(limit) }
+
 // asProblem turns the guard's refusal of one path into a problem, and leaves any other error as it is.
 func asProblem(err error) error {
 	if refusals, ok := errors.AsType[guard.Refusals](err); ok {

@@ -108,8 +108,7 @@ func (e *editor) checkTarget() *change.Problem {
 		return change.Problemf(change.Missing,
 			"an earlier change deleted or moved this file; put this change before that one")
 	}
-	return change.Problemf(change.Missing, "there is no such file; check the path, or write the file whole").
-		With(change.NameRoot)
+	return e.planner.explainMissing(f.Path)
 }
 
 func describeMode(mode fs.FileMode) string {

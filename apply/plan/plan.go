@@ -51,6 +51,8 @@ type Planner struct {
 	targets map[pathQuery]Target // the tree's answers so far
 	files   map[string]*file     // by resolved path
 	folders map[string]bool      // that the planned files need
+	// byBaseName has the tree's files, by [baseNameKey]; nil until needed.
+	byBaseName map[string][]string
 
 	progress
 	checkpoint checkpoint // what a Void note rolls back to

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"strings"
 
 	"github.com/inlay/inlay/guard/secret"
 	"github.com/inlay/inlay/parse/change"
@@ -17,6 +18,14 @@ type Tree interface {
 	Resolve(name string, follow bool) (Target, error)
 	// Read returns what is at a resolved path, without following a symlink.
 	Read(path string) (File, error)
+}
+
+// A Surveyor is a [Tree] that can list its files. A problem can then name the file
+// that a wrong path was likely meant for.
+type Surveyor interface {
+	// Survey returns the resolved paths of regular files, the shallowest first, and none
+	// that is secret, excluded or ignored. It looks at about limit entries at most.
+	Survey(limit int) []string
 }
 
 // A Target is a resolved path.
@@ -61,6 +70,26 @@ func (t fsTree) Read(name string) (File, error) {
 	}
 	data, err := fs.ReadFile(t.files, name)
 	return File{Exists: true, Mode: info.Mode(), Text: string(data)}, err
+}
+
+// Survey leaves out hidden folders, such as .git, since there are no rules to say what is ignored.
+func (t fsTree) Survey(limit int) []string {
+	var files []string
+	for folders := []string{"."}; len(folders) > 0 && limit > 0; folders = folders[1:] {
+		entries, _ := fs.ReadDir(t.files, folders[0]) // what cannot be read is left out
+		entries = entries[:min(len(entries), limit)]
+		limit -= len(entries)
+		for _, e := range entries {
+			name := path.Join(folders[0], e.Name())
+			switch {
+			case e.IsDir() && !strings.HasPrefix(e.Name(), "."):
+				folders = append(folders, name)
+			case e.Type().IsRegular() && !secret.Path(name):
+				files = append(files, name)
+			}
+		}
+	}
+	return files
 }
 
 // checkFolders refuses a path that leads through a file.
