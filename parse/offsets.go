@@ -22,6 +22,14 @@ func (s *offsetSet) add(offset int64) {
 	s.words[bit/wordBits] |= 1 << (bit % wordBits)
 }
 
+func (s *offsetSet) has(offset int64) bool {
+	bit := offset - s.start
+	if bit < 0 || bit/wordBits >= int64(len(s.words)) {
+		return false
+	}
+	return s.words[bit/wordBits]&(1<<(bit%wordBits)) != 0
+}
+
 // dropBefore removes the offsets below end, and returns how many there were.
 func (s *offsetSet) dropBefore(end int64) int64 {
 	count := 0

@@ -171,6 +171,9 @@ func (w *Window) Text(i, j int) string {
 	return shared(text)
 }
 
+// WasCRLF reports whether the newline at index i, which has been seen, was a CRLF in the input.
+func (w *Window) WasCRLF(i int) bool { return w.places.crs.has(w.Offset() + int64(i)) }
+
 // Skip moves the origin over n bytes that have been seen.
 func (w *Window) Skip(n int) { w.origin += n }
 

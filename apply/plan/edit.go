@@ -160,7 +160,7 @@ func (e *editor) write(content string) *change.Problem {
 	case f.edited && !c.Recorded:
 		return change.Problemf(change.Conflict, "writing the file whole would discard an earlier change "+
 			"of this turn; give the file once, with both in it")
-	case f.Exists && c.Exclusive:
+	case f.Exists && c.Exclusive && old != "":
 		return change.Problemf(change.Exists,
 			"the file is there already, with other content; edit it, or ask to overwrite it")
 	case f.stale:

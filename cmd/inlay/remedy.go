@@ -22,6 +22,7 @@ var flagAdvice = map[change.Remedy]string{
 	change.RaiseMaxDepth:    "raise --max-depth if that is meant",
 	change.DropStrict:       "--strict refuses this",
 	change.DropEach:         "do not use --each with this model",
+	change.ByteExact:        "--byte-exact takes line endings as written",
 	change.NameInput:        "--input names the input's kind",
 	change.ChooseTurns:      "--turns chooses them, as in --turns last",
 	change.ReadFenced:       "--format fenced takes it as the whole file",

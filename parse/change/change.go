@@ -78,7 +78,7 @@ type Change struct {
 	Create bool
 	// Anywhere lets an Insert that creates its file name any line.
 	Anywhere bool
-	// Exclusive refuses a Write over different content.
+	// Exclusive refuses a Write over different content. An empty file has none.
 	Exclusive bool
 
 	Mode     Mode

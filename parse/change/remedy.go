@@ -17,6 +17,7 @@ const (
 	RaiseMaxChanges  Remedy = "raise_max_changes"
 	RaiseMaxDepth    Remedy = "raise_max_depth"
 	DropStrict       Remedy = "drop_strict"  // accept repairs and tolerant matches
+	ByteExact        Remedy = "byte_exact"   // take line endings as written
 	DropEach         Remedy = "drop_each"    // do not make every turn a run
 	NameInput        Remedy = "name_input"   // say what kind of stream or transcript it is
 	ChooseTurns      Remedy = "choose_turns" // say which turns to apply

@@ -16,9 +16,14 @@ import (
 type patch struct {
 	w        *parse.Window
 	recorded bool
-	emit     func(change.Pos, change.Change)
-	refuse   func(change.Pos, string, *change.Problem)
-	lines    hunk.Builder
+	// operation says that it is one operation of the Responses API.
+	operation bool
+	emit      func(change.Pos, change.Change)
+	refuse    func(change.Pos, string, *change.Problem)
+	lines     hunk.Builder
+
+	indent      string // of a patch inside a list item
+	indentKnown bool   // a line of a hunk has shown whether more than the markers are indented
 }
 
 // A section is the part of a patch that is about one file.
@@ -40,9 +45,14 @@ func (s *section) fail(at int, wrong string) {
 	}
 }
 
-// read reads from the Begin line at the origin through the End line.
-func (p *patch) read() {
+// read reads from the Begin line at the origin, which has the given indentation, through the End line.
+func (p *patch) read(indent string) {
+	p.indent = indent
+	p.indentKnown = false
 	begin := p.w.Pos()
+	if bytes.Contains(p.w.Line(0), []byte("File:")) {
+		p.refuse(begin, "", change.Problemf(change.Malformed, "put %s alone on its line", Begin))
+	}
 	p.w.Skip(len(p.w.Line(0)))
 	for sections := 0; ; {
 		line := p.w.Line(0)
@@ -50,10 +60,10 @@ func (p *patch) read() {
 		case len(line) == 0:
 			p.refuse(begin, "", parse.CutOff("a patch, before "+End))
 			return
-		case len(trimmed) == 0:
+		case len(trimmed) == 0, sections == 0 && bytes.HasPrefix(trimmed, []byte(environment)):
 			p.w.Skip(len(line))
 		case isEnd(trimmed):
-			p.w.Skip(len(line))
+			p.w.Skip(endLength(line))
 			if sections == 0 {
 				p.refuse(begin, "", change.Problemf(change.Malformed,
 					"the patch is empty; give it a file to add, update or delete"))
@@ -62,6 +72,10 @@ func (p *patch) read() {
 		case bytes.HasPrefix(trimmed, []byte(Begin)):
 			p.refuse(begin, "", change.Problemf(change.Malformed,
 				"another patch begins before this one ends; finish it with %s", End))
+			return
+		case p.operation && sections > 0:
+			p.refuse(begin, "", change.Problemf(change.Malformed,
+				"the operation's diff goes on to another file; give each file an operation of its own"))
 			return
 		default:
 			sections++
@@ -75,6 +89,15 @@ func (p *patch) read() {
 // isEnd also admits the quote that closes a patch given as a shell argument.
 func isEnd(trimmed []byte) bool { return bytes.HasPrefix(trimmed, []byte(End)) }
 
+// endLength returns how much of the End line belongs to the patch. What follows the marker may be another edit.
+func endLength(line []byte) int {
+	_, rest, _ := bytes.Cut(line, []byte(End))
+	if len(bytes.Trim(rest, "* \t\r\n")) == 0 {
+		return len(line)
+	}
+	return len(line) - len(rest)
+}
+
 // section reads and reports one file. It returns false if the input ended in it.
 func (p *patch) section() bool {
 	w := p.w
@@ -82,7 +105,7 @@ func (p *patch) section() bool {
 	at := len(w.Line(0))
 	var s section
 	s.path, s.marker = header(w.Line(0))
-	if s.path == "" || s.marker == MoveTo {
+	if s.path == "" || s.marker == MoveTo || strings.Contains(s.path, "***") {
 		s.fail(0, "a file's section must start with Add File, Update File or Delete File, and a path")
 	}
 	for !p.endsSection(at) {
@@ -92,12 +115,16 @@ func (p *patch) section() bool {
 			p.refuse(pos, s.path, parse.CutOff("a patch, before "+End))
 			return false
 		}
-		if wrong := p.line(&s, line); wrong != "" {
+		text, aligned := p.dedent(line)
+		if !aligned {
+			s.fail(at, "this line is indented less than the rest of the patch")
+		}
+		if wrong := p.line(&s, text); wrong != "" {
 			s.fail(at, wrong)
 		}
 		at += len(line)
 	}
-	p.endHunk(&s)
+	p.endHunk(&s, false)
 	if s.marker == UpdateFile && s.moveTo == "" && len(s.hunks) == 0 {
 		s.fail(0, "the update holds no hunk")
 	}
@@ -112,17 +139,32 @@ func (p *patch) section() bool {
 	return true
 }
 
+// dedent returns a line of a section without the patch's indentation, and whether it had that.
+func (p *patch) dedent(line []byte) (text []byte, aligned bool) {
+	text, aligned = bytes.CutPrefix(line, []byte(p.indent))
+	if !aligned && len(bytes.TrimSpace(line)) == 0 {
+		return bytes.TrimLeft(line, " \t"), true
+	}
+	if !aligned && !p.indentKnown { // only the markers are padded, which Codex allows
+		p.indent = ""
+		aligned = true
+	}
+	p.indentKnown = true
+	return text, aligned
+}
+
 // endsSection reports whether the line at index i is a marker that ends the current section.
 func (p *patch) endsSection(i int) bool {
 	if p.w.At(p.w.Past(i, " \t")) != '*' {
 		return false
 	}
-	line := p.w.Line(i)
+	whole := p.w.Line(i)
+	line := bytes.TrimPrefix(whole, []byte(p.indent))
 	trimmed := bytes.TrimSpace(line)
 	// Amid a hunk, a marker behind a space is a line of context: the file may itself hold a patch.
 	if line[0] == ' ' && !p.lines.Empty() {
 		// Only an indented End with no more of the patch after it is taken as meant.
-		return isEnd(trimmed) && !p.startsPatchLine(i+len(line))
+		return isEnd(trimmed) && !p.startsPatchLine(i+len(whole))
 	}
 	_, marker := header(trimmed)
 	startsFile := marker != "" && marker != MoveTo
@@ -137,6 +179,13 @@ var lineNumbers = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^@@ *-\d+(,\d+)? \+\d+(,\d+)? @@`)
 })
 
+// damagedHeader matches a file's header that would pass for an added line: one whose
+// first star has become a plus, or that has run into the line before it.
+var damagedHeader = sync.OnceValue(func() *regexp.Regexp {
+	const marker = `(?:(?:Add|Update|Delete) File|Move to): `
+	return regexp.MustCompile(`^\+\*\* ` + marker + "|^\\+.*[^\\s\"'`#/*>+-] ?" + `\*\*\* ` + marker + `[\w./-]+\s*$`)
+})
+
 // line takes one line of a section, or returns what is wrong with it.
 func (p *patch) line(s *section, line []byte) (wrong string) {
 	switch {
@@ -144,26 +193,35 @@ func (p *patch) line(s *section, line []byte) (wrong string) {
 		if !p.lines.Empty() || s.marker == AddFile {
 			p.lines.Add(line)
 		}
+	case bytes.HasPrefix(line, []byte("***")) && !isEndOfFile(line) && !bytes.HasPrefix(line, []byte(MoveTo)):
+		return "this directive is none of Add File, Update File, Delete File, Move to and End of File"
+	case !p.recorded && bytes.Contains(line, []byte("** ")) && damagedHeader().Match(line):
+		return "this line seems to hold the next file's header, which must stand alone and start with ***"
 	case s.marker == DeleteFile:
 		return "a deleted file takes no lines"
-	case s.marker == AddFile && line[0] != '+' && !bytes.HasPrefix(line, []byte(endOfFile)):
+	case s.marker == AddFile && line[0] != '+' && !isEndOfFile(line):
 		return "each line of an added file must start with +"
 	case p.lines.Add(line):
 	case bytes.HasPrefix(line, []byte("@@")):
-		p.endHunk(s)
+		p.endHunk(s, false)
 		s.addAnchor(line)
-	case bytes.HasPrefix(line, []byte(endOfFile)):
-		p.endHunk(s)
+	case isEndOfFile(line):
+		p.endHunk(s, true)
 		if len(s.hunks) > 0 {
 			s.hunks[len(s.hunks)-1].AtEnd = true
 		}
 	case bytes.HasPrefix(line, []byte(MoveTo)) && s.moveTo == "":
 		s.moveTo, _ = header(line)
+		if s.moveTo == "" || strings.Contains(s.moveTo, "***") || strings.Contains(s.moveTo, "@@") {
+			return "Move to must be followed by a path, and nothing else"
+		}
 	default:
 		return "each line of a hunk must start with a space, - or +"
 	}
 	return ""
 }
+
+func isEndOfFile(line []byte) bool { return string(bytes.TrimRight(line, "* \t\r\n")) == endOfFile }
 
 // addAnchor takes an @@ line, whose text names a line of the file above the next hunk.
 func (s *section) addAnchor(line []byte) {
@@ -177,7 +235,8 @@ func (s *section) addAnchor(line []byte) {
 }
 
 // endHunk adds the lines collected so far to s as a hunk, if there are any.
-func (p *patch) endHunk(s *section) {
+// With atEnd, the End of File marker follows them.
+func (p *patch) endHunk(s *section, atEnd bool) {
 	empty := p.lines.Empty()
 	h := p.lines.Take()
 	if empty {
@@ -189,12 +248,21 @@ func (p *patch) endHunk(s *section) {
 		h.Place = change.First
 	}
 	onlyAdds := h.Old == ""
-	if onlyAdds && p.recorded { // Codex puts such lines at the end, anchor or not
+	if onlyAdds && p.recorded && !p.operation { // Codex puts such lines at the end, anchor or not
 		h.Anchors = nil
 	}
 	h.AtEnd = onlyAdds && len(h.Anchors) == 0
 	if h.AtEnd && s.numbered && !p.recorded {
 		s.fail(0, "a hunk that only adds lines needs a line of context, since line numbers mean nothing in this format")
+	}
+	// OpenAI's SDK adds an operation's lines where it stands: after the hunk before, or at the top.
+	if h.AtEnd && p.operation && !atEnd {
+		if len(s.hunks) > 0 {
+			s.hunks[len(s.hunks)-1].New += h.New
+			return
+		}
+		h.AtEnd = false
+		h.Line = 1
 	}
 	s.hunks = append(s.hunks, h)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/inlay/inlay/adapters/internal/pathline"
 	"github.com/inlay/inlay/adapters/internal/searchreplace"
 	"github.com/inlay/inlay/adapters/internal/tag"
 	"github.com/inlay/inlay/parse"
@@ -54,8 +55,14 @@ func read(c *parse.Cursor, t *tag.Tag) {
 	}
 	around := body.Text[:start] + body.Text[end:]
 	t.Path, _, _ = tag.Child(around[max(0, strings.Index(around, "<path>")):], "path")
+	t.Path = pathline.Unwrap(t.Path)
 	if t.Path == "" || strings.Contains(around, "<args>") || namesAnother(body.Outline[start:end], child) {
 		t.Malformed("<%s> must name one file; give it <path> and then <%s>", t.Name, child)
+		return
+	}
+	if name := unknownChild(around); name != "" {
+		t.Malformed("<%s> holds <%s>, which inlay does not understand; give it only <path> and <%s>",
+			t.Name, name, child)
 		return
 	}
 	text := body.Text[start+len(opener) : end]
@@ -64,6 +71,32 @@ func read(c *parse.Cursor, t *tag.Tag) {
 		return
 	}
 	searchreplace.EmitBlocks(c, t.Pos, t.Unframe(text), t.Path)
+}
+
+// harmless are the children that do not alter an edit: they count its lines, or explain it.
+var harmless = []string{
+	"line_count", "start_line", "end_line", "task_progress", "requires_approval", "description", "explanation",
+}
+
+// unknownChild returns the name of a child in text that is neither harmless nor the one path, or "".
+func unknownChild(text string) string {
+	sawPath := false
+	for {
+		_, rest, _ := strings.Cut(text, "<")
+		name, rest, isTag := strings.Cut(rest, ">")
+		switch {
+		case !isTag:
+			return ""
+		case strings.HasPrefix(name, "/"):
+			text = rest
+			continue
+		case name == "path" && !sawPath:
+			sawPath = true
+		case !slices.Contains(harmless, name):
+			return name
+		}
+		_, text, _ = strings.Cut(rest, "</"+name+">")
+	}
 }
 
 // namesAnother reports whether text runs on into a second file, as in "</diff><path>b</path><diff>".

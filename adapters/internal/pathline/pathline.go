@@ -117,7 +117,7 @@ func read(line string, adjacent bool) (name string, certain bool) {
 	if inner, ok := unquote(name); ok {
 		return inner, fileLike(inner) != ""
 	}
-	name = unescapeUnderscores(name)
+	name = unescapeUnderscores(Unwrap(name))
 	if strings.Contains(name, " ") && (!adjacent || endsInColon || isSentence(name)) {
 		return "", false
 	}
@@ -136,6 +136,19 @@ func unquote(text string) (inner string, ok bool) {
 	inner = strings.Trim(text, quotes)
 	enclosed := len(inner)+2 <= len(text) && text[0] == text[len(text)-1]
 	return inner, enclosed && !strings.ContainsAny(inner, quotes)
+}
+
+// Unwrap returns a path from a header without the padding, quotes, backticks or bold marks around it.
+func Unwrap(name string) string {
+	name = strings.TrimSpace(name)
+	for _, mark := range [...]string{"**", "`", `"`, "'"} {
+		inner, opens := strings.CutPrefix(name, mark)
+		inner, closes := strings.CutSuffix(inner, mark)
+		if opens && closes {
+			name = strings.TrimSpace(inner)
+		}
+	}
+	return name
 }
 
 // unescapeUnderscores undoes Markdown's escapes, as in my\_file.py. If any underscore or
@@ -167,11 +180,28 @@ func isCapitalised(word string) bool {
 var sourceExtensions = strings.Fields(`.c .cc .cpp .cs .css .go .h .html .java .js .json .jsx .kt .md .php .py
 	.rb .rs .scss .sh .sql .svelte .swift .toml .ts .tsx .txt .vue .xml .yaml .yml`)
 
+// loneWord returns the word that is all of the last line that is no fence, as "Build" may be.
+// It may be a file's name or a title. The last of lines is the block's own.
+func loneWord(lines [][]byte) string {
+	for _, line := range slices.Backward(lines[:len(lines)-1]) {
+		if marks, _ := parse.FenceLine(line); marks != "" || len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
+		if word := Unwrap(string(line)); isWord(word) && strings.ContainsFunc(word, unicode.IsLetter) {
+			return word
+		}
+		break
+	}
+	return ""
+}
+
 // OtherFile returns a file that the last n lines of prose speak of. It returns ""
 // if they speak of none, or of the named one too.
 func OtherFile(prose []byte, n int, name string) (other string) {
 	lines := bytes.Split(prose, []byte("\n"))
-	for _, line := range lines[max(0, len(lines)-1-n):] {
+	lines = lines[max(0, len(lines)-1-n):]
+	other = loneWord(lines)
+	for _, line := range lines {
 		for word := range strings.FieldsSeq(string(line)) {
 			word = strings.TrimRight(strings.Trim(word, "`*\"'()[]:,;"), "`*\"'.")
 			if path.Base(word) == path.Base(name) {

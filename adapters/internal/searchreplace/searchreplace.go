@@ -19,40 +19,56 @@ var prompt string
 // Name is the format's name.
 const Name = "search-replace"
 
-const (
-	maxMarker = 64 // bytes of a marker's line
-	minMarks  = 5  // a marker should have seven, but models miscount
-	maxMarks  = 9
-	pathLines = 3 // how many lines above a block its path may stand
-)
+const pathLines = 3 // how many lines above a block its path may stand
 
 // Format returns the format "search-replace".
 func Format() parse.Format {
 	newReader := func() parse.BlockReader { return new(reader).read }
 	format := parse.Format{Name: Name, Prompt: prompt, NewReader: newReader}
-	for _, marks := range []string{"<<<<<", "-----", ">>>>", "++++"} {
+	for _, marks := range []string{"<<", "---", "===", ">>", "++"} {
 		format.Openers = append(format.Openers, parse.Opener{Text: marks, LineStart: true})
 	}
 	return format
 }
 
 type reader struct {
-	path string // of the latest block; a block that names no file is for the same one
+	path       string // of the latest block; a block that names no file is for the same one
+	inConflict bool   // the prose shows a merge conflict, which has a divider too
 }
 
 func (r *reader) read(c *parse.Cursor) {
-	line := c.Head(0, maxMarker)
-	switch pos := c.Pos(); {
-	case looksLikeEnd(line):
-		c.Skip(len(line))
-		c.Refuse(pos, r.path, change.Problemf(change.Malformed,
-			"this REPLACE marker ends no block: its SEARCH marker is missing or misspelt, "+
-				"or a block above was cut short at a look-alike; write the block again whole"))
-	case isSearch(line):
-		r.readBlock(c, pos)
+	line := c.Head(0, maxMarker+1)
+	switch m := readMarker(line); {
+	case m.isSearch():
+		r.readBlock(c, c.Pos())
 	case isCutSearch(line):
-		c.CutOff(pos, "", "a SEARCH marker")
+		c.CutOff(c.Pos(), "", "a SEARCH marker")
+	case m.looksLikeMarker() || r.isStrayDivider(c, m):
+		c.Refuse(c.Pos(), r.path, strayMarker(m))
+		c.Skip(len(line))
+	case m.count == usualMarks && (m.mark == '<' || m.mark == '>'):
+		r.inConflict = m.mark == '<'
 	}
+}
+
+// isStrayDivider reports whether m is all that is left of a block's markers. That is told
+// only in a code fence after another block, since it may also underline a heading.
+func (r *reader) isStrayDivider(c *parse.Cursor, m marker) bool {
+	if !m.isDivider() || m.count != usualMarks || r.path == "" || r.inConflict || !c.InFence() {
+		return false
+	}
+	before := bytes.TrimSpace(c.Before())
+	above := before[bytes.LastIndexByte(before, '\n')+1:]
+	return len(above) != usualMarks
+}
+
+func strayMarker(m marker) *change.Problem {
+	if m.isReplace() {
+		return change.Problemf(change.Malformed,
+			"this REPLACE marker ends no block: its SEARCH marker is missing or misspelt, "+
+				"or a block above was cut short at a look-alike; write the block again whole")
+	}
+	return malformed("a marker is misspelt, or stands outside any block")
 }
 
 func (r *reader) readBlock(c *parse.Cursor, pos change.Pos) {
@@ -75,80 +91,44 @@ func (r *reader) readBlock(c *parse.Cursor, pos change.Pos) {
 	c.Emit(pos, edit)
 }
 
-// looksLikeEnd reports whether line is a REPLACE marker, however spelt.
-func looksLikeEnd(line []byte) bool {
-	word := strings.ToUpper(strings.Trim(string(line), ">+ \t\r\n"))
-	return (line[0] == '>' || line[0] == '+') && (word == "REPLACE" || word == "UPDATED")
-}
-
 // isCutSearch reports whether the input ends in line, partway through a SEARCH marker.
 func isCutSearch(line []byte) bool {
 	word := bytes.TrimLeft(line, "< ")
-	return line[0] == '<' && len(line) < maxMarker && bytes.HasPrefix([]byte("SEARCH"), word)
+	return bytes.HasPrefix(line, []byte("<<<")) && len(line) < maxMarker && bytes.HasPrefix([]byte("SEARCH"), word)
 }
-
-func isSearch(line []byte) bool  { return isMarker(line, "<-", "SEARCH") }
-func isDivider(line []byte) bool { return isMarker(line, "=", "") }
-func isReplace(line []byte) bool { return isMarker(line, ">+", "REPLACE") }
-
-// mayBeMarker rules out most lines by two of their bytes.
-func mayBeMarker(line []byte) bool { return len(line) >= minMarks && line[0] == line[minMarks-1] }
-
-// isMarker reports whether line is a run of one of marks, and then word.
-func isMarker(line []byte, marks, word string) bool {
-	if !mayBeMarker(line) || strings.IndexByte(marks, line[0]) < 0 {
-		return false
-	}
-	rest := bytes.TrimLeft(line, string(line[:1]))
-	if n := len(line) - len(rest); n < minMarks || n > maxMarks {
-		return false
-	}
-	rest = bytes.TrimSpace(rest)
-	if word != "" {
-		rest = bytes.TrimSuffix(rest, []byte(">")) // some models write "SEARCH>"
-	}
-	return string(rest) == word
-}
-
-// A span is where a line starts and ends.
-type span struct{ start, end int }
 
 // block reads from a SEARCH marker at the origin through its REPLACE marker.
-// With escapes, a backslash before a marker makes it content, as in Roo.
-func block(w *parse.Window, path, indent string, escapes bool) (change.Change, *change.Problem) {
+// With inTool it is in the argument of a tool, and follows the rules of Cline and Roo.
+func block(w *parse.Window, path, indent string, inTool bool) (change.Change, *change.Problem) {
+	opener := readMarker(bytes.TrimLeft(w.Line(0), " \t"))
 	start, hint := rooHeader(w, len(w.Line(0)))
-	// A divider that has not exactly seven marks counts only if there is none that has.
-	var dividers, miscounted []span
+	var rows []row
+	above := 0 // the length of the line before
 	for at := start; ; {
 		whole := w.Line(at)
 		end := at + len(whole)
 		line := bytes.TrimPrefix(whole, []byte(indent))
-		switch {
+		switch m := readMarker(line); {
 		case len(whole) == 0:
 			w.Skip(at)
 			return change.Change{}, parse.CutOff("a SEARCH/REPLACE block, before its REPLACE marker")
-		case !mayBeMarker(line):
-		case isSearch(line):
+		case m.isSearch():
 			w.Skip(at)
 			return change.Change{}, malformed("the next SEARCH marker comes before this block's REPLACE marker")
-		case isDivider(line) && len(bytes.TrimSpace(line)) == len("======="):
-			dividers = append(dividers, span{at, end})
-		case isDivider(line):
-			miscounted = append(miscounted, span{at, end})
-		case isReplace(line):
-			if len(dividers) == 0 {
-				dividers = miscounted
-			}
-			if len(dividers) != 1 {
+		case m.isDivider():
+			rows = append(rows, row{span{at, end}, m.count, len(line) == above})
+		case m.isReplace():
+			rows = dividers(rows, opener.count, inTool)
+			if len(rows) != 1 {
 				w.Skip(end)
-				return change.Change{}, malformed("the block has " + strconv.Itoa(len(dividers)) +
+				return change.Change{}, malformed("the block has " + strconv.Itoa(len(rows)) +
 					" ======= lines, so where its halves meet is not known")
 			}
-			search := content(w.Text(start, dividers[0].start), indent, escapes)
-			replace := content(w.Text(dividers[0].end, at), indent, escapes)
+			b := halves{search: w.Text(start, rows[0].start), replace: w.Text(rows[0].end, at), hint: hint}
 			w.Skip(end)
-			return edit(path, search, replace, hint)
+			return b.edit(path, indent, opener, inTool)
 		}
+		above = len(line)
 		at = end
 	}
 }
@@ -158,20 +138,26 @@ func malformed(what string) *change.Problem {
 		"<<<<<<< SEARCH, the old lines, =======, the new lines, >>>>>>> REPLACE, or use another format", what)
 }
 
+const (
+	startLine = ":start_line:"
+	rooRule   = "-------"
+)
+
 // rooHeader passes Roo's ":start_line:N" and "-------" lines at index i.
 func rooHeader(w *parse.Window, i int) (end, hint int) {
-	end = i
-	for w.Has(end, ":start_line:") || w.Has(end, ":end_line:") {
-		line := w.Line(end)
-		if number, ok := bytes.CutPrefix(line, []byte(":start_line:")); ok {
+	for end = i; ; end += len(w.Line(end)) {
+		line := bytes.TrimSpace(w.Line(end))
+		number, isStart := bytes.CutPrefix(line, []byte(startLine))
+		switch {
+		case isStart:
 			hint, _ = strconv.Atoi(string(bytes.TrimSpace(number))) // only a hint
+		case bytes.HasPrefix(line, []byte(":end_line:")):
+		case end > i && readMarker(line).is("-", ""):
+			return end + len(w.Line(end)), hint
+		default:
+			return end, hint
 		}
-		end += len(line)
 	}
-	if end > i && isMarker(w.Line(end), "-", "") {
-		end += len(w.Line(end))
-	}
-	return end, hint
 }
 
 // content returns a half of a block without the block's indentation and escapes.
@@ -193,17 +179,37 @@ func content(text, indent string, escapes bool) string {
 	return out.String()
 }
 
-func edit(path, search, replace string, hint int) (change.Change, *change.Problem) {
+// The halves of a block are its texts as written.
+type halves struct {
+	search, replace string
+	hint            int // the line that Roo says the search starts on
+}
+
+func (b halves) edit(path, indent string, opener marker, inTool bool) (change.Change, *change.Problem) {
+	// Roo's rule may come without a line number. It is text only if the replacement has it too.
+	first, rest, _ := strings.Cut(b.search, "\n")
+	isRule := strings.TrimSpace(first) == rooRule && !strings.HasPrefix(b.replace, first+"\n")
+	if inTool && opener.mark == '<' && isRule {
+		b.search = rest
+	}
+	search := content(b.search, indent, inTool)
+	replace := content(b.replace, indent, inTool)
+	isAider := !inTool && opener.mark == '<' && b.hint == 0
 	switch {
 	case path == "":
 		return change.Change{}, change.Problemf(change.Malformed,
 			"the block names no file; put the path alone on a line just above it")
-	case strings.TrimSpace(search) == "":
+	case strings.HasPrefix(replace, startLine):
+		return change.Change{}, malformed(startLine + " stands among the new lines, but belongs below SEARCH")
+	case strings.TrimSpace(search) != "":
+		return change.Change{
+			Op: change.Replace, Path: path, Old: search, New: replace, Span: change.Lines, Start: b.hint,
+		}, nil
+	case isAider:
 		return change.Change{Op: change.Append, Path: path, Content: replace, Create: true}, nil
 	}
-	return change.Change{
-		Op: change.Replace, Path: path, Old: search, New: replace, Span: change.Lines, Start: hint,
-	}, nil
+	// Cline takes an empty search only for a file that is missing or empty.
+	return change.Change{Op: change.Write, Path: path, Content: replace, Create: true, Exclusive: true}, nil
 }
 
 // Blocks reads a text that is nothing but blocks for one file, as a tool's
@@ -213,15 +219,16 @@ func Blocks(text, path string, recorded bool) ([]change.Change, *change.Problem)
 	var edits []change.Change
 	w := parse.WindowOn(text)
 	for line := w.Line(0); len(line) > 0; line = w.Line(0) {
-		marker := bytes.TrimLeft(line, " \t")
-		if isReplace(marker) || isDivider(marker) {
-			return nil, malformed("a marker stands outside any block")
+		text := bytes.TrimLeft(line, " \t")
+		m := readMarker(text)
+		if !m.isSearch() && (m.isDivider() || m.looksLikeMarker()) {
+			return nil, strayMarker(m)
 		}
-		if !isSearch(marker) {
+		if !m.isSearch() {
 			w.Skip(len(line))
 			continue
 		}
-		indent := string(line[:len(line)-len(marker)])
+		indent := string(line[:len(line)-len(text)])
 		edit, problem := block(w, path, indent, true)
 		if problem != nil && problem.Code == change.Truncated {
 			problem = malformed("a block has no REPLACE marker")

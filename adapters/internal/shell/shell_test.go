@@ -62,7 +62,7 @@ func TestWordsAreWhatTheProgramGets(t *testing.T) {
 		`x "a$b"`:                            {Text: "a", Expands: true},
 		"x \"$(cat <<'E'\n$a\nE\n)\"":        {Text: "$a"},
 		"x <<'E'\n$a \\$ \\\nb\nE":           {Text: "$a \\$ \\\nb\n"},
-		"x <<'E'\na\r\nE":                    {Text: "a\r\n"},
+		"x <<'E'\na\r\nE":                    {Text: "a\n"},
 		"x <<\\E\n`a`\nE":                    {Text: "`a`\n"},
 		"x <<E\n\\$a \\n\nE":                 {Text: "$a \\n\n"},
 		"x <<E\n`a`\nE":                      {Text: "\n", Expands: true},
@@ -89,7 +89,7 @@ func TestACommandKnowsItsSurroundings(t *testing.T) {
 }
 
 func TestTheStartOfAScriptIsClosed(t *testing.T) {
-	for _, script := range []string{"cd a && x <<'E'\n", "(cd a; x <<E\n", "cd a; x \"$(cat <<'E'\n"} {
+	for _, script := range []string{"cd a && x <<'E'\nb\n", "(cd a; x <<E\n", "cd a; x \"$(cat <<'E'\n"} {
 		if _, err := shell.Parse(script, ""); err == nil {
 			t.Errorf("%q passes for whole", script)
 		}

@@ -8,7 +8,7 @@ import (
 
 // A Word is an argument, the target of a redirection, or the body of a here-document.
 type Word struct {
-	// Text is what the program would get: quotes and escapes are gone.
+	// Text is what the program would get: quotes and escapes are gone. CRLF reads as LF.
 	Text string
 	// Expands says that the shell would put something else in, for a variable, a command,
 	// a pattern or a tilde. Text then holds only the literal parts.

@@ -137,9 +137,5 @@ func (r *reading) operation(v values) {
 	if marker != applypatch.DeleteFile && !operation[Diff].isGiven() {
 		r.fail("it has no diff")
 	}
-	diff := strings.TrimSuffix(strings.TrimSuffix(operation[Diff].text, "\n"), applypatch.End)
-	if diff != "" {
-		diff += "\n"
-	}
-	r.addAll(applypatch.Text(applypatch.Begin+"\n"+marker+" "+r.path+"\n"+diff+applypatch.End+"\n", "", r.Recorded))
+	r.addAll(applypatch.Operation(marker, r.path, operation[Diff].text, r.Recorded))
 }

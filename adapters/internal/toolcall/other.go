@@ -7,6 +7,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/inlay/inlay/adapters/internal/applypatch"
+	"github.com/inlay/inlay/adapters/internal/jsonscan"
+	"github.com/inlay/inlay/adapters/internal/shell"
 )
 
 // other reads a call that fits no edit tool. A shell or a script may still
@@ -18,10 +20,11 @@ func (r *reading) other() {
 	switch {
 	case start >= 0 && runsPatch && strings.Contains(command[start:], " File:"):
 		inLiteral := strings.HasPrefix(command[start+len(applypatch.Begin):], `\n`)
+		inLiteral = inLiteral && !strings.HasSuffix(command[:start], "$'") // the shell's own escapes
 		if inLiteral || strings.Contains(command, "tools.apply_patch") {
 			r.script(command)
 		} else {
-			r.shell(command)
+			r.shellCalls()
 		}
 	case holdsEdit(r.given, maxEditDepth) || holdsPatch(r.Input):
 		r.fail("it seems to edit a file, but inlay does not know this tool")
@@ -36,9 +39,35 @@ func (r *reading) command() string {
 	return joinWords(r.given.get("command", "cmd", "commands", "code"))
 }
 
-// shell reads the patches of a command, in the folder that it runs in.
+// shell reads a text that a script gives to apply_patch or to a shell.
 func (r *reading) shell(command string) {
 	r.addAll(applypatch.Text(command, r.given.text(folderArgument.Names...), r.Recorded))
+}
+
+// shellCalls reads the patches of a shell tool's call, in the folder that it runs in.
+func (r *reading) shellCalls() {
+	for _, script := range r.shellScripts() {
+		if strings.Contains(script, applypatch.Begin) {
+			r.addAll(applypatch.Script(script, r.given.text(folderArgument.Names...), r.Recorded))
+		}
+	}
+}
+
+// shellScripts returns what a shell tool runs. Each of a list of "commands" gets a shell
+// of its own. Any other list is one program and its arguments.
+func (r *reading) shellScripts() []string {
+	given := r.given.get("command", "cmd", "commands")
+	if !given.IsArray() {
+		return []string{r.command()}
+	}
+	var words []string
+	for _, word := range given.Array() {
+		words = append(words, jsonscan.Text(word))
+	}
+	if r.given.has("commands") {
+		return words
+	}
+	return []string{shell.Script(words)}
 }
 
 // These show an edit in the call of an unknown tool, beside the names in the table.

@@ -3,10 +3,12 @@ package unidiff
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
+	"github.com/inlay/inlay/adapters/internal/pathline"
 	"github.com/inlay/inlay/parse/change"
 )
 
@@ -21,6 +23,7 @@ type file struct {
 	renamed          bool // it has a "rename to" line
 	dissimilar       bool // its similarity index says that the text changes too
 	stamped          bool // a diff program has dated the names
+	hasCR            bool // a line of a hunk has a CR that the scanner had taken
 	mode             change.Mode
 	hunks            []change.Hunk
 	refusal          *change.Problem // why the header cannot be applied
@@ -154,12 +157,21 @@ func splitNames(both string) (from, to string) {
 	return from, unquote(to)
 }
 
+// unquote reads a name as git quotes it, or as a model does. In `b\new.txt` the backslash
+// ends a folder, with or without quotes: git would have written "b/".
 func unquote(name string) string {
+	bare := pathline.Unwrap(name)
+	if strings.HasPrefix(bare, `a\`) || strings.HasPrefix(bare, `b\`) {
+		return strings.ReplaceAll(bare, `\`, "/")
+	}
 	if plain, err := strconv.Unquote(name); err == nil && name[0] == '"' {
 		return plain
 	}
-	return name
+	return bare
 }
+
+// nullNames are how models misspell /dev/null.
+var nullNames = []string{"dev/null", "a/dev/null", "b/dev/null", "a//dev/null", "b//dev/null", `\dev\null`, "NUL", "nul"}
 
 // remark is what may follow a name with no tab before it: a time, or a word in brackets.
 var remark = sync.OnceValue(func() *regexp.Regexp {
@@ -179,6 +191,12 @@ var sideFolder = sync.OnceValue(func() *regexp.Regexp {
 func (r *reader) names(f *file) {
 	minus, minusStamp := r.name()
 	plus, plusStamp := r.name()
+	switch minusNull, plusNull := slices.Contains(nullNames, minus), slices.Contains(nullNames, plus); {
+	case minusNull && !plusNull && plus != "/dev/null":
+		minus = "/dev/null"
+	case plusNull && !minusNull && minus != "/dev/null":
+		plus = "/dev/null"
+	}
 	f.minus = minus
 	f.plus = plus
 	f.stamped = strings.TrimSpace(plusStamp) != ""

@@ -87,6 +87,7 @@ func (r *reader) hunk(f *file) *change.Problem {
 	}
 	n := readCounts(line)
 	r.at += size
+	r.keepsCR = !r.WasCRLF(r.at - 1)
 	problem := r.body(f, n)
 	empty := r.lines.Empty()
 	h := r.lines.Take()
@@ -115,7 +116,7 @@ func (r *reader) body(f *file, n counts) *change.Problem {
 		}
 		line, size := r.line(r.at)
 		switch {
-		case b.Add(line):
+		case b.Add(r.withCR(f, line, r.at+size)):
 		case bytes.HasPrefix(line, []byte(`\`)): // "\ No newline at end of file"
 			b.NoNewline()
 		default:
@@ -136,11 +137,15 @@ func (r *reader) endsBefore(f *file, n counts) (bool, *change.Problem) {
 			return true, r.cutInHunk()
 		}
 		return true, nil
+	case r.has(r.at, "@@") && !n.leave(0, &r.lines) && bytes.HasPrefix(r.lastLine(), []byte("+++ ")):
+		return true, malformed("the +++ line above seems to name the next file, but has no --- line before it")
 	case r.has(r.at, "@@") || r.nextFileStarts(n, mayEnd):
 		return true, nil
 	case mayEnd && r.nextHeaderIsCut():
 		r.at = len(r.Buffered())
 		return true, parse.CutOff("the header of a diff")
+	case r.has(r.at, "+@") && r.looksLikeHunk(r.at) && !r.has(r.at, "+@@"):
+		return true, malformed("this @@ line is damaged")
 	case met && r.strayBlank():
 		return true, nil
 	case r.InFence() || r.has(r.at, `\`):
@@ -223,6 +228,9 @@ func (r *reader) checkShort(n counts) *change.Problem {
 func (r *reader) checkNothingLeft(i, lines int) *change.Problem {
 	if line, _ := r.line(r.at); endsHunk(line) || r.has(r.at, mailSignature) {
 		return nil
+	}
+	if r.looksLikeHunk(r.pastBlanks(r.at)) && !r.has(r.pastBlanks(r.at), "@@") {
+		return malformed("the @@ line of the next hunk is damaged")
 	}
 	for ; !r.isChange(i); lines-- {
 		if lines == 1 {

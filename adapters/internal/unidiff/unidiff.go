@@ -25,7 +25,8 @@ const maxHeader = 4096 // bytes of a header line
 func Format() parse.Format {
 	newReader := func() parse.BlockReader { return new(reader).read }
 	format := parse.Format{Name: Name, Prompt: prompt, NewReader: newReader}
-	for _, text := range []string{"diff --git ", "--- ", "@@ ", "@@\n", "@@\r", "@@@ -", "Binary files "} {
+	starts := []string{"diff --git ", "--- ", "@@ ", "@@-", "@@\n", "@@\r", "@@@ -", "Binary files "}
+	for _, text := range append(starts, strayStarts...) {
 		format.Openers = append(format.Openers, parse.Opener{Text: text, LineStart: true})
 	}
 	return format
@@ -34,10 +35,11 @@ func Format() parse.Format {
 // A reader takes one file's diff at a time.
 type reader struct {
 	*parse.Cursor
-	lines  hunk.Builder
-	indent string // of a diff inside a list item
-	at     int    // the index of the next line to read
-	path   string // of the latest diff
+	lines   hunk.Builder
+	indent  string // of a diff inside a list item
+	at      int    // the index of the next line to read
+	path    string // of the latest diff
+	keepsCR bool   // the hunk's @@ line ended in a bare LF
 }
 
 // line returns the line at index i without the diff's indentation, and its full length.
@@ -59,10 +61,15 @@ func (r *reader) read(c *parse.Cursor) {
 	case bytes.HasPrefix(first, []byte("diff")):
 		r.gitHeader(&f)
 		r.readFile(&f)
+	case first[0] != '-':
+		r.refuseStray()
 	case r.startsFile(0, true):
 		r.readFile(&f)
 	case r.endsInHeader():
 		c.CutOff(c.Pos(), "", "the header of a diff")
+	case r.hasBrokenHunk():
+		c.Refuse(c.Pos(), "", malformed("the @@ line of this diff is damaged"))
+		c.Skip(len(c.Line(0)))
 	}
 }
 
@@ -189,6 +196,9 @@ func (f *file) changes() ([]change.Change, *change.Problem) {
 		return nil, malformed("the diff deletes a file, but has lines that are not removed")
 	case f.deleted:
 		return []change.Change{{Op: change.Delete, Path: f.from, Old: before}}, nil
+	}
+	if problem := f.checkEndings(); problem != nil {
+		return nil, problem
 	}
 	var edits []change.Change
 	if len(f.hunks) > 0 || f.mode != "" {
