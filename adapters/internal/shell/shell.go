@@ -22,6 +22,8 @@ type Command struct {
 	Redirects []Redirect
 	// Heredoc is its here-document or here-string, or nil.
 	Heredoc *Word
+	// CutOff says that the script ends inside Heredoc, which Bash allows.
+	CutOff bool
 	// Piped says that it reads the output of the command before it in the list.
 	Piped bool
 	// Conditional says that it may run never or often: it stands in an if, a case,
@@ -94,7 +96,11 @@ func scriptArgument(argv []string) (string, bool) {
 	return argv[len(argv)-1], takesScript
 }
 
+// endMark is a comment that is put after a script. The parser accepts some here-documents
+// that are never closed; such a one then ends in this.
+const endMark = "\n\n#\x01\n"
+
 func parse(script string, mayLack int) (*syntax.File, error) {
 	parser := syntax.NewParser(syntax.RecoverErrors(mayLack))
-	return parser.Parse(&shallowReader{text: strings.NewReader(script)}, "")
+	return parser.Parse(&shallowReader{text: strings.NewReader(script + endMark)}, "")
 }

@@ -90,7 +90,7 @@ func TestACommandKnowsItsSurroundings(t *testing.T) {
 
 func TestTheStartOfAScriptIsClosed(t *testing.T) {
 	for _, script := range []string{"cd a && x <<'E'\nb\n", "(cd a; x <<E\n", "cd a; x \"$(cat <<'E'\n"} {
-		if _, err := shell.Parse(script, ""); err == nil {
+		if _, err := shell.Parse(script, ""); err == nil && !last(t, shell.Parse, script).CutOff {
 			t.Errorf("%q passes for whole", script)
 		}
 		if c := last(t, shell.ParseStart, script); c.Name() != "x" || c.Folder.Path != "a" {

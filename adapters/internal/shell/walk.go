@@ -168,6 +168,7 @@ func (c *Command) addRedirect(r *syntax.Redirect) {
 	switch strings.TrimPrefix(op, "0") {
 	case "<<", "<<-":
 		c.Heredoc = new(readHeredoc(r))
+		c.Heredoc.Text, c.CutOff = strings.CutSuffix(c.Heredoc.Text, endMark)
 	case "<<<":
 		c.Heredoc = new(readWord(r.Word))
 		c.Heredoc.Text += "\n"
