@@ -67,6 +67,7 @@ func TestLineFormatsAgreeWithTheirOwners(t *testing.T) {
 		{inArgv("bash", "-lc", "cd sub && "+heredoc), inSub},
 		{inArgv("apply_patch", inPatch("*** Add File: n\n+'$x\n")), `write n "'$x\n"`},
 
+		{`<tool_call>{"name": "write_file", "arguments": {"path": "n ", "content": "x\n"}}</tool_call>`, atRoot},
 		{inOperation("@@\n-a\n+b\n@@\n+c\n"), `patch f "a\n" "b\nc\n"`},
 		{inPatch("*** Environment ID: local\n*** Add File: 'n'\n+x\n"), atRoot},
 		{withMargin("   ", inPatch("*** Update File: f\n@@\n c\n\n-a\n+b\n")), `patch f "c\n\na\n" "c\n\nb\n"`},

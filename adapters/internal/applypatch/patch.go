@@ -183,7 +183,8 @@ var lineNumbers = sync.OnceValue(func() *regexp.Regexp {
 // first star has become a plus, or that has run into the line before it.
 var damagedHeader = sync.OnceValue(func() *regexp.Regexp {
 	const marker = `(?:(?:Add|Update|Delete) File|Move to): `
-	return regexp.MustCompile(`^\+\*\* ` + marker + "|^\\+.*[^\\s\"'`#/*>+-] ?" + `\*\*\* ` + marker + `[\w./-]+\s*$`)
+	const code = `[^\s"'#/*>+\x60-]` // not what starts a string, a comment or a line of a quoted patch
+	return regexp.MustCompile(`^\+\*\* ` + marker + `|^\+.*` + code + `[ +-]?\*\*\* ` + marker + `[\w./-]+\s*$`)
 })
 
 // line takes one line of a section, or returns what is wrong with it.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/inlay/inlay/adapters/internal/applypatch"
 	"github.com/inlay/inlay/adapters/internal/jsonscan"
+	"github.com/inlay/inlay/adapters/internal/pathline"
 	"github.com/inlay/inlay/parse"
 	"github.com/inlay/inlay/parse/change"
 )
@@ -62,6 +63,12 @@ func Decode(call Call, limits parse.Limits) Result {
 	r := reading{Call: call, limits: limits}
 	r.Name = bareName(call.Name)
 	r.read()
+	for i := range r.Changes {
+		if c := &r.Changes[i]; !r.Recorded { // "a.py " must not become a second file
+			c.Path = pathline.Unwrap(c.Path)
+			c.To = pathline.Unwrap(c.To)
+		}
+	}
 	if slices.ContainsFunc(r.Changes, func(c change.Change) bool { return c.Path == "" }) {
 		r.fail("it names no file")
 	}

@@ -229,7 +229,7 @@ func (r *reader) checkNothingLeft(i, lines int) *change.Problem {
 	if line, _ := r.line(r.at); endsHunk(line) || r.has(r.at, mailSignature) {
 		return nil
 	}
-	if r.looksLikeHunk(r.pastBlanks(r.at)) && !r.has(r.pastBlanks(r.at), "@@") {
+	if next := r.pastBlanks(r.at); r.looksLikeHunk(next) && !r.has(next, "@@") {
 		return malformed("the @@ line of the next hunk is damaged")
 	}
 	for ; !r.isChange(i); lines-- {

@@ -49,7 +49,7 @@ func (r *reader) refuseStray() {
 
 // damagedHunkHeader matches an @@ line whose first marks are wrong, as in "@ -1,2 +1,2 @@".
 var damagedHunkHeader = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*\S{0,3}\s*(-\d+(,\d+)? \+\d+(,\d+)?|\.\.\.) @@|^\s*@\s*$`)
+	return regexp.MustCompile(`^\s*\S{0,3}\s*(-\d+(,\d+)? \+\d+(,\d+)?|\.\.\.) @@|^\s*@\s*\n`)
 })
 
 // looksLikeHunk reports whether the line at index i is meant to start a hunk.
