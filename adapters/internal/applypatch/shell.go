@@ -142,7 +142,7 @@ func (s *proseScript) extend(c *parse.Cursor) {
 		added.Write(bytes.TrimPrefix(line, []byte("$ ")))
 	}
 	s.text += added.String()
-	if !changesFolder().MatchString(s.text) && !c.InFence() {
+	if !c.InFence() && !changesFolder().MatchString(s.text) { // earlier prose need not be kept
 		s.text = added.String()
 	}
 	if len(s.text) > maxScript {

@@ -171,7 +171,9 @@ func unquote(name string) string {
 }
 
 // nullNames are how models misspell /dev/null.
-var nullNames = []string{"dev/null", "a/dev/null", "b/dev/null", "a//dev/null", "b//dev/null", `\dev\null`, "NUL", "nul"}
+var nullNames = []string{
+	"dev/null", "a/dev/null", "b/dev/null", "a//dev/null", "b//dev/null", `\dev\null`, "NUL", "nul",
+}
 
 // remark is what may follow a name with no tab before it: a time, or a word in brackets.
 var remark = sync.OnceValue(func() *regexp.Regexp {
