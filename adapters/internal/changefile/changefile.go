@@ -54,11 +54,13 @@ type reader struct {
 	buffer  []byte
 	items   []string
 	payload payload
+	// refusedAt is where a broken payload was last refused. Its rest is not refused again.
+	refusedAt change.Pos
 }
 
 func (r *reader) read(c *parse.Cursor) {
 	if c.At(0) != '{' {
-		strayAction(c)
+		r.strayAction(c)
 		return
 	}
 	quote := c.PastSpace(1, maxGap)
@@ -66,6 +68,7 @@ func (r *reader) read(c *parse.Cursor) {
 		return
 	}
 	if key := keyAt(c.Window, quote); !isCandidateKey(key) || c.At(quote+1+len(key)) != '"' {
+		r.strayProperty(c, quote)
 		return
 	}
 	pos := c.Pos()
@@ -84,6 +87,7 @@ func (r *reader) read(c *parse.Cursor) {
 		c.EndTurn()
 	case s.failure != none && s.isPayload():
 		refuseInvalid(c, pos, &s)
+		r.refusedAt = c.Pos()
 	case s.failure != none:
 		c.Skip(s.proseLength())
 	case s.firstMended > 0 && !s.isPayload() && !s.hasList:
@@ -138,6 +142,9 @@ func (r *reader) report(c *parse.Cursor, pos change.Pos, s *scanner) {
 			"take the reply out of it with jq -r").With(change.NameInput)
 	case !p.hasAction && p.has(operation):
 		problem = malformed(`the payload has an operation but no action; add "action": "change_file"`)
+	case p.describesEdit() && (p.action != "" || !p.hasAction):
+		problem = malformed(`the payload has the properties of an edit, but its action is %q; `+
+			`make that "change_file" or "create_file"`, p.action)
 	default:
 		if p.action != "" && p.hasList {
 			c.Propose(pos, change.Proposal{Kind: p.action, Attributes: slices.Clone(p.all)})
@@ -159,23 +166,4 @@ func (r *reader) report(c *parse.Cursor, pos change.Pos, s *scanner) {
 	}
 	c.Emit(pos, edit)
 	c.Meta(pos, p.meta())
-}
-
-// strayAction refuses `"action": "change_file"` outside a candidate, so that no
-// payload is dropped in silence.
-func strayAction(c *parse.Cursor) {
-	if c.InCode() || !oneOf(keyAt(c.Window, 0), "action") {
-		return
-	}
-	quote := c.At(0)
-	look := lookAhead{c.Window, len(`"action`)}
-	valueFollows := look.take(quote) && look.take(':') && look.at(quote)
-	if !valueFollows {
-		return
-	}
-	if action := keyAt(c.Window, look.i); isEditAction(action) {
-		c.Refuse(c.Pos(), "", malformed("this %s action is not part of a payload that can be read; "+
-			`write a JSON object, in double quotes, that starts with "action"`, action))
-		c.Skip(look.i)
-	}
 }

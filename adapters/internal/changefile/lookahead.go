@@ -62,6 +62,16 @@ func (l *lookAhead) take(b int) bool {
 	return true
 }
 
+// word takes a string that is one of words.
+func (l *lookAhead) word(words ...string) bool {
+	if !l.at('"') {
+		return false
+	}
+	word := keyAt(l.w, l.i)
+	l.i += len(word) + 1
+	return oneOf(word, words...) && l.take('"')
+}
+
 // key reports whether a wanted key and its colon come next, or the input ends in them.
 func (l *lookAhead) key(wanted func(string) bool) bool {
 	if !l.at('"') {

@@ -55,6 +55,12 @@ type payload struct {
 	hasConversation    bool // it has a member that would hold a model's reply
 }
 
+// describesEdit reports whether p names a file, and text to put in it.
+func (p *payload) describesEdit() bool {
+	changesText := p.has(content) || p.has(replacement) || p.has(operation) && p.has(startLine)
+	return changesText && p.path() != ""
+}
+
 func malformed(format string, args ...any) *change.Problem {
 	return change.Problemf(change.Malformed, format, args...)
 }

@@ -51,7 +51,7 @@ var markers = []string{
 // Format returns the format that refuses lookalikes. It must be the last of a scanner's formats.
 func Format() parse.Format {
 	format := parse.Format{Name: "lookalike", NewReader: func() parse.BlockReader { return read }}
-	format.Openers = append(format.Openers, parse.Opener{Text: "<"})
+	format.Openers = append(format.Openers, parse.Opener{Text: "<"}, parse.Opener{Text: hunkMarks})
 	for _, d := range disguises {
 		format.Openers = append(format.Openers, d.opener)
 	}
@@ -64,6 +64,10 @@ func read(c *parse.Cursor) {
 	}
 	if c.At(0) == '<' {
 		RefuseTag(c)
+		return
+	}
+	if c.Has(0, hunkMarks) {
+		refuseHunk(c)
 		return
 	}
 	for _, d := range disguises {

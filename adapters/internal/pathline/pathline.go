@@ -40,12 +40,22 @@ func above(prose []byte, n int, anyWord bool) string {
 		}
 		name, certain := read(string(line), adjacent)
 		willDo := name != "" && adjacent && anyWord
+		if willDo && !certain && endsInPath(prose[:max(0, end)]) { // the word may be what is left of a fence
+			return ""
+		}
 		if certain || willDo {
 			return name
 		}
 		adjacent = false
 	}
 	return ""
+}
+
+// endsInPath reports whether the last line of prose is certainly a path.
+func endsInPath(prose []byte) bool {
+	line := bytes.TrimSpace(prose[bytes.LastIndexByte(prose, '\n')+1:])
+	_, certain := read(string(line), false)
+	return certain
 }
 
 // InInfo returns the path in a fence's info string: "go main.go", "go:main.go",
@@ -202,7 +212,7 @@ func OtherFile(prose []byte, n int, name string) (other string) {
 	lines = lines[max(0, len(lines)-1-n):]
 	other = loneWord(lines)
 	for _, line := range lines {
-		for word := range strings.FieldsSeq(string(line)) {
+		for word := range strings.FieldsSeq(strings.ReplaceAll(string(line), "`", " ")) {
 			word = strings.TrimRight(strings.Trim(word, "`*\"'()[]:,;"), "`*\"'.")
 			if path.Base(word) == path.Base(name) {
 				return ""

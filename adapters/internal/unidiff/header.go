@@ -271,6 +271,9 @@ func (f *file) resolve() {
 		f.from = cmp.Or(strings.TrimPrefix(after, "b/"), strings.TrimPrefix(before, "a/"))
 	case strings.HasPrefix(after, before): // f and f.new
 		f.from = before
+	case afterTop == "b" && afterRest != "" && beforeTop != "b": // as with a misspelt /dev/null
+		f.from = afterRest
+		f.refusal = cmp.Or(f.refusal, malformed("the --- and +++ lines name two different files"))
 	default: // f.orig and f
 		f.from = after
 	}
