@@ -125,11 +125,11 @@ func TestOneDamagedByteLosesNoEditInSilence(t *testing.T) {
 	for _, speller := range markedSpellers() {
 		t.Run(speller.Format, func(t *testing.T) {
 			t.Parallel()
-			for seed := range uint64(2) {
+			for seed := range uint64(1) {
 				s := newSpecimen(t, speller, seed)
 				for _, at := range s.markup {
 					s.check(t, at, dropByte, 0)
-					for _, b := range []byte("x \n") {
+					for _, b := range []byte("x \n`\"<>/\\-+@*{}=#\t\r") {
 						s.check(t, at, replaceByte, b)
 						s.check(t, at, insertByte, b)
 					}

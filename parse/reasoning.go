@@ -27,6 +27,7 @@ const harmonyFinal = "<|channel|>final<|message|>"
 
 var spellings = []spelling{
 	{opener: "<think>", closer: "</think>", openedByPrompt: true}, // DeepSeek, Qwen, GLM and most others
+	{opener: "<THINK>", closer: "</THINK>"},
 	{opener: "<thinking>", closer: "</thinking>"},
 	{opener: "<Thinking>", closer: "</Thinking>"},
 	{opener: "<thought>", closer: "</thought>", openedByPrompt: true}, // EXAONE
@@ -52,6 +53,18 @@ var spellings = []spelling{
 		opener: "Thinking...", next: "\r\n\x1b", closer: "...done thinking.", openedByPrompt: true, startsLine: true,
 	},
 }
+
+// spellingsByFirstByte finds a spelling by its opener or its closer.
+var spellingsByFirstByte = func() (index [256][]*spelling) {
+	for i := range spellings {
+		sp := &spellings[i]
+		index[sp.opener[0]] = append(index[sp.opener[0]], sp)
+		if first := sp.closer[0]; first != sp.opener[0] {
+			index[first] = append(index[first], sp)
+		}
+	}
+	return index
+}()
 
 // answerMarks are followed by the model's answer, with no line break between.
 var answerMarks = []string{
@@ -95,13 +108,15 @@ func (s *Scanner) noteMark() { s.reasoned = reasoningState{marked: true, changes
 func (s *Scanner) reasoning(lineStart bool) bool {
 	c := &s.c
 	at := 0
-	if lineStart {
+	if lineStart && c.At(0) == int(terminalCode[0]) {
 		at = c.PastTerminalCodes(0)
 	}
 	first := c.At(at)
-	for i := range spellings {
-		sp := &spellings[i]
-		if first != int(sp.opener[0]) && first != int(sp.closer[0]) {
+	if first == EOF {
+		return false
+	}
+	for _, sp := range spellingsByFirstByte[first] {
+		if !sp.mayStandAt(c.Window, at) {
 			continue
 		}
 		misplaced := sp.startsLine && !lineStart || sp.startsMessage && c.Offset() > 0
@@ -119,7 +134,13 @@ func (s *Scanner) reasoning(lineStart bool) bool {
 			s.noteMark()
 		}
 	}
-	return first == '<' && s.answerMark()
+	return first == '<' && c.At(1) == '|' && s.answerMark()
+}
+
+// mayStandAt rules out most texts at index i by their second byte, or their third if they close a tag.
+func (sp *spelling) mayStandAt(w *Window, i int) bool {
+	second := w.At(i + 1)
+	return second == int(sp.opener[1]) || second == int(sp.closer[1]) && w.At(i+2) == int(sp.closer[2])
 }
 
 func (sp *spelling) opensAt(w *Window, i int) bool {
@@ -210,10 +231,11 @@ func (s *Scanner) strayCloser(sp *spelling, lineStart bool) {
 // endsThought tells a closer amid a line, as in "No, that is wrong.</think>", from one that a sentence names.
 func (s *Scanner) endsThought(closer string) bool {
 	c := &s.c
-	before := c.Before()
 	if c.InCode() {
 		return false
 	}
+	endsLine := c.Is(len(closer), "\r\n")
+	before := c.Before()
 	if len(before) == 0 || endsInAny(before, sentenceEnds) { // it is glued to a block, or to a sentence
 		return true
 	}
@@ -221,7 +243,6 @@ func (s *Scanner) endsThought(closer string) bool {
 	if 'a' <= last && last <= 'z' {
 		return true
 	}
-	endsLine := c.Is(len(closer), "\r\n")
 	return endsLine && (last != ' ' || endsInAny(bytes.TrimRight(before, " "), sentenceEnds))
 }
 

@@ -12,7 +12,7 @@ const nearby = 512
 // strayAction refuses `"action": "change_file"` outside a candidate, so that no
 // payload is dropped in silence.
 func (r *reader) strayAction(c *parse.Cursor) {
-	if c.InCode() || !oneOf(keyAt(c.Window, 0), "action") {
+	if isQuoted(c) || !oneOf(keyAt(c.Window, 0), "action") {
 		return
 	}
 	quote := c.At(0)
@@ -34,7 +34,7 @@ func (r *reader) strayAction(c *parse.Cursor) {
 func (r *reader) strayProperty(c *parse.Cursor, quote int) {
 	look := lookAhead{c.Window, quote}
 	namesPath := look.word("name") && look.take(':') && look.word("filePath", "fileName")
-	if !namesPath || c.InCode() || !look.take(',') || !look.word("value") {
+	if !namesPath || isQuoted(c) || !look.take(',') || !look.word("value") {
 		return
 	}
 	pos := c.Pos()
@@ -47,6 +47,11 @@ func (r *reader) strayProperty(c *parse.Cursor, quote int) {
 		`start it with {"action": "change_file", "properties": [`))
 	c.Skip(look.i)
 	r.refusedAt = pos
+}
+
+// isQuoted reports whether the origin is in inline code that is closed. A lone backtick hides nothing.
+func isQuoted(c *parse.Cursor) bool {
+	return c.InCode() && bytes.IndexByte(c.Head(0, nearby), '`') >= 0
 }
 
 func editPropertyFollows(w *parse.Window, from int) bool {

@@ -112,12 +112,17 @@ func startsEdit(line string) bool {
 }
 
 // withoutQuoteMarks leaves out a quoted tag, which its format reads or RefuseTag refuses.
+// It also leaves out the block in aider's report that a block has failed.
 func withoutQuoteMarks(c *parse.Cursor) string {
-	line := bytes.TrimLeft(c.Head(0, maxLine), "> \t")
-	if bytes.HasPrefix(line, []byte("<")) && !bytes.HasPrefix(line, []byte("<<")) {
+	line := string(bytes.TrimLeft(c.Head(0, maxLine), "> \t"))
+	if !strings.HasPrefix(line, "<") {
+		return line
+	}
+	isTag := !strings.HasPrefix(line, "<<")
+	if isTag || bytes.Contains(c.Before(), []byte("## SearchReplaceNoExactMatch")) {
 		return ""
 	}
-	return string(line)
+	return line
 }
 
 // withoutTerminalCodes starts at the line's start if only markup precedes the origin, as in "<\e[34mdyad-write".

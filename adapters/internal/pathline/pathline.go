@@ -38,6 +38,10 @@ func above(prose []byte, n int, anyWord bool) string {
 			}
 			continue
 		}
+		if !anyWord && !mayHoldFile(line) {
+			adjacent = false
+			continue
+		}
 		name, certain := read(string(line), adjacent)
 		willDo := name != "" && adjacent && anyWord
 		if willDo && !certain && endsInPath(prose[:max(0, end)]) { // the word may be what is left of a fence
@@ -49,6 +53,14 @@ func above(prose []byte, n int, anyWord bool) string {
 		adjacent = false
 	}
 	return ""
+}
+
+// mayHoldFile spares the sentence above a code fence the cost of read. A file's name
+// has a slash, or a dot with more after it, unless it is well known.
+func mayHoldFile(line []byte) bool {
+	dotsInWords := bytes.Count(bytes.TrimRight(line, ".:"), []byte(".")) - bytes.Count(line, []byte(". "))
+	holds := func(name string) bool { return bytes.Contains(line, []byte(name)) }
+	return dotsInWords > 0 || holds("/") || slices.ContainsFunc(wellKnown, holds)
 }
 
 // endsInPath reports whether the last line of prose is certainly a path.
