@@ -56,7 +56,7 @@ func read(c *parse.Cursor, t *tag.Tag) {
 	around := body.Text[:start] + body.Text[end:]
 	t.Path, _, _ = tag.Child(around[max(0, strings.Index(around, "<path>")):], "path")
 	t.Path = pathline.Unwrap(t.Path)
-	if strings.Contains(t.Path, "</") { // its own closing tag is broken
+	if strings.Contains(t.Path, "<") { // its own closing tag is broken
 		t.Path = ""
 	}
 	if t.Path == "" || strings.Contains(around, "<args>") || namesAnother(body.Outline[start:end], child) {

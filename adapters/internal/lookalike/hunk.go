@@ -16,7 +16,7 @@ const maxHunkHeader = 48
 
 // hunkRanges matches a hunk's header up to its last marks, whatever has become of its first.
 var hunkRanges = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*\S{0,3} {0,2}\S? ?-\d+(,\d+)? \+\d+(,\d+)? $`)
+	return regexp.MustCompile(`^\s*\S{0,3}\s{0,2}\S?\s?-\d+(,\d+)? \+\d+(,\d+)? $`)
 })
 
 // refuseHunk refuses a line such as "@ -4,3 +4,3 @@", at its last marks. Without

@@ -203,6 +203,9 @@ func (r *reader) names(f *file) {
 	f.plus = plus
 	f.stamped = strings.TrimSpace(plusStamp) != ""
 	f.expectsHunks = true
+	if plus == "" && f.stamped { // a tab came before the name, which may be /dev/null
+		f.refusal = cmp.Or(f.refusal, malformed("the +++ line names no file"))
+	}
 	absentBefore := isAbsent(minus, minusStamp)
 	absentAfter := isAbsent(plus, plusStamp)
 	if absentBefore && !absentAfter {
