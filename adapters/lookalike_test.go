@@ -33,6 +33,7 @@ func TestWhatOnlyLooksLikeAnEditIsRefused(t *testing.T) {
 		"a.py\n&lt;&lt;&lt;&lt;&lt;&lt;&lt; SEARCH\na\n=======\nb\n&gt;&gt;&gt;&gt;&gt;&gt;&gt; REPLACE",
 		"<old_str>a</old_str>",
 		"x\n</lov-write>",
+		"<path>a.py</path>\n<content>\nx\n</content>",
 		"\x1b[1m--- a/f\x1b[m\n\x1b[1m+++ b/f\x1b[m\n\x1b[36m@@ -1 +1 @@\x1b[m\n\x1b[31m-a\x1b[m",
 		"<\x1b[34mdyad-write\x1b[0m path=\"f\">\nx",
 		"> <dyad-write path=\"f\">\n> x\ny\n> </dyad-write>",

@@ -54,8 +54,8 @@ type reader struct {
 	buffer  []byte
 	items   []string
 	payload payload
-	// refusedAt is where a broken payload was last refused. Its rest is not refused again.
-	refusedAt change.Pos
+	// refusedAt is the offset at which a broken payload was last refused, or 0. Its rest is not refused again.
+	refusedAt int64
 }
 
 func (r *reader) read(c *parse.Cursor) {
@@ -87,7 +87,7 @@ func (r *reader) read(c *parse.Cursor) {
 		c.EndTurn()
 	case s.failure != none && s.isPayload():
 		refuseInvalid(c, pos, &s)
-		r.refusedAt = c.Pos()
+		r.refusedAt = c.Offset()
 	case s.failure != none:
 		c.Skip(s.proseLength())
 	case s.firstMended > 0 && !s.isPayload() && !s.hasList:

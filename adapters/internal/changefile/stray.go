@@ -25,7 +25,7 @@ func (r *reader) strayAction(c *parse.Cursor) {
 		c.Refuse(c.Pos(), "", malformed("this %s action is not part of a payload that can be read; "+
 			`write a JSON object, in double quotes, that starts with "action"`, action))
 		c.Skip(look.i)
-		r.refusedAt = c.Pos()
+		r.refusedAt = c.Offset()
 	}
 }
 
@@ -37,16 +37,15 @@ func (r *reader) strayProperty(c *parse.Cursor, quote int) {
 	if !namesPath || isQuoted(c) || !look.take(',') || !look.word("value") {
 		return
 	}
-	pos := c.Pos()
-	since := pos.Offset - r.refusedAt.Offset
-	isRefused := r.refusedAt.Line > 0 && since >= 0 && since < nearby
+	since := c.Offset() - r.refusedAt
+	isRefused := r.refusedAt > 0 && since >= 0 && since < nearby
 	if isRefused || !editPropertyFollows(c.Window, look.i) {
 		return
 	}
-	c.Refuse(pos, "", malformed("these properties of an edit are not part of a payload that can be read; "+
+	c.Refuse(c.Pos(), "", malformed("these properties of an edit are not part of a payload that can be read; "+
 		`start it with {"action": "change_file", "properties": [`))
 	c.Skip(look.i)
-	r.refusedAt = pos
+	r.refusedAt = c.Offset()
 }
 
 // isQuoted reports whether the origin is in inline code that is closed. A lone backtick hides nothing.

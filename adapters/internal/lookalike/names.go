@@ -14,6 +14,7 @@ const (
 	commonName            // <file> or <edit>, which ordinary XML has too
 	editName              // <write_file> or <lov-write>, which it has not
 	artifactName          // <antArtifact>, which holds a file without naming one
+	pathName              // <path>, which is a part of an edit if <content> or the like follows
 	halfName              // <old_str>, which is a part of an edit
 )
 
@@ -76,6 +77,8 @@ func kindOf(name string) nameKind {
 	isKnown := slices.ContainsFunc(knownTags, func(known string) bool { return isOneSlipFrom(joined, known) })
 	hasVerb := hasAny(words, verbs)
 	switch {
+	case joined == "path":
+		return pathName
 	case slices.Contains(halfTags, joined):
 		return halfName
 	case slices.Contains(artifactTags, joined):

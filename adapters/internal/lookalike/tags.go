@@ -100,12 +100,12 @@ func RefuseTag(c *parse.Cursor) bool {
 		return false
 	}
 	switch {
-	case t.kind == halfName, t.kind == editName && t.closes && !c.InFence():
+	case t.isStrayPart(c):
 		refuse(c, "this %s is part of an edit whose opening tag is missing or cannot be read; "+
 			"write the block again whole", c.Text(0, t.end))
 		c.Skip(t.end)
 		return true
-	case t.closes || !t.opensEdit(c):
+	case t.closes || t.kind == pathName || !t.opensEdit(c):
 		return false
 	}
 	refuse(c, "<%s> looks like a file edit, but inlay reads no tag that is written like this; "+
@@ -130,6 +130,19 @@ func (t *tag) standsApart(c *parse.Cursor) bool {
 		return startsLine && endsOnItsLine
 	}
 	return endsOnItsLine || startsLine && hasAttributes
+}
+
+// isStrayPart reports whether t, at the origin, belongs inside an edit or ends one.
+func (t *tag) isStrayPart(c *parse.Cursor) bool {
+	switch {
+	case t.kind == halfName:
+		return true
+	case c.InFence():
+		return false
+	case t.kind == pathName:
+		return !t.closes && textFollowsPath(c.Window, 0)
+	}
+	return t.kind == editName && t.closes
 }
 
 // opensEdit reports whether the opening tag t, at the origin, is that of an edit.

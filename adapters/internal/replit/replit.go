@@ -61,7 +61,7 @@ func readProposal(c *parse.Cursor, t *tag.Tag) {
 		}
 	}
 	c.Skip(body.Len)
-	_, rated := t.Attributes.Get("is_dangerous")
+	_, rated := t.Get("is_dangerous")
 	c.Propose(t.Pos, change.Proposal{Kind: kind, Command: strings.TrimSpace(body.Text), Rated: rated,
 		Dangerous: strings.EqualFold(t.Value("is_dangerous"), "true"), Attributes: t.Attributes})
 }
