@@ -30,10 +30,16 @@ func editsFor(formats []parse.Format) unwrap.Edits {
 		},
 		StartsCall:  textcall.StartsCall,
 		IsIR:        ir.IsLine,
-		HoldsPatch:  func(call string) bool { return strings.Contains(call, applypatch.Begin) },
+		HoldsPatch:  holdsPatch,
 		BuiltInCall: toolcall.BuiltIn,
 		BlockMarker: blockMarker,
 	}
+}
+
+// holdsPatch reports whether a call, given as JSON, holds a patch or a diff.
+func holdsPatch(call string) bool {
+	isDiff := strings.Contains(call, `\n@@ -`) && strings.Contains(call, `\n+++ `)
+	return isDiff || strings.Contains(call, applypatch.Begin)
 }
 
 func ownsKey(formats []parse.Format, key string) bool {

@@ -20,6 +20,9 @@ func (in *input) filter(e change.Event) change.Event {
 	switch {
 	case e.Change != nil:
 		in.edits++
+		if in.aiderReply != nil {
+			in.aiderReply.mark(e.Change)
+		}
 		return in.filterEdit(e, &e.Change.Path, &e.Change.To)
 	case e.Problem != nil && e.Problem.Code != change.TooLarge:
 		var noTarget string

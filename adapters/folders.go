@@ -20,6 +20,15 @@ func (f *folders) enter(folder string) {
 	}
 }
 
+// followMove takes the current folder for the project's new place, unless one of the two holds the other.
+func (f *folders) followMove() {
+	_, isBelow := cutFolder(f.current, f.root)
+	_, isAbove := cutFolder(f.root, f.current)
+	if !isBelow && !isAbove {
+		f.root = f.current
+	}
+}
+
 // makeRelative rewrites *name. If that lies outside the recorded folder, it leaves it and reports false.
 func (f *folders) makeRelative(name *string) bool {
 	if *name == "" {

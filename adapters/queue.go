@@ -2,6 +2,7 @@ package adapters
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"strings"
 
@@ -32,8 +33,9 @@ type queuedEvent struct {
 	unwrap.Event
 
 	// For a call:
-	status callStatus
-	before []byte // the file's text before the call, where its result records that
+	status   callStatus
+	itemized bool   // see unwrap.ToolResult.Itemized
+	before   []byte // the file's text before the call, where its result records that
 
 	// For a piece of text:
 	message   *chatMessage // the message that it belongs to; nil unless the input is a chat log
@@ -54,7 +56,7 @@ func (e *queuedEvent) isRecorded() bool {
 
 func (e *queuedEvent) toolCall() toolcall.Call {
 	return toolcall.Call{
-		Name: e.Call.Name, Input: e.Call.Input, Elsewhere: e.Call.Elsewhere,
+		Name: e.Call.Name, Input: e.Call.Input, Elsewhere: e.Call.Elsewhere || e.itemized,
 		Before: e.before, Recorded: e.isRecorded(),
 	}
 }
@@ -64,6 +66,9 @@ func (e *queuedEvent) size() int {
 	size := len(e.Text) + len(e.before)
 	if e.Call != nil {
 		size += len(e.Call.Input)
+	}
+	for i := range e.FileEdits {
+		size += len(e.FileEdits[i].Text)
 	}
 	for i := range e.FileTexts {
 		size += len(e.FileTexts[i].Text)
@@ -91,6 +96,7 @@ type runFacts struct {
 	hasResults   bool
 	hasReports   bool // a user's message has said what became of edits
 	hasEditCalls bool
+	madeEdits    bool // a call of an edit tool has succeeded
 
 	lastMessage *chatMessage
 	inMessage   bool // more text belongs to lastMessage
@@ -151,6 +157,8 @@ func (q *eventQueue) resolve(e *queuedEvent) bool {
 		return q.resolveCall(e)
 	case e.message != nil:
 		return q.resolveChatText(e)
+	case e.Printed && e.Type == unwrap.Text:
+		return q.resolvePrintedText(e)
 	}
 	e.usesTools = q.results == unwrap.AlwaysRecorded
 	return true
@@ -166,6 +174,12 @@ func (q *eventQueue) resolveCall(e *queuedEvent) bool {
 		e.status = callNotRecorded
 	}
 	return true
+}
+
+// resolvePrintedText lets text that may hold a diff wait to see whether the agent edits through tools.
+func (q *eventQueue) resolvePrintedText(e *queuedEvent) bool {
+	e.usesTools = q.run.madeEdits
+	return e.usesTools || !q.canWait() || !strings.Contains(e.Text, "@@")
 }
 
 func (q *eventQueue) resolveChatText(e *queuedEvent) bool {
@@ -187,10 +201,13 @@ func (q *eventQueue) resolveChatText(e *queuedEvent) bool {
 func (q *eventQueue) push(event *unwrap.Event) {
 	e := queuedEvent{Event: *event}
 	switch event.Type {
+	case unwrap.Prose:
+		q.copyText(event.Text)
+		return
+	case unwrap.FileEdits:
+		q.run.madeEdits = true
 	case unwrap.Text:
-		if q.text != nil {
-			_, _ = io.WriteString(q.text, event.Text) // as Options.Text says, its errors are ignored
-		}
+		q.copyText(event.Text)
 		if q.results == unwrap.MaybeRecorded && !q.run.inMessage {
 			q.startMessage()
 		}
@@ -208,11 +225,19 @@ func (q *eventQueue) push(event *unwrap.Event) {
 		q.matchResult(event.Result)
 		return
 	case unwrap.UserMessage:
+		// Where results are reported, a message that reports none shows that nothing ran.
+		event.Report.Known = event.Report.Known || q.run.hasReports
 		q.matchReport(*event.Report)
 		return
 	}
 	q.events = append(q.events, e)
 	q.bytes += e.size()
+}
+
+func (q *eventQueue) copyText(text string) {
+	if q.text != nil {
+		_, _ = io.WriteString(q.text, text) // as Options.Text says, its errors are ignored
+	}
 }
 
 func (q *eventQueue) startMessage() {
@@ -235,7 +260,11 @@ func (q *eventQueue) matchResult(result *unwrap.ToolResult) {
 		e.status = callSucceeded
 		if result.Failed {
 			e.status = callFailed
+		} else if !q.run.madeEdits {
+			q.run.madeEdits = toolcall.IsEditor(e.Call.Name)
 		}
+		e.Call.Input = cmp.Or(result.Input, e.Call.Input)
+		e.itemized = result.Itemized
 		e.before = result.Before
 		if i > q.head { // Before is only borrowed, and more will be read before this call is handed on
 			e.before = bytes.Clone(e.before)

@@ -59,15 +59,16 @@ func Read(source string, r io.Reader, opts Options) iter.Seq[change.Event] {
 //
 //	unwrap.Reader -> eventQueue -> scanner or toolcall -> out -> filter -> turnFilter -> the caller
 type input struct {
-	opts    Options
-	source  string
-	queue   eventQueue
-	scanner *parse.Scanner
-	out     *parse.Output
-	current queuedEvent // the call being read, or the first piece of the message being read
-	folders folders
-	edits   int // how many changes the formats have found
-	runs    int // how many the envelope has started
+	opts       Options
+	source     string
+	queue      eventQueue
+	scanner    *parse.Scanner
+	out        *parse.Output
+	current    queuedEvent // the call being read, or the first piece of the message being read
+	folders    folders
+	aiderReply *aiderReply // the one being read, or nil
+	edits      int         // how many changes the formats have found
+	runs       int         // how many the envelope has started
 }
 
 func newInput(source string, opts Options, yield func(change.Event) bool) *input {
@@ -143,6 +144,10 @@ func (in *input) readEnvelope() {
 		in.current = *next
 		in.out.Recorded = next.isRecorded()
 		in.out.SetProvenance(next.Provenance)
+		if next.Outcome != nil {
+			in.scanAiderReply(next.Outcome)
+			continue
+		}
 		if next.Type == unwrap.Text {
 			// The scanner pops this piece and the rest of the message. A message has no read errors.
 			_, _ = in.scanner.Scan(&messageReader{queue: &in.queue})
@@ -155,12 +160,20 @@ func (in *input) readEnvelope() {
 		case unwrap.Call:
 			in.readCall(e)
 			in.out.EndTurn()
+		case unwrap.FileEdits:
+			in.readFileEdits(e)
+			if in.queue.results == unwrap.AlwaysRecorded { // else they belong to a message
+				in.out.EndTurn()
+			}
 		case unwrap.FileTexts:
 			in.reportTexts(e, change.BeforeEdit)
 			in.reportTexts(e, change.WhenRead)
 			in.reportTexts(e, change.AfterEdit)
 		case unwrap.Folder:
 			in.folders.enter(e.Text)
+			if e.Workspace {
+				in.folders.followMove()
+			}
 		case unwrap.RunStart:
 			in.startRun(e.Text)
 		case unwrap.RunEnd:

@@ -144,7 +144,7 @@ func (r reader) readOpened(ctx context.Context, in Input, yield func(inputEvent)
 		}
 		isBare := kind == envelope.Plain || kind == envelope.IR || kind == envelope.Binary
 		if r.toApply {
-			e = plan.SkipOutside(e)
+			e = plan.SkipListed(e)
 		}
 		if !yield(inputEvent{Event: e, wrapped: !isBare}) {
 			return false

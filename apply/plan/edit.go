@@ -21,6 +21,9 @@ func (e *editor) editText() {
 	}
 	content := e.adoptStyle()
 	e.refuse(e.applyOp(content))
+	if c.FinalNewline && !e.refused() {
+		f.doc.endWithNewline()
+	}
 
 	// What can multiply a change's text was measured before it was built. Any other
 	// result is no larger than the file and the change, which are in memory already.
@@ -146,6 +149,9 @@ func (e *editor) write(content string) *change.Problem {
 	old, text := d.String(), d.normalize(content)
 	literal := d.byteExact || c.Recorded
 	switch {
+	case c.Verbatim && !f.stale && !c.Exclusive:
+		e.writeVerbatim(content)
+		return nil
 	case f.Exists && (old == text || !literal && nearlyEqual(old, text)):
 		// The file stays. But line numbers now refer to the text as written, which
 		// may start with more or fewer blank lines.
@@ -248,6 +254,7 @@ func (e *editor) replace() *change.Problem {
 			q.hint = line + 1
 		}
 	}
+	q = e.withToolRules(q)
 	if c.Count > 0 {
 		if problem := e.checkCount(q); problem != nil {
 			return problem
@@ -263,7 +270,7 @@ func (e *editor) replace() *change.Problem {
 			return e.replaceEvery(q, all)
 		}
 	}
-	if q.place == change.First && len(d.findExact(query{old: q.old, span: q.span, from: f.cursor}, 1)) > 0 {
+	if c.Place == change.First && len(d.findExact(query{old: q.old, span: q.span, from: f.cursor}, 1)) > 0 {
 		q.from = f.cursor
 	}
 	m, problem := e.locate(q)

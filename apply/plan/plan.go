@@ -131,7 +131,7 @@ func (p *Planner) Verdict() Verdict {
 }
 
 func (p *Planner) add(e change.Event) (Verdict, error) {
-	e = SkipOutside(e)
+	e = SkipListed(e)
 	p.events = append(p.events, e)
 	switch {
 	case e.Problem != nil:

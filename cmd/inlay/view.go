@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/inlay/inlay/adapters"
@@ -70,7 +71,11 @@ func (a *applier) showReport(r *apply.Report, ofSeveral bool) {
 	for _, f := range r.Files {
 		out.WriteString(s.fileLine(f))
 	}
-	showSome(&out, r.Proposals, "proposal", s.proposalLine)
+	proposals := slices.DeleteFunc(slices.Clone(r.Proposals), adapters.OnlyReads)
+	showSome(&out, proposals, "proposal", s.proposalLine)
+	if reads := len(r.Proposals) - len(proposals); reads > 0 {
+		out.WriteString(s.paint(cyan, "not run:") + " " + plural(reads, "call") + " that would only read\n")
+	}
 	if r.FollowUp != "" {
 		out.WriteString("follow-up: " + escapeLine(r.FollowUp) + "\n")
 	}

@@ -31,6 +31,8 @@ const (
 	Unique Place = ""      // there must be exactly one
 	Every  Place = "every" // all of them, and at least one
 	First  Place = "first" // the first one after the previous hunk or replacement
+	Top    Place = "top"   // the first one in the file; only for Replace
+	Near   Place = "near"  // the one on line Start, or else as Roo looks around that line; only for Replace
 )
 
 // Span says how a search text lies on the lines of a file.
@@ -97,6 +99,17 @@ type Change struct {
 	// Outside marks a change to a file outside the working folder that its transcript
 	// records. Its paths are absolute, and it is listed but never applied.
 	Outside bool
+	// Rejected marks a change that a transcript records as not made. It too is only listed.
+	Rejected bool
+
+	// These are the rules of the tool that made a recorded change.
+
+	// Verbatim gives the file the line endings and byte-order mark of a Write's Content.
+	Verbatim bool
+	// TakesNewline says that if Old occurs with a newline after it, that newline is part of Old.
+	TakesNewline bool
+	// FinalNewline says that the file ends in a newline afterwards.
+	FinalNewline bool
 }
 
 // A Hunk replaces whole lines. Old and New end in a newline unless they are

@@ -96,6 +96,10 @@ func (o *object) change(c *Change) {
 	o.flagIfSet("recorded", c.Recorded)
 	o.textIfSet("base", c.Base)
 	o.flagIfSet("outside", c.Outside)
+	o.flagIfSet("rejected", c.Rejected)
+	o.flagIfSet("verbatim", c.Verbatim)
+	o.flagIfSet("takes_newline", c.TakesNewline)
+	o.flagIfSet("final_newline", c.FinalNewline)
 	// These are written even when empty: a line that lost its content must not read as "empty the file".
 	switch c.Op {
 	case Write, Append, Prepend, Insert:

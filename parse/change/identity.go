@@ -20,6 +20,9 @@ func (c *Change) ID() ID {
 	if c.Count != 0 { // only then, since stored sessions hold the IDs of changes without one
 		_, _ = fmt.Fprintln(h, "count", c.Count)
 	}
+	if c.Verbatim || c.TakesNewline || c.FinalNewline { // likewise
+		_, _ = fmt.Fprintln(h, "rules", c.Verbatim, c.TakesNewline, c.FinalNewline)
+	}
 	for _, hunk := range c.Hunks {
 		_, _ = fmt.Fprintln(h, hunk.Line, hunk.Place, hunk.AtEnd, len(hunk.Anchors))
 	}

@@ -32,5 +32,6 @@ type FileText struct {
 	// Missing says that there was no such file: the call created or deleted it.
 	Missing bool
 	// Normalized says that the tool records CRLF as LF, so the file may have had either.
+	// The text of a read may also have lost a byte-order mark.
 	Normalized bool
 }

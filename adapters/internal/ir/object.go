@@ -76,11 +76,11 @@ func oneOf[T ~string](o *object, field string, allowed ...T) T {
 	return value
 }
 
-func (o *object) place() change.Place {
+func (o *object) place(allowed ...change.Place) change.Place {
 	if o.get("place").Str == "unique" {
 		return change.Unique
 	}
-	return oneOf(o, "place", change.Every, change.First)
+	return oneOf(o, "place", allowed...)
 }
 
 func (o *object) provenance() change.Provenance {
@@ -104,7 +104,7 @@ func (o *object) change() *change.Change {
 		Old:        o.text("old"),
 		Start:      o.number("start_line"),
 		End:        o.number("end_line"),
-		Place:      o.place(),
+		Place:      o.place(change.Every, change.First, change.Top, change.Near),
 		Span:       oneOf(o, "span", change.Lines, change.Block),
 		Count:      o.number("count"),
 		Mode:       oneOf(o, "mode", change.Regular, change.Executable),
@@ -118,6 +118,11 @@ func (o *object) change() *change.Change {
 		Recorded:   o.flag("recorded"),
 		Base:       o.text("base"),
 		Outside:    o.flag("outside"),
+		Rejected:   o.flag("rejected"),
+
+		Verbatim:     o.flag("verbatim"),
+		TakesNewline: o.flag("takes_newline"),
+		FinalNewline: o.flag("final_newline"),
 	}
 	for _, fields := range o.typed("hunks", gjson.JSON).Array() {
 		var h object
@@ -150,7 +155,7 @@ func (o *object) hunk() change.Hunk {
 		Old:   o.text("old"),
 		New:   o.text("new"),
 		Line:  o.number("start_line"),
-		Place: o.place(),
+		Place: o.place(change.Every, change.First),
 		AtEnd: o.flag("at_end"),
 	}
 	for _, anchor := range o.typed("anchors", gjson.JSON).Array() {

@@ -1,7 +1,6 @@
 package toolcall
 
 import (
-	"bytes"
 	"strings"
 
 	"github.com/inlay/inlay/adapters/internal/applypatch"
@@ -30,7 +29,11 @@ func (r *reading) create(v values) { r.writeFile(v[Path].text, v[Content].text, 
 
 func (r *reading) writeFile(path, content string, overwrites bool) {
 	exclusive := !overwrites && !r.Recorded
-	r.add(change.Change{Op: change.Write, Path: path, Content: content, Create: true, Exclusive: exclusive})
+	// The tools named Write store their text as it is. Those that go through an editor keep a file's line endings.
+	verbatim := r.Recorded && fold(r.Name) == "write"
+	r.add(change.Change{
+		Op: change.Write, Path: path, Content: content, Create: true, Exclusive: exclusive, Verbatim: verbatim,
+	})
 }
 
 func (r *reading) delete(v values) { r.add(change.Change{Op: change.Delete, Path: v[Path].text}) }
@@ -59,9 +62,7 @@ func (r *reading) replace(v values) {
 		r.writeFile(edit.Path, edit.New, false)
 		return
 	}
-	if r.deletesNewline(edit) {
-		edit.Old += "\n"
-	}
+	edit.TakesNewline = r.deletesNewline(edit)
 	r.add(edit)
 }
 
@@ -69,7 +70,7 @@ func (r *reading) replace(v values) {
 func (r *reading) deletesNewline(edit change.Change) bool {
 	isClaudeCode := r.Name == "Edit" || r.Name == "MultiEdit"
 	deletesPartOfLine := edit.New == "" && !strings.HasSuffix(edit.Old, "\n")
-	return isClaudeCode && deletesPartOfLine && bytes.Contains(r.Before, []byte(edit.Old+"\n"))
+	return r.Recorded && isClaudeCode && deletesPartOfLine
 }
 
 // replaceExisting is replace for a tool that creates no file.

@@ -3,6 +3,7 @@ package unwrap
 import (
 	"bytes"
 	"cmp"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -10,9 +11,9 @@ import (
 	"github.com/inlay/inlay/parse/change"
 )
 
-// claudeCode reads Claude Code's saved sessions and its stream-json output, in
-// file order. Partial messages and the closing result repeat the text, and are
-// passed over.
+// claudeCode reads Claude Code's saved sessions and the output of claude -p, in
+// file order. Partial messages repeat the text, and are passed over. So is the
+// closing result, unless it stands alone, as with --output-format json.
 type claudeCode struct {
 	*Reader
 	locator       jsonscan.Locator
@@ -22,6 +23,10 @@ type claudeCode struct {
 	messageID     string
 	cutReason     string // of the latest message
 	emitted       idSet  // texts and calls, which a resumed session may hold twice
+
+	isStream    bool // it began as stream-json does
+	needsResult bool // the stream's closing result has not come
+	hasMessages bool // the assistant has spoken since the last result
 }
 
 const snapshotLine = "file-history-snapshot"
@@ -82,7 +87,14 @@ func (d *claudeCode) readLocated(lineType string, text []byte) {
 	}
 	d.trackFolder(lineType)
 	switch lineType {
+	case "system":
+		if string(d.line.subtype.Text()) == "init" {
+			d.startStream()
+		}
 	case "assistant":
+		d.needsResult = d.isStream
+		d.hasMessages = true
+		d.printed = d.isStream && d.line.parentCall.Text() == nil // a subagent speaks to its parent only
 		d.readAssistant(text)
 	case "user":
 		d.readResults()
@@ -92,10 +104,49 @@ func (d *claudeCode) readLocated(lineType string, text []byte) {
 			d.readLocated(innerType, inner)
 		}
 	case "result":
-		if result := gjson.ParseBytes(text); result.Get("is_error").Bool() {
-			d.emitProblem(providerError(cmp.Or(result.Get("result").Str, result.Get("subtype").Str)))
-		}
+		d.readClosingResult(gjson.ParseBytes(text))
 	}
+}
+
+func (d *claudeCode) startStream() {
+	if d.needsResult && d.hasMessages { // the run before this one was killed
+		d.emitProblem(resultMissing())
+	}
+	d.isStream = true
+	d.needsResult = true
+	d.hasMessages = false
+}
+
+func (d *claudeCode) readClosingResult(result gjson.Result) {
+	standsAlone := !d.hasMessages
+	d.needsResult = false
+	d.hasMessages = false
+	subtype := result.Get("subtype").Str
+	if result.Get("is_error").Bool() || strings.HasPrefix(subtype, "error") {
+		d.emitProblem(providerError(cmp.Or(result.Get("result").Str, subtype)))
+		return
+	}
+	if standsAlone {
+		d.endMessage()
+		d.trackProvenance()
+		d.provenance.Model = firstKey(result.Get("modelUsage"))
+		d.printed = true
+		d.emitText(cmp.Or(jsonscan.Text(result.Get("result")), result.Get("structured_output").Raw))
+	}
+	if reason := result.Get("stop_reason").Str; isClaudeCut(reason) {
+		d.cutReason = reason
+	}
+	d.end()
+}
+
+func resultMissing() *change.Problem {
+	return change.Problemf(change.Truncated,
+		`Claude Code's output stops before its "result" line, so edits may be missing; run it again`)
+}
+
+// isClaudeCut is false for an unknown reason, unlike in a provider's stream: a proxy may have passed on another's.
+func isClaudeCut(stopReason string) bool {
+	return stopReason == "max_tokens" || stopReason == "refusal" || stopReason == "model_context_window_exceeded"
 }
 
 // trackFolder emits the first working folder at once. A later one waits for the assistant's
@@ -147,12 +198,9 @@ func (d *claudeCode) readAssistant(text []byte) {
 		}
 	}
 	d.dropDuplicates(first)
-	// Unlike in a stream, an unknown reason is no cut: a proxy may have passed on another provider's.
-	switch reason := string(line.stopReason.Text()); reason {
-	case "max_tokens", "refusal", "model_context_window_exceeded":
-		d.cutReason = reason
-	default:
-		d.cutReason = ""
+	d.cutReason = ""
+	if reason := line.stopReason.Text(); isClaudeCut(string(reason)) {
+		d.cutReason = string(reason)
 	}
 }
 
@@ -191,6 +239,7 @@ func (d *claudeCode) readResults() {
 			result := ToolResult{
 				CallID: string(block.callID.Text()),
 				Failed: block.failed.Value().Bool(),
+				Input:  d.line.outcome.alteredInput(),
 				Before: d.line.outcome.before,
 			}
 			if d.FileTexts {
@@ -205,6 +254,10 @@ func (d *claudeCode) readResults() {
 func (d *claudeCode) end() {
 	if d.cutReason != "" {
 		d.emitProblem(stoppedEarly(d.cutReason))
+	} else if d.needsResult {
+		d.emitProblem(resultMissing())
 	}
+	d.cutReason = ""
+	d.needsResult = false
 	d.endMessage()
 }

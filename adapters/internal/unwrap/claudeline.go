@@ -11,6 +11,7 @@ import (
 type claudeLine struct {
 	kind, folder          jsonscan.Span
 	uuid, session         jsonscan.Span
+	subtype, parentCall   jsonscan.Span
 	time, model           jsonscan.Span
 	messageID, stopReason jsonscan.Span
 	text                  jsonscan.Span // a content that is no list of blocks
@@ -44,6 +45,8 @@ func (l *claudeLine) members() []jsonscan.Member {
 	}
 	return []jsonscan.Member{
 		{Key: "type", Value: &l.kind},
+		{Key: "subtype", Value: &l.subtype},
+		{Key: "parent_tool_use_id", Value: &l.parentCall},
 		{Key: "cwd", Value: &l.folder},
 		{Key: "timestamp", Value: &l.time},
 		{Key: "uuid", Value: &l.uuid},

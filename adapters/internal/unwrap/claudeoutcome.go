@@ -2,6 +2,7 @@ package unwrap
 
 import (
 	"bytes"
+	"fmt"
 
 	"github.com/inlay/inlay/adapters/internal/jsonscan"
 	"github.com/inlay/inlay/parse/change"
@@ -12,6 +13,10 @@ type claudeOutcome struct {
 	kind, path jsonscan.Span
 	before     []byte        // the edited file's text before the call
 	written    jsonscan.Span // by Write
+
+	// These are of Edit.
+	oldText, newText, replaceAll jsonscan.Span
+	userModified                 jsonscan.Span // also of Write
 
 	// These are of Read.
 	readPath, readText              jsonscan.Span
@@ -25,6 +30,10 @@ func (o *claudeOutcome) members() []jsonscan.Member {
 		{Key: "originalFile", Text: &o.before},
 		{Key: "originalFileContents", Text: &o.before}, // MultiEdit
 		{Key: "content", Value: &o.written},
+		{Key: "oldString", Value: &o.oldText},
+		{Key: "newString", Value: &o.newText},
+		{Key: "replaceAll", Value: &o.replaceAll},
+		{Key: "userModified", Value: &o.userModified},
 		{Key: "file", Members: []jsonscan.Member{
 			{Key: "filePath", Value: &o.readPath},
 			{Key: "content", Value: &o.readText},
@@ -33,6 +42,20 @@ func (o *claudeOutcome) members() []jsonscan.Member {
 			{Key: "totalLines", Value: &o.totalLines},
 		}},
 	}
+}
+
+// alteredInput returns the arguments of an edit that the user altered before accepting it, or "".
+func (o *claudeOutcome) alteredInput() string {
+	switch {
+	case string(o.userModified) != "true" || o.path == nil:
+		return ""
+	case o.oldText != nil && o.newText != nil:
+		return fmt.Sprintf(`{"file_path":%s,"old_string":%s,"new_string":%s,"replace_all":%t}`,
+			o.path, o.oldText, o.newText, o.replaceAll.Value().Bool())
+	case o.written != nil:
+		return fmt.Sprintf(`{"file_path":%s,"content":%s}`, o.path, o.written)
+	}
+	return ""
 }
 
 // fileTexts returns the whole texts that o holds.

@@ -4,16 +4,26 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/inlay/inlay/parse/change"
 )
 
-// codex reads Codex's rollout files. A failed call also has the status
-// "completed", so patch_apply_end or the call's output decides.
+// codex reads Codex's rollout files. A failed call also has the status "completed", so
+// Codex's record of the patch decides, or else the call's output.
+//
+// A script may apply any number of patches, catch their failures, and fail after them.
+// Each gets a record with an id of its own, and those records are read in place of the script.
 type codex struct {
 	*Reader
-	emitted     idSet           // calls, which a resumed session may hold twice
-	openPatches map[string]bool // the ids of the calls that hold a patch and have had no result
-	latestPatch string          // the latest of them, or ""
+	emitted        idSet           // calls and records of patches, which a resumed session may hold twice
+	openPatches    map[string]bool // by id, whether each call that holds a patch and has had no result is a script
+	latestPatch    string          // the id of the latest of them, or ""
+	script         ToolCall        // the latest call that may apply patches under other ids; Input is its whole item
+	recordsPatches bool            // this rollout has a record of each patch that was applied
 }
+
+// scriptPatch is how a script calls the patch tool.
+const scriptPatch = "tools.apply_patch"
 
 func newCodex(r *Reader) decoder { return &codex{Reader: r, openPatches: map[string]bool{}} }
 
@@ -24,6 +34,7 @@ func isCodex(record gjson.Result) bool {
 
 func (d *codex) decode(record gjson.Result) {
 	payload := record.Get("payload")
+	d.provenance.Time = timeOf(record.Get("timestamp"))
 	switch record.Get("type").Str {
 	case "session_meta":
 		d.provenance.Session = payload.Get("id").Str
@@ -32,29 +43,62 @@ func (d *codex) decode(record gjson.Result) {
 		d.provenance.Model = payload.Get("model").Str
 		d.emitFolder(folderText(payload.Get("cwd")))
 	case "event_msg":
-		if typeIs(payload, "patch_apply_end") {
-			d.readPatchEnd(payload)
-		}
+		d.readEvent(payload)
 	case "response_item":
-		d.provenance.Time = timeOf(record.Get("timestamp"))
 		d.readResponseItem(payload)
 	}
 }
 
-func (d *codex) readPatchEnd(event gjson.Result) {
-	id := event.Get("call_id").Str
-	if !d.openPatches[id] { // a patch that a script applies gets an id of its own
-		id = d.latestPatch
+func (d *codex) readEvent(event gjson.Result) {
+	switch event.Get("type").Str {
+	case "patch_apply_end":
+		d.readPatchRecord(event.Get("call_id").Str, event.Get("success").Bool(), event.Get("changes"))
+	case "item_completed":
+		item := event.Get("item")
+		// The versions that record no FileChange do record plans.
+		d.recordsPatches = d.recordsPatches || !typeIs(item, "Plan")
+		if typeIs(item, "FileChange") {
+			applied := strings.EqualFold(item.Get("status").Str, "completed")
+			d.readPatchRecord(item.Get("id").Str, applied, item.Get("changes"))
+		}
 	}
-	d.closeCall(id, !event.Get("success").Bool())
+}
+
+func (d *codex) readPatchRecord(id string, applied bool, changes gjson.Result) {
+	edits, understood := codexEdits(changes)
+	var texts []change.FileText
+	if d.FileTexts {
+		texts = codexTexts(edits)
+	}
+	if _, isOpen := d.openPatches[id]; isOpen {
+		d.closeCall(ToolResult{CallID: id, Failed: !applied, FileTexts: texts})
+		return
+	}
+	if isNew := d.emitted.add(id, ""); !isNew {
+		return
+	}
+	if !understood && applied && d.latestPatch == "" && changes.Exists() {
+		d.emitProblem(change.Problemf(change.Malformed,
+			"Codex applied a patch here, but its record cannot be read; mend or remove the line"))
+		return
+	}
+	d.recordsPatches = true
+	if d.latestPatch != "" {
+		d.closeCall(ToolResult{CallID: d.latestPatch, Failed: !applied, Itemized: understood})
+	}
+	if applied && understood {
+		sortAsIn(d.script.Input, edits)
+		d.provenance.CallID = d.script.ID
+		d.emit(Event{Type: FileEdits, FileEdits: edits, FileTexts: texts})
+		d.provenance.CallID = ""
+	}
 }
 
 func (d *codex) readResponseItem(item gjson.Result) {
 	id := item.Get("call_id").Str
 	itemType := item.Get("type").Str
 	if isCallOutput(itemType) {
-		failed := d.openPatches[id] && !saysPatchApplied(plainText(item.Get("output")))
-		d.closeCall(id, failed)
+		d.closeCall(ToolResult{CallID: id, Failed: d.patchFailed(id, item)})
 		return
 	}
 	if itemType == "message" {
@@ -65,19 +109,36 @@ func (d *codex) readResponseItem(item gjson.Result) {
 	if isNew := d.emitted.add(id, ""); !isNew {
 		return
 	}
-	if d.Edits.HoldsPatch(item.Raw) {
-		d.openPatches[id] = true
+	isScript := strings.Contains(item.Raw, scriptPatch)
+	holdsPatch := d.Edits.HoldsPatch(item.Raw)
+	if holdsPatch {
+		d.openPatches[id] = isScript
 		d.latestPatch = id
+	}
+	if holdsPatch || isScript {
+		d.script = ToolCall{ID: id, Input: item.Raw}
 	}
 	d.readItem(item)
 }
 
-func (d *codex) closeCall(id string, failed bool) {
-	delete(d.openPatches, id)
-	if id == d.latestPatch {
+// patchFailed reports whether a call that has now had its output holds a patch that was not applied.
+func (d *codex) patchFailed(id string, output gjson.Result) bool {
+	isScript, isOpen := d.openPatches[id]
+	if !isOpen {
+		return false
+	}
+	if d.recordsPatches && isScript {
+		return true // a record would have closed the call
+	}
+	return !saysPatchApplied(plainText(output.Get("output")))
+}
+
+func (d *codex) closeCall(result ToolResult) {
+	delete(d.openPatches, result.CallID)
+	if result.CallID == d.latestPatch {
 		d.latestPatch = ""
 	}
-	d.emitResult(ToolResult{CallID: id, Failed: failed})
+	d.emitResult(result)
 }
 
 func (*codex) end() {}

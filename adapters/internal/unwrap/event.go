@@ -21,6 +21,8 @@ const (
 	IRLine                  // Text is a line of the IR, as valid JSON
 	Problem                 // Problem says that the input is cut off, is broken, or holds an error
 	FileTexts               // FileTexts are recorded apart from any call
+	FileEdits               // FileEdits were made, by the agent's own record; FileTexts go with them
+	Prose                   // Text is the assistant's, but is not to be read for edits
 )
 
 // An Event is one thing found in an envelope. Its type says which fields are set.
@@ -31,14 +33,30 @@ type Event struct {
 	// Verbatim says that Text stands in the input as it is, and was not decoded from JSON.
 	Verbatim bool
 
+	// Printed says that Text is what a command such as claude -p printed as its answer. A diff
+	// in it counts, unless the agent made edits through tools.
+	Printed bool
+	// Workspace says that the Folder is that of a whole project, which may have moved.
+	Workspace bool
+
+	Outcome *Outcome // of the edits in an aider reply
 	Call    *ToolCall
 	Result  *ToolResult
 	Report  *EditReport
 	Problem *change.Problem
 
-	// Provenance is set for a text, a call and FileTexts, from [Reader.provenance].
+	// Provenance is set for a text, a call, FileTexts and FileEdits, from [Reader.provenance].
 	Provenance change.Provenance
 	FileTexts  []change.FileText
+	FileEdits  []FileEdit
+}
+
+// A FileEdit is what an agent records that it did to one file.
+type FileEdit struct {
+	Op       change.Op // Write, Delete or Patch
+	Path, To string    // To is where a patched file moved to, or ""
+	Text     string    // the whole text, or the unified diff of a Patch
+	Verbatim bool      // see [change.Change.Verbatim]
 }
 
 // A ToolCall is the assistant's request to run a tool.
@@ -55,6 +73,10 @@ type ToolCall struct {
 type ToolResult struct {
 	CallID string
 	Failed bool // the call failed or was denied
+	// Itemized says that the call's edits come as events of their own, so its input is not to be read for them.
+	Itemized bool
+	// Input, if set, is the arguments that the tool ran with, after the user had altered them.
+	Input string
 	// Before is the file's text before the call, or nil if it is not recorded.
 	// It is borrowed until the next call of [Reader.Next].
 	Before []byte
@@ -77,7 +99,8 @@ func (r *Reader) emit(event Event) {
 	switch event.Type {
 	case MessageEnd:
 		r.lastUnknown = ""
-	case Text, FileTexts:
+	case Text, FileTexts, FileEdits:
+		event.Printed = r.printed
 		event.Provenance = r.provenance
 	case Call:
 		event.Provenance = r.provenance

@@ -53,7 +53,7 @@ type Edits struct {
 	InText func(text string) bool
 	// OpensBlock reports whether an edit block may start at index i.
 	OpensBlock func(w *parse.Window, i int) bool
-	// HoldsPatch reports whether a call, given as JSON, holds a patch.
+	// HoldsPatch reports whether a call, given as JSON, holds a patch or a diff.
 	HoldsPatch func(call string) bool
 	// BuiltInCall returns the tool and input of a Responses item that calls one of the API's own tools.
 	BuiltInCall func(item gjson.Result) (name, input string, ok bool)
@@ -74,6 +74,8 @@ type Reader struct {
 	// provenance is given to each text and call as it is emitted. A decoder keeps its Time,
 	// Model and Session up to date; the CallID comes from the call.
 	provenance change.Provenance
+	// printed is given to each text as [Event.Printed].
+	printed bool
 
 	echoed      int           // how many of the first bytes have gone to Echo
 	row         kindRow       // of a JSON input, once its kind is known

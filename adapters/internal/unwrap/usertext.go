@@ -16,7 +16,12 @@ var (
 	clineFolder = lazyRegexp(`^# Current (?:Working|Workspace) Directory \((.+)\) Files`)
 )
 
-const clineDenial = "The user denied this operation"
+const (
+	clineDenial     = "The user denied this operation"
+	clineResumption = "[TASK RESUMPTION]" // a call that has had no result by then never ran
+	// rooPartlyApplied starts the result of a call that made some of its edits.
+	rooPartlyApplied = "But unable to apply all diff parts"
+)
 
 // readUserText reads a user's message for what it records, never for edits.
 func (r *Reader) readUserText(text string) {
@@ -27,9 +32,9 @@ func (r *Reader) readUserText(text string) {
 		switch {
 		case strings.HasPrefix(line, "# Current "):
 			if match := clineFolder().FindStringSubmatch(line); match != nil {
-				r.emitFolder(match[1])
+				r.emit(Event{Type: Folder, Text: match[1], Workspace: true})
 			}
-		case strings.HasPrefix(line, clineDenial):
+		case strings.HasPrefix(line, clineDenial), strings.HasPrefix(line, clineResumption):
 			report.Known = true
 		case strings.HasPrefix(line, "["):
 			report.addResult(line, rest)
@@ -45,10 +50,12 @@ func (report *EditReport) addResult(line, rest string) {
 	if match == nil {
 		return
 	}
-	label, path := match[0], match[2]
+	label, tool, path := match[0], match[1], match[2]
 	report.Known = true
 	outcome := cmp.Or(strings.TrimSpace(line[len(label):]), rest)
-	if !saysFailed(outcome) {
+	onlyReads := strings.HasPrefix(tool, "read_") || strings.HasPrefix(tool, "list_") || tool == "search_files"
+	partlyApplied := strings.HasPrefix(strings.TrimSpace(outcome), rooPartlyApplied)
+	if !onlyReads && (partlyApplied || !saysFailed(outcome)) {
 		report.Edited = append(report.Edited, path)
 	}
 }
