@@ -3,6 +3,7 @@ package adapters
 import (
 	"strings"
 
+	"github.com/inlay/inlay/adapters/internal/fenced"
 	"github.com/inlay/inlay/adapters/internal/toolcall"
 	"github.com/inlay/inlay/adapters/internal/unidiff"
 	"github.com/inlay/inlay/adapters/internal/unwrap"
@@ -21,6 +22,9 @@ func (in *input) readFileEdits(e *queuedEvent) {
 		}
 		for _, c := range changes {
 			c.Format = toolcall.Name
+			if edit.Fenced {
+				c.Format = fenced.Format().Name
+			}
 			c.Path = edit.Path
 			c.Recorded = true
 			in.out.Change(e.Pos, c)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/inlay/inlay/adapters/internal/lookalike"
 	"github.com/inlay/inlay/adapters/internal/textcall"
 	"github.com/inlay/inlay/adapters/internal/unidiff"
 	"github.com/inlay/inlay/adapters/internal/unwrap"
@@ -66,7 +67,9 @@ func (in *input) filterEdit(e change.Event, path, target *string) change.Event {
 
 // isIllustration reports whether the block being read is a diff that an agent only shows to its user.
 func (in *input) isIllustration() bool {
-	return in.current.Type == unwrap.Text && in.current.usesTools && in.scanner.Format() == unidiff.Name
+	format := in.scanner.Format()
+	isDiffOrLike := format == unidiff.Name || format == lookalike.Name
+	return in.current.Type == unwrap.Text && in.current.usesTools && isDiffOrLike
 }
 
 // wasNotMade reports whether the transcript lists the files that the current message edited, and path is not one.

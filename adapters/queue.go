@@ -34,6 +34,7 @@ type queuedEvent struct {
 
 	// For a call:
 	status   callStatus
+	matched  string // see unwrap.ToolResult.Matched
 	itemized bool   // see unwrap.ToolResult.Itemized
 	before   []byte // the file's text before the call, where its result records that
 
@@ -57,13 +58,13 @@ func (e *queuedEvent) isRecorded() bool {
 func (e *queuedEvent) toolCall() toolcall.Call {
 	return toolcall.Call{
 		Name: e.Call.Name, Input: e.Call.Input, Elsewhere: e.Call.Elsewhere || e.itemized,
-		Before: e.before, Recorded: e.isRecorded(),
+		Before: e.before, Matched: e.matched, Recorded: e.isRecorded(),
 	}
 }
 
 // size returns about how much memory e holds.
 func (e *queuedEvent) size() int {
-	size := len(e.Text) + len(e.before)
+	size := len(e.Text) + len(e.before) + len(e.matched)
 	if e.Call != nil {
 		size += len(e.Call.Input)
 	}
@@ -264,6 +265,7 @@ func (q *eventQueue) matchResult(result *unwrap.ToolResult) {
 			q.run.madeEdits = toolcall.IsEditor(e.Call.Name)
 		}
 		e.Call.Input = cmp.Or(result.Input, e.Call.Input)
+		e.matched = result.Matched
 		e.itemized = result.Itemized
 		e.before = result.Before
 		if i > q.head { // Before is only borrowed, and more will be read before this call is handed on

@@ -269,14 +269,15 @@ func (p *patch) endHunk(s *section, atEnd bool) {
 }
 
 func (p *patch) report(pos change.Pos, s *section) {
+	byCodex := p.recorded && !p.operation
 	switch {
 	case s.marker == DeleteFile:
 		p.emit(pos, change.Change{Op: change.Delete, Path: s.path})
 	case s.marker == AddFile:
 		_, content := hunk.Join(s.hunks)
-		p.emit(pos, change.Change{Op: change.Write, Path: s.path, Content: content, Create: true})
+		p.emit(pos, change.Change{Op: change.Write, Path: s.path, Content: content, Create: true, Verbatim: byCodex})
 	case len(s.hunks) > 0:
-		p.emit(pos, change.Change{Op: change.Patch, Path: s.path, Hunks: s.hunks})
+		p.emit(pos, change.Change{Op: change.Patch, Path: s.path, Hunks: s.hunks, FinalNewline: byCodex})
 	}
 	if s.moveTo != "" {
 		p.emit(pos, change.Change{Op: change.Rename, Path: s.path, To: s.moveTo})

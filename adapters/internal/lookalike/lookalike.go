@@ -48,9 +48,12 @@ var markers = []string{
 	"diff --git ", "--- a/", "+++ b/", "@@ -",
 }
 
+// Name is the format's name.
+const Name = "lookalike"
+
 // Format returns the format that refuses lookalikes. It must be the last of a scanner's formats.
 func Format() parse.Format {
-	format := parse.Format{Name: "lookalike", NewReader: func() parse.BlockReader { return read }}
+	format := parse.Format{Name: Name, NewReader: func() parse.BlockReader { return read }}
 	format.Openers = append(format.Openers, parse.Opener{Text: "<"}, parse.Opener{Text: hunkMarks})
 	for _, d := range disguises {
 		format.Openers = append(format.Openers, d.opener)

@@ -213,8 +213,7 @@ func (b halves) edit(path, indent string, opener marker, inTool bool) (change.Ch
 }
 
 // Blocks reads a text that is nothing but blocks for one file, as a tool's
-// argument or a tag's body is. Recorded blocks were placed by a tool that takes
-// the first match.
+// argument or a tag's body is. Recorded blocks get the rules of the tool that placed them.
 func Blocks(text, path string, recorded bool) ([]change.Change, *change.Problem) {
 	var edits []change.Change
 	w := parse.WindowOn(text)
@@ -236,8 +235,8 @@ func Blocks(text, path string, recorded bool) ([]change.Change, *change.Problem)
 		if problem != nil {
 			return nil, problem
 		}
-		if recorded && edit.Op == change.Replace {
-			edit.Place = change.First
+		if recorded {
+			useToolRules(&edit)
 		}
 		edits = append(edits, edit)
 	}
@@ -245,6 +244,18 @@ func Blocks(text, path string, recorded bool) ([]change.Change, *change.Problem)
 		return nil, malformed("the diff holds no SEARCH/REPLACE block")
 	}
 	return edits, nil
+}
+
+// useToolRules places a recorded block as its tool did. Only Roo's blocks name a line.
+func useToolRules(edit *change.Change) {
+	switch {
+	case edit.Op != change.Replace:
+		edit.Exclusive = false // the versions of Cline that accepted this replaced the whole file
+	case edit.Start > 0:
+		edit.Place = change.Near
+	default:
+		edit.Place = change.First
+	}
 }
 
 // EmitBlocks reports the [Blocks] of a tag's body, which starts at pos.

@@ -2,6 +2,7 @@ package toolcall
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/inlay/inlay/adapters/internal/applypatch"
 	"github.com/inlay/inlay/adapters/internal/searchreplace"
@@ -61,6 +62,10 @@ func (r *reading) replace(v values) {
 	if edit.Old == "" {
 		r.writeFile(edit.Path, edit.New, false)
 		return
+	}
+	if r.Matched != "" && r.Matched != edit.Old && utf8.ValidString(edit.New) {
+		edit.Old = r.Matched
+		edit.New = curlQuotesLike(r.Matched, edit.New)
 	}
 	edit.TakesNewline = r.deletesNewline(edit)
 	r.add(edit)

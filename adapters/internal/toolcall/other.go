@@ -1,8 +1,10 @@
 package toolcall
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -26,9 +28,37 @@ func (r *reading) other() {
 		} else {
 			r.shellCalls()
 		}
-	case holdsEdit(r.given, maxEditDepth) || holdsPatch(r.Input):
+	case holdsEdit(r.given, maxEditDepth) || holdsPatch(r.Input) && !r.onlyQuotesPatch(command):
 		r.fail("it seems to edit a file, but inlay does not know this tool")
 	}
+}
+
+// textTools pass their input on to a model or a person.
+var textTools = []string{
+	"task", "agent", "spawn_agent", "send_input", "send_message", "subagent", "new_task", "task_create", "task_update",
+	"todo_write", "update_plan", "exit_plan_mode", "ask_user_question", "attempt_completion", "skill", "web_fetch",
+}
+
+// appliesPatch matches a command that may change files by a diff. The first group is git's options.
+var appliesPatch = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\bgit\b[^\n|;&]* (?:apply|am)\b([^\n|;&]*)|(?:^|[\n|;&("'/]|-l?c) *patch\s|apply_?patch`)
+})
+
+// onlyQuotesPatch reports whether a call that holds a patch does not apply it, as with a subagent's
+// prompt. A shell command is judged only once it has run: the rest of its session is at stake then.
+func (r *reading) onlyQuotesPatch(command string) bool {
+	if isAmong(fold(r.Name), textTools) {
+		return true
+	}
+	if !r.Recorded || r.given == nil || command == "" {
+		return false
+	}
+	for _, match := range appliesPatch().FindAllStringSubmatch(command, -1) {
+		if !strings.Contains(match[1], "--check") && !strings.Contains(match[1], "--cached") {
+			return false
+		}
+	}
+	return true
 }
 
 // command returns what a shell or script tool was asked to run.

@@ -3,6 +3,7 @@
 package toolcall
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -27,6 +28,8 @@ type Call struct {
 	Input string // the arguments as JSON, or raw text
 	// Before is the file's text before the call, where a transcript has it, or nil.
 	Before []byte
+	// Matched is the file's text that the search text stood for, if that has typographic quotes.
+	Matched string
 	// Recorded says that a transcript records the call as done.
 	Recorded bool
 	// Elsewhere says that the call ran on a server, so its paths are not the tree's.
@@ -82,7 +85,7 @@ func Decode(call Call, limits parse.Limits) Result {
 	case len(r.Changes) == 0:
 		return Result{Proposal: r.proposal()}
 	case call.Before != nil:
-		r.Changes[0].Base = change.Fingerprint(call.Before)
+		r.Changes[0].Base = change.Fingerprint(bytes.TrimPrefix(call.Before, []byte("\ufeff")))
 	}
 	return r.Result
 }

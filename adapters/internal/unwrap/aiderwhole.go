@@ -65,7 +65,8 @@ func wholeFileEvent(file string, found listing, replyPos change.Pos) Event {
 	}
 	// aider writes its history with the system's line endings, so they say nothing of the file's.
 	text := strings.ReplaceAll(found.text, "\r\n", "\n")
-	return Event{Type: FileEdits, Pos: found.pos, FileEdits: []FileEdit{{Op: change.Write, Path: file, Text: text}}}
+	edit := FileEdit{Op: change.Write, Path: file, Text: text, Fenced: true}
+	return Event{Type: FileEdits, Pos: found.pos, FileEdits: []FileEdit{edit}}
 }
 
 // fenceOf returns the first fence that stands below the name of an applied file, or else the first of all.

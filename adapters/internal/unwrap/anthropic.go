@@ -58,6 +58,7 @@ func (d *anthropic) decode(record gjson.Result) {
 		d.stop(d.stopReason)
 		d.stopReason = ""
 	case "message":
+		d.provenance.Model = record.Get("model").Str
 		d.readContent(record.Get("content"))
 		d.stop(record.Get("stop_reason").Str)
 	case "error":
@@ -76,6 +77,7 @@ func (d *anthropic) decode(record gjson.Result) {
 // startMessage reads the message of a start event. It is mostly empty, but may be the whole reply.
 func (d *anthropic) startMessage(message gjson.Result) {
 	d.open = true
+	d.provenance.Model = message.Get("model").Str
 	d.stopReason = message.Get("stop_reason").Str
 	d.calledTool = message.Get(`content.#(type=="tool_use")`).Exists()
 	d.readContent(message.Get("content"))

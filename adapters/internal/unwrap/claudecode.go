@@ -237,10 +237,11 @@ func (d *claudeCode) readResults() {
 	for i := range d.line.blocks {
 		if block := &d.line.blocks[i]; string(block.kind.Text()) == "tool_result" {
 			result := ToolResult{
-				CallID: string(block.callID.Text()),
-				Failed: block.failed.Value().Bool(),
-				Input:  d.line.outcome.alteredInput(),
-				Before: d.line.outcome.before,
+				CallID:  string(block.callID.Text()),
+				Failed:  block.failed.Value().Bool(),
+				Input:   d.line.outcome.alteredInput(),
+				Matched: d.line.outcome.matchedWithQuotes(),
+				Before:  d.line.outcome.before,
 			}
 			if d.FileTexts {
 				result.FileTexts = d.line.outcome.fileTexts()

@@ -3,6 +3,7 @@ package unwrap
 import (
 	"bytes"
 	"fmt"
+	"strings"
 
 	"github.com/inlay/inlay/adapters/internal/jsonscan"
 	"github.com/inlay/inlay/parse/change"
@@ -54,6 +55,18 @@ func (o *claudeOutcome) alteredInput() string {
 			o.path, o.oldText, o.newText, o.replaceAll.Value().Bool())
 	case o.written != nil:
 		return fmt.Sprintf(`{"file_path":%s,"content":%s}`, o.path, o.written)
+	}
+	return ""
+}
+
+// matchedWithQuotes returns the text that an edit replaced if it has typographic quotes, and otherwise "".
+func (o *claudeOutcome) matchedWithQuotes() string {
+	// In UTF-8 each such quote starts with the first of these, and as an escape with the second.
+	if !bytes.Contains(o.oldText, []byte("\xe2\x80")) && !bytes.Contains(o.oldText, []byte(`\u201`)) {
+		return ""
+	}
+	if text := jsonscan.Text(o.oldText.Value()); strings.ContainsAny(text, "‘’“”") {
+		return text
 	}
 	return ""
 }

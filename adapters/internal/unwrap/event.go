@@ -56,6 +56,7 @@ type FileEdit struct {
 	Op       change.Op // Write, Delete or Patch
 	Path, To string    // To is where a patched file moved to, or ""
 	Text     string    // the whole text, or the unified diff of a Patch
+	Fenced   bool      // the text stood in a code fence of a reply, and not in a call
 	Verbatim bool      // see [change.Change.Verbatim]
 }
 
@@ -77,6 +78,8 @@ type ToolResult struct {
 	Itemized bool
 	// Input, if set, is the arguments that the tool ran with, after the user had altered them.
 	Input string
+	// Matched is the file's text that the search text stood for, if that has typographic quotes.
+	Matched string
 	// Before is the file's text before the call, or nil if it is not recorded.
 	// It is borrowed until the next call of [Reader.Next].
 	Before []byte

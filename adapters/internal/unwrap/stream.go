@@ -174,6 +174,7 @@ func (s *stream) trackModel(model string, end func()) {
 		end()
 	}
 	s.model = model
+	s.provenance.Model = model
 }
 
 // cutReason returns a provider's stop reason, or "" if it is one of those for a complete reply.
