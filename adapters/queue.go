@@ -37,6 +37,7 @@ type queuedEvent struct {
 	matched  string // see unwrap.ToolResult.Matched
 	itemized bool   // see unwrap.ToolResult.Itemized
 	before   []byte // the file's text before the call, where its result records that
+	after    []byte // and its text after the call
 
 	// For a piece of text:
 	message   *chatMessage // the message that it belongs to; nil unless the input is a chat log
@@ -58,13 +59,13 @@ func (e *queuedEvent) isRecorded() bool {
 func (e *queuedEvent) toolCall() toolcall.Call {
 	return toolcall.Call{
 		Name: e.Call.Name, Input: e.Call.Input, Elsewhere: e.Call.Elsewhere || e.itemized,
-		Before: e.before, Matched: e.matched, Recorded: e.isRecorded(),
+		Before: e.before, After: e.after, Matched: e.matched, Recorded: e.isRecorded(),
 	}
 }
 
 // size returns about how much memory e holds.
 func (e *queuedEvent) size() int {
-	size := len(e.Text) + len(e.before) + len(e.matched)
+	size := len(e.Text) + len(e.before) + len(e.after) + len(e.matched)
 	if e.Call != nil {
 		size += len(e.Call.Input)
 	}
@@ -267,6 +268,7 @@ func (q *eventQueue) matchResult(result *unwrap.ToolResult) {
 		e.Call.Input = cmp.Or(result.Input, e.Call.Input)
 		e.matched = result.Matched
 		e.itemized = result.Itemized
+		e.after = result.After
 		e.before = result.Before
 		if i > q.head { // Before is only borrowed, and more will be read before this call is handed on
 			e.before = bytes.Clone(e.before)

@@ -13,19 +13,6 @@ import (
 	"github.com/inlay/inlay/parse/change"
 )
 
-// kindsNotRead are the folders of samples that inlay cannot read yet.
-var kindsNotRead = []string{
-	"copilot-cli",
-	"cursor",
-	"gemini-cli",
-	"mini-swe-agent",
-	"opencode",
-	"openhands",
-	"pi",
-	"specstory",
-	"swe-agent",
-}
-
 // TestAgentSamples holds each real transcript to the paths of its successful edits, one for
 // each call and file. A sample that expects null must be refused.
 func TestAgentSamples(t *testing.T) {
@@ -35,9 +22,6 @@ func TestAgentSamples(t *testing.T) {
 	for _, name := range slices.Sorted(maps.Keys(expected)) {
 		t.Run(name, func(t *testing.T) {
 			kind := path.Dir(name)
-			if slices.Contains(kindsNotRead, kind) {
-				t.Skipf("%s is not read yet", kind)
-			}
 			text := readText(t, filepath.Join(folder, name))
 			got, problems := editedPaths(text, kind == "aider")
 			want := expected[name]

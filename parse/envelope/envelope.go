@@ -24,6 +24,26 @@ const (
 	IR         Kind = "ir"          // the output of `inlay parse`
 )
 
+// The kinds of input that other coding agents write.
+const (
+	CodexExec    Kind = "codex-exec"    // what `codex exec --json` prints
+	GeminiCLI    Kind = "gemini-cli"    // a saved Gemini CLI session
+	GeminiJSON   Kind = "gemini-json"   // what `gemini --output-format json` prints
+	GeminiStream Kind = "gemini-stream" // what `gemini --output-format stream-json` prints
+	OpenCode     Kind = "opencode"      // what `opencode export` prints
+	Pi           Kind = "pi"            // a pi session
+	CopilotCLI   Kind = "copilot-cli"   // the events.jsonl of a GitHub Copilot CLI session
+	Cursor       Kind = "cursor"        // a Cursor agent transcript
+	OpenHands    Kind = "openhands"     // the events of OpenHands 0 or 1, or an evaluation's output
+)
+
+// These kinds record too little to replay. They are detected only to be refused, and cannot be asked for.
+const (
+	SpecStory    Kind = "specstory"
+	SWEAgent     Kind = "swe-agent"
+	MiniSWEAgent Kind = "mini-swe-agent"
+)
+
 // Binary is reported for an input that was skipped because it is not text. It cannot be asked for.
 const Binary Kind = "binary"
 
@@ -31,6 +51,7 @@ const Binary Kind = "binary"
 func Kinds() []Kind {
 	return []Kind{
 		Plain, Aider, Roles, IR, Batch, Codex, ClaudeCode, ChatGPT,
+		CodexExec, GeminiCLI, GeminiJSON, GeminiStream, OpenCode, Pi, CopilotCLI, Cursor, OpenHands,
 		Responses, Anthropic, Gemini, Ollama, Bedrock, OpenAI, Chat,
 	}
 }

@@ -102,7 +102,7 @@ func (r *reading) shellScripts() []string {
 
 // These show an edit in the call of an unknown tool, beside the names in the table.
 var (
-	otherPathNames = []string{"notebook_path", "relative_workspace_path"}
+	otherPathNames = []string{"notebook_path", "target_notebook", "relative_workspace_path"}
 	otherTextNames = []string{
 		"lines_of_text", "code_edit", "code_content", "new_source", "new_code", "new_lines", "insert_text",
 		"replacement_chunks", "replacement_content", "diff", "patch", "edits", "changes", "replacements",

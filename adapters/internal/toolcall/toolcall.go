@@ -28,6 +28,8 @@ type Call struct {
 	Input string // the arguments as JSON, or raw text
 	// Before is the file's text before the call, where a transcript has it, or nil.
 	Before []byte
+	// After is the text that the call left in its file, where a transcript has it, or nil.
+	After []byte
 	// Matched is the file's text that the search text stood for, if that has typographic quotes.
 	Matched string
 	// Recorded says that a transcript records the call as done.
@@ -66,6 +68,7 @@ func Decode(call Call, limits parse.Limits) Result {
 	r := reading{Call: call, limits: limits}
 	r.Name = bareName(call.Name)
 	r.read()
+	r.followOutcome()
 	for i := range r.Changes {
 		if c := &r.Changes[i]; !r.Recorded { // "a.py " must not become a second file
 			c.Path = pathline.Unwrap(c.Path)

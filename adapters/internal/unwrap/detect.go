@@ -185,6 +185,9 @@ func (r *Reader) detectJSON(start int) envelope.Kind {
 		if isErrorObject(gjson.Parse(text)) {
 			return undecidedJSON // it is an error, whatever else it looks like
 		}
+		if kind == envelope.Chat && first > start && r.showsReturnCode(first) {
+			return envelope.MiniSWEAgent
+		}
 		return kind
 	}
 	if r.Edits.StartsCall(&r.w.Window, first) {

@@ -83,6 +83,8 @@ type ToolResult struct {
 	// Before is the file's text before the call, or nil if it is not recorded.
 	// It is borrowed until the next call of [Reader.Next].
 	Before []byte
+	// After is the text that the call left in its one file, or nil if that is not recorded. It is not borrowed.
+	After []byte
 	// FileTexts are the whole texts that the result records. A decoder gathers them only if
 	// [Options.FileTexts] is set. An empty Path stands for the file that the call edits.
 	FileTexts []change.FileText

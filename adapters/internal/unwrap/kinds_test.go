@@ -17,7 +17,7 @@ func TestEveryKindHasOneRow(t *testing.T) {
 			t.Errorf("%s must have either matches and newDecoder, or startsAt and newSource", row.kind)
 		}
 	}
-	want := envelope.Kinds()
+	want := append(envelope.Kinds(), envelope.SpecStory, envelope.SWEAgent, envelope.MiniSWEAgent)
 	slices.Sort(kinds)
 	slices.Sort(want)
 	if !slices.Equal(kinds, want) {

@@ -1,0 +1,112 @@
+package unwrap
+
+import (
+	"cmp"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/inlay/inlay/adapters/internal/jsonscan"
+)
+
+// geminiJSON reads what `gemini --output-format json` prints: the answer, and counts of the calls.
+type geminiJSON struct{ *Reader }
+
+func newGeminiJSON(r *Reader) decoder { return geminiJSON{r} }
+
+func isGeminiJSON(record gjson.Result) bool {
+	return has(record, "session_id", "stats.models") && (record.Get("response").Type == gjson.String || has(record, "error"))
+}
+
+func (d geminiJSON) decode(record gjson.Result) {
+	d.provenance.Session = record.Get("session_id").Str
+	d.provenance.Model = ""
+	if models := record.Get("stats.models"); len(models.Map()) == 1 { // of several, any may have answered
+		d.provenance.Model = firstKey(models)
+	}
+	d.emitMessage(jsonscan.Text(record.Get("response")))
+	calls := record.Get("stats.tools.byName")
+	if calls.Get("replace.success").Int() > 0 || calls.Get("write_file.success").Int() > 0 {
+		d.emitProblem(editNotPrinted("Gemini CLI", "files", "~/.gemini/tmp"))
+	}
+	if failure := record.Get("error"); isFailure(failure) {
+		d.emitProblem(providerError(errorText(failure)))
+	}
+}
+
+func (geminiJSON) end() {}
+
+// geminiStream reads what `gemini --output-format stream-json` prints.
+type geminiStream struct {
+	*Reader
+	running   bool   // the result record is still to come
+	lastError string // of this run; a warning is none
+	joiner    jsonscan.Joiner
+}
+
+func newGeminiStream(r *Reader) decoder { return &geminiStream{Reader: r} }
+
+func isGeminiStream(record gjson.Result) bool {
+	switch record.Get("type").Str {
+	case "init":
+		return has(record, "session_id")
+	case "tool_use", "tool_result":
+		return has(record, "tool_id")
+	case "message":
+		return record.Get("delta").IsBool() && has(record, "role")
+	}
+	return false
+}
+
+func (d *geminiStream) decode(record gjson.Result) {
+	d.provenance.Time = timeOf(record.Get("timestamp"))
+	switch record.Get("type").Str {
+	case "init":
+		d.end()
+		d.provenance.Session = record.Get("session_id").Str
+		d.provenance.Model = record.Get("model").Str
+	case "message":
+		if record.Get("role").Str == "assistant" {
+			d.emitText(d.joiner.Text(record.Get("content")))
+		}
+	case "tool_use":
+		d.endMessage()
+		d.emitCall(ToolCall{
+			ID: record.Get("tool_id").Str, Name: record.Get("tool_name").Str, Input: record.Get("parameters").Raw,
+		})
+	case "tool_result":
+		d.emitResult(ToolResult{CallID: record.Get("tool_id").Str, Failed: record.Get("status").Str != "success"})
+	case "error":
+		if record.Get("severity").Str != "warning" {
+			d.lastError = errorText(record)
+		}
+	case "result":
+		d.readResult(record)
+		return
+	default:
+		if !d.refuseForeign(record) {
+			d.passUnknown("record", record.Get("type").Str, record)
+		}
+		return
+	}
+	d.running = true
+}
+
+func (d *geminiStream) readResult(record gjson.Result) {
+	if status := record.Get("status").Str; status != "success" {
+		d.lastError = cmp.Or(errorText(record.Get("error")), d.lastError, "the run failed")
+	}
+	d.running = false
+	d.end()
+}
+
+func (d *geminiStream) end() {
+	switch {
+	case d.lastError != "":
+		d.emitProblem(providerError(d.lastError))
+	case d.running:
+		d.emitProblem(outputCutOff("Gemini CLI", "result"))
+	}
+	d.running = false
+	d.lastError = ""
+	d.endMessage()
+}
