@@ -29,7 +29,8 @@ func pathSet(paths []string) map[string]bool {
 // output tells of neither, c stays an ordinary proposed change.
 func (r *aiderReply) mark(c *change.Change) {
 	path := slashed(c.Path)
-	if r.declined[path] || r.Failed(c.Old+"======="+c.New) {
+	wasNotRead := r.NotRead && !r.applied[path]
+	if wasNotRead || r.declined[path] || r.Failed(c.Old+"======="+c.New) {
 		c.Rejected = true
 		return
 	}

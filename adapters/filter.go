@@ -1,11 +1,13 @@
 package adapters
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/inlay/inlay/adapters/internal/lookalike"
+	"github.com/inlay/inlay/adapters/internal/searchreplace"
 	"github.com/inlay/inlay/adapters/internal/textcall"
 	"github.com/inlay/inlay/adapters/internal/unidiff"
 	"github.com/inlay/inlay/adapters/internal/unwrap"
@@ -78,7 +80,14 @@ func (in *input) wasNotMade(path string) bool {
 	if message == nil || !message.report.Known {
 		return false
 	}
-	return path == "" || !slices.Contains(message.report.Edited, path)
+	// Cline and Roo run only calls, so a bare diff or block is a picture of the edit.
+	format := in.scanner.Format()
+	isBare := format == unidiff.Name || format == searchreplace.Name
+	if isBare || path == "" || !slices.Contains(message.report.Edited, path) {
+		return true
+	}
+	message.firstCallEnd = cmp.Or(message.firstCallEnd, in.scanner.Offset())
+	return message.report.OnlyFirst && in.scanner.Offset() != message.firstCallEnd
 }
 
 // leaveOut turns an edit into a note that says what was left out.

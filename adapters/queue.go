@@ -49,6 +49,8 @@ type queuedEvent struct {
 type chatMessage struct {
 	pending bool // the report may still come
 	report  unwrap.EditReport
+	// firstCallEnd is where the first call that the report names ends in the text, or 0 until that is read.
+	firstCallEnd int64
 }
 
 // isRecorded reports whether the edits that count in e are ones that the transcript records as made.
@@ -220,7 +222,7 @@ func (q *eventQueue) push(event *unwrap.Event) {
 		if q.results != unwrap.NotRecorded {
 			e.status = callPending
 		}
-		if toolcall.IsEditor(event.Call.Name) {
+		if !q.run.hasEditCalls && toolcall.IsEditor(event.Call.Name) {
 			q.run.hasEditCalls = true
 		}
 	case unwrap.Result:
@@ -262,7 +264,7 @@ func (q *eventQueue) matchResult(result *unwrap.ToolResult) {
 		e.status = callSucceeded
 		if result.Failed {
 			e.status = callFailed
-		} else if !q.run.madeEdits {
+		} else if q.run.hasEditCalls && !q.run.madeEdits {
 			q.run.madeEdits = toolcall.IsEditor(e.Call.Name)
 		}
 		e.Call.Input = cmp.Or(result.Input, e.Call.Input)

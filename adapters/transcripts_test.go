@@ -145,6 +145,18 @@ func TestCodexGoesByItsRecordOfEachPatch(t *testing.T) {
 	expect(t, "f f", map[string]string{"move": codexStart + addScript + codexChange("e", "completed", moved)})
 }
 
+func TestAnEarlyCodexRolloutHasBareItems(t *testing.T) {
+	const start = `{"id":"s","timestamp":"2025-08-08T14:38:57Z","instructions":null}
+{"record_type":"state"}
+{"type":"message","role":"user","content":[{"type":"input_text","text":"<environment_context>\n  <cwd>/w</cwd>"}]}
+`
+	arguments := fmt.Sprintf(`{"command":["apply_patch",%q]}`, strings.Replace(addPatch, ": f", ": /w/f", 1))
+	call := start + fmt.Sprintf(`{"type":"function_call","name":"shell","call_id":"k","arguments":%q}`, arguments)
+	const output = `{"type":"function_call_output","call_id":"k","output":%q}`
+	expect(t, "f", map[string]string{"made": call + fmt.Sprintf(output, `{"metadata":{"exit_code":0}}`)})
+	expect(t, "", map[string]string{"failed": call + fmt.Sprintf(output, `{"metadata":{"exit_code":1}}`), "open": call})
+}
+
 func TestAQuotedDiffRefusesNoSession(t *testing.T) {
 	call := func(name, key, text string) string {
 		return claudeCall("1", name, fmt.Sprintf(`{%q:%q}`, key, text)) + claudeResult("1", "{}")
@@ -185,14 +197,18 @@ func TestClaudePrint(t *testing.T) {
 }
 
 func TestClineCountsOnlyWhatRan(t *testing.T) {
-	const write = "**Assistant:**\n<write_to_file>\n<path>f</path>\n<content>\nx\n</content>\n</write_to_file>\n**User:**\n"
+	const call = "<write_to_file>\n<path>f</path>\n<content>\nx\n</content>\n</write_to_file>\n"
+	const write = "**Assistant:**\n" + call + "**User:**\n"
 	const saved = "[write_to_file for 'f'] Result:\nThe content was successfully saved to f.\n"
 	const start = "**User:**\n# Current Working Directory (/a) Files\n"
 	expect(t, "f", map[string]string{
 		"interrupted": start + write + "[TASK RESUMPTION] Go on.\n" + write + saved,
 		"no result":   start + write + saved + write + "Stop.\n",
-		"only read":   start + write + saved + write + "[read_file for 'f'] Result:\nx\n",
-		"moved":       start + "**Assistant:**\nHi.\n**User:**\n# Current Working Directory (/b) Files\n" + write + saved,
+		"one call a message": start + strings.Replace(write, call, call+call, 1) +
+			saved + "Tool [write_to_file] was not executed because a tool has already been used in this message.\n",
+		"pictured first": start + strings.Replace(write, "\n", "\n```diff\n"+smallDiff+"```\n", 1) + saved,
+		"only read":      start + write + saved + write + "[read_file for 'f'] Result:\nx\n",
+		"moved":          start + "**Assistant:**\nHi.\n**User:**\n# Current Working Directory (/b) Files\n" + write + saved,
 	})
 }
 
@@ -210,6 +226,7 @@ func TestAiderHistories(t *testing.T) {
 		"heading as path": {"diff", "g\n" + block + "\n#### f\n" + block + applied, `g "B\n"; recorded f "B\n"`},
 		"bare error text": {"diff", editBlock + failure + editBlock + applied, `rejected f "B\n"; recorded f "B\n"`},
 		"declined":        {"diff", editBlock + "\n> Skipping edits to f  \n", `rejected f "B\n"`},
+		"architect":       {"architect", editBlock + "\n> Edit the files? (Y)es/(N)o [Yes]: y  \n", `rejected f "B\n"`},
 		"reasoning": {"diff", "<thinking-content-1>\ng\n" + block + "</thinking-content-1>\n" + editBlock + applied,
 			`recorded f "B\n"`},
 		"markdown in a block": {"diff", strings.Replace(editBlock, "B\n", markdown, 1) + applied,

@@ -100,6 +100,9 @@ func (s *Scanner) Release() {
 // Format returns the name of the format whose block is being read, or "".
 func (s *Scanner) Format() string { return s.c.format }
 
+// Offset returns how far the message has been read. The edits of one tag are all reported at one offset.
+func (s *Scanner) Offset() int64 { return s.c.Offset() }
+
 // Scan reads one message. It returns where that ended, and r's error if it had one.
 func (s *Scanner) Scan(r io.Reader) (change.Pos, error) {
 	c, out := &s.c, s.c.out

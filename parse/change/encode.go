@@ -2,7 +2,6 @@ package change
 
 import (
 	"io"
-	"time"
 
 	"github.com/go-faster/jx"
 )
@@ -67,7 +66,7 @@ func (o *object) head(kind string, e *Event) {
 	o.number("offset", e.Offset)
 	o.textIfSet("call_id", e.CallID)
 	if !e.Time.IsZero() {
-		o.text("time", e.Time.Format(time.RFC3339Nano))
+		o.time("time", e.Time)
 	}
 	o.textIfSet("model", e.Model)
 	o.textIfSet("session", e.Session)

@@ -2,6 +2,7 @@ package change
 
 import (
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/go-faster/jx"
@@ -13,11 +14,17 @@ type object struct{ jx.Encoder }
 func (o *object) quote(text string) {
 	// StrEscape is slower. It is needed for U+2028 and U+2029, at which some readers end
 	// a line, and for a file's name that is not UTF-8.
-	if strings.Contains(text, "\u2028") || strings.Contains(text, "\u2029") || !utf8.ValidString(text) {
+	if hasLineSeparator(text) || !utf8.ValidString(text) {
 		o.StrEscape(text)
 	} else {
 		o.Str(text)
 	}
+}
+
+func hasLineSeparator(text string) bool {
+	const firstByte = 0xe2 // of both in UTF-8; most texts have none
+	hasFirstByte := strings.IndexByte(text, firstByte) >= 0
+	return hasFirstByte && (strings.Contains(text, "\u2028") || strings.Contains(text, "\u2029"))
 }
 
 func (o *object) text(key, value string) {
@@ -28,6 +35,12 @@ func (o *object) text(key, value string) {
 func (o *object) number(key string, value int64) {
 	o.FieldStart(key)
 	o.Int64(value)
+}
+
+func (o *object) time(key string, value time.Time) {
+	var text [len(time.RFC3339Nano)]byte
+	o.FieldStart(key)
+	o.ByteStr(value.AppendFormat(text[:0], time.RFC3339Nano))
 }
 
 func (o *object) textIfSet(key, value string) {

@@ -10,6 +10,8 @@ type Outcome struct {
 	Applied, Declined []string
 	// OthersApplied says that each block which did not fail was applied.
 	OthersApplied bool
+	// NotRead says that aider took no edit from the reply: it was malformed, or an architect's plan.
+	NotRead bool
 
 	failedBlocks map[string]bool // the text between the outer markers, without white space
 }
@@ -51,6 +53,8 @@ func (r *aiderReportReader) read(line string, blockMarker func(string) (opens, c
 		r.listsFailures = false
 	case strings.HasPrefix(line, "# The other ") && strings.HasSuffix(line, " applied successfully."):
 		r.outcome.OthersApplied = true
+	case strings.HasPrefix(line, "^^^ Expected "), strings.HasPrefix(line, "Edit the files?"):
+		r.outcome.NotRead = true
 	}
 	if path, ok := strings.CutPrefix(line, "Applied edit to "); ok {
 		r.outcome.Applied = append(r.outcome.Applied, path)

@@ -33,7 +33,7 @@ const snapshotLine = "file-history-snapshot"
 
 func newClaudeCode(r *Reader) decoder {
 	d := &claudeCode{Reader: r}
-	d.locator = jsonscan.Locator{Members: d.line.members(), MaxDepth: r.Limits.Depth}
+	d.locator = jsonscan.Locator{Members: d.line.members(r.FileTexts), MaxDepth: r.Limits.Depth}
 	return d
 }
 

@@ -28,7 +28,7 @@ type claudeBlock struct {
 }
 
 // members tells a locator where to store the members of a line.
-func (l *claudeLine) members() []jsonscan.Member {
+func (l *claudeLine) members(withTexts bool) []jsonscan.Member {
 	var b claudeBlock
 	block := jsonscan.Member{Value: &b.bare, Members: []jsonscan.Member{
 		{Key: "type", Value: &b.kind},
@@ -58,8 +58,8 @@ func (l *claudeLine) members() []jsonscan.Member {
 			{Key: "content", Value: &l.text, Items: &block},
 			{Key: "stop_reason", Value: &l.stopReason},
 		}},
-		{Key: "toolUseResult", Members: l.outcome.members()},
-		{Key: "tool_use_result", Members: l.outcome.members()},
+		{Key: "toolUseResult", Members: l.outcome.members(withTexts)},
+		{Key: "tool_use_result", Members: l.outcome.members(withTexts)},
 		{Key: "data", Members: []jsonscan.Member{{Key: "message", Value: &l.subagent}}},
 	}
 }

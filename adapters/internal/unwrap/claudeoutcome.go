@@ -24,9 +24,9 @@ type claudeOutcome struct {
 	startLine, numLines, totalLines jsonscan.Span
 }
 
-func (o *claudeOutcome) members() []jsonscan.Member {
-	return []jsonscan.Member{
-		{Key: "type", Value: &o.kind},
+// members tells a locator where to store o. Those that only fileTexts needs are left out unless wanted.
+func (o *claudeOutcome) members(withTexts bool) []jsonscan.Member {
+	members := []jsonscan.Member{
 		{Key: "filePath", Value: &o.path},
 		{Key: "originalFile", Text: &o.before},
 		{Key: "originalFileContents", Text: &o.before}, // MultiEdit
@@ -35,14 +35,18 @@ func (o *claudeOutcome) members() []jsonscan.Member {
 		{Key: "newString", Value: &o.newText},
 		{Key: "replaceAll", Value: &o.replaceAll},
 		{Key: "userModified", Value: &o.userModified},
-		{Key: "file", Members: []jsonscan.Member{
+	}
+	if !withTexts {
+		return members
+	}
+	return append(members, jsonscan.Member{Key: "type", Value: &o.kind},
+		jsonscan.Member{Key: "file", Members: []jsonscan.Member{
 			{Key: "filePath", Value: &o.readPath},
 			{Key: "content", Value: &o.readText},
 			{Key: "startLine", Value: &o.startLine},
 			{Key: "numLines", Value: &o.numLines},
 			{Key: "totalLines", Value: &o.totalLines},
-		}},
-	}
+		}})
 }
 
 // alteredInput returns the arguments of an edit that the user altered before accepting it, or "".

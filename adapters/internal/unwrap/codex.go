@@ -1,6 +1,7 @@
 package unwrap
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -19,6 +20,7 @@ type codex struct {
 	openPatches    map[string]bool // by id, whether each call that holds a patch and has had no result is a script
 	latestPatch    string          // the id of the latest of them, or ""
 	script         ToolCall        // the latest call that may apply patches under other ids; Input is its whole item
+	isEarly        bool            // see isEarlyHeader
 	recordsPatches bool            // this rollout has a record of each patch that was applied
 }
 
@@ -28,12 +30,48 @@ const scriptPatch = "tools.apply_patch"
 func newCodex(r *Reader) decoder { return &codex{Reader: r, openPatches: map[string]bool{}} }
 
 func isCodex(record gjson.Result) bool {
-	return typeIs(record, "session_meta", "response_item", "event_msg", "turn_context", "compacted") &&
-		strings.Contains(record.Raw, `"payload"`)
+	if typeIs(record, "session_meta", "response_item", "event_msg", "turn_context", "compacted") {
+		return strings.Contains(record.Raw, `"payload"`)
+	}
+	return isEarlyHeader(record) || firstKey(record) == "record_type" && record.Get("record_type").Str == "state"
+}
+
+// isEarlyHeader recognises the first line of a rollout from before late 2025, whose items have no wrapper.
+func isEarlyHeader(record gjson.Result) bool {
+	isHeader := firstKey(record) == "id" && has(record, "timestamp") && has(record, "instructions")
+	return isHeader && !has(record, "type", "role", "messages", "output")
+}
+
+// earlyFolder finds the working folder in the first message of such a rollout.
+var earlyFolder = lazyRegexp(`^<environment_context>\s*(?:<cwd>|Current working directory: )([^<\n]+)`)
+
+func (d *codex) readEarlyRecord(record gjson.Result) {
+	switch {
+	case isEarlyHeader(record):
+		d.provenance.Session = record.Get("id").Str
+		d.provenance.Time = timeOf(record.Get("timestamp")) // its items have no time of their own
+	case record.Get("role").Str == "user":
+		if match := earlyFolder().FindStringSubmatch(plainText(record.Get("content"))); match != nil {
+			d.emitFolder(match[1])
+		}
+	case has(record, "type"):
+		d.readResponseItem(record)
+	}
 }
 
 func (d *codex) decode(record gjson.Result) {
 	payload := record.Get("payload")
+	isCodexOwn := isCodex(record)
+	if isCodexOwn {
+		d.isEarly = !payload.Exists()
+	}
+	if d.isEarly {
+		d.readEarlyRecord(record)
+		return
+	}
+	if !isCodexOwn && d.refuseForeign(record) {
+		return
+	}
 	d.provenance.Time = timeOf(record.Get("timestamp"))
 	switch record.Get("type").Str {
 	case "session_meta":
@@ -66,12 +104,12 @@ func (d *codex) readEvent(event gjson.Result) {
 
 func (d *codex) readPatchRecord(id string, applied bool, changes gjson.Result) {
 	edits, understood := codexEdits(changes)
-	var texts []change.FileText
+	var before, after []change.FileText
 	if d.FileTexts {
-		texts = codexTexts(edits)
+		before, after = codexTexts(edits)
 	}
 	if _, isOpen := d.openPatches[id]; isOpen {
-		d.closeCall(ToolResult{CallID: id, Failed: !applied, FileTexts: texts})
+		d.closeCall(ToolResult{CallID: id, Failed: !applied, FileTexts: slices.Concat(before, after)})
 		return
 	}
 	if isNew := d.emitted.add(id, ""); !isNew {
@@ -89,7 +127,9 @@ func (d *codex) readPatchRecord(id string, applied bool, changes gjson.Result) {
 	if applied && understood {
 		sortAsIn(d.script.Input, edits)
 		d.provenance.CallID = d.script.ID
-		d.emit(Event{Type: FileEdits, FileEdits: edits, FileTexts: texts})
+		d.emitFileTexts(before...)
+		d.emit(Event{Type: FileEdits, FileEdits: edits})
+		d.emitFileTexts(after...)
 		d.provenance.CallID = ""
 	}
 }

@@ -43,18 +43,17 @@ func codexEdits(changes gjson.Result) (edits []FileEdit, ok bool) {
 	return edits, len(edits) > 0
 }
 
-// codexTexts returns the texts of the files that a patch added or deleted.
-func codexTexts(edits []FileEdit) []change.FileText {
-	var texts []change.FileText
+// codexTexts returns the texts of the files that a patch deleted, and of those that it added.
+func codexTexts(edits []FileEdit) (before, after []change.FileText) {
 	for _, edit := range edits {
 		if edit.Op == change.Write {
-			texts = append(texts, change.FileText{Path: edit.Path, Moment: change.AfterEdit, Text: edit.Text})
+			after = append(after, change.FileText{Path: edit.Path, Moment: change.AfterEdit, Text: edit.Text})
 		}
 		if edit.Op == change.Delete && edit.Text != "" { // older versions record no text
-			texts = append(texts, change.FileText{Path: edit.Path, Moment: change.BeforeEdit, Text: edit.Text})
+			before = append(before, change.FileText{Path: edit.Path, Moment: change.BeforeEdit, Text: edit.Text})
 		}
 	}
-	return texts
+	return before, after
 }
 
 // maxSorted is how many files of one patch are put back in order. Each costs a search through the script.

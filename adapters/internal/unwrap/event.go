@@ -94,6 +94,8 @@ type ToolResult struct {
 type EditReport struct {
 	Known  bool     // the user's message tells which edits were made
 	Edited []string // the files that were edited
+	// OnlyFirst says that the message held several calls, and only the first was run.
+	OnlyFirst bool
 }
 
 // emit queues an event. One that has no place gets that of the record being read.

@@ -31,7 +31,7 @@ func kindTable() []kindRow {
 	return []kindRow{
 		{kind: envelope.IR, newDecoder: newIR}, // recognised by Edits.IsIR
 		{kind: envelope.Batch, matches: isBatch, newDecoder: newBatch},
-		{kind: envelope.Codex, matches: isCodex, newDecoder: newCodex, results: AlwaysRecorded},
+		{kind: envelope.Codex, matches: isCodex, newDecoder: newCodex, results: AlwaysRecorded, checksKind: true},
 		{kind: envelope.CodexExec, matches: isCodexExec, newDecoder: newCodexExec, results: MaybeRecorded},
 		{kind: envelope.GeminiStream, matches: isGeminiStream, newDecoder: newGeminiStream,
 			results: MaybeRecorded, checksKind: true},

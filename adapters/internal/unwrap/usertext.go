@@ -18,6 +18,7 @@ var (
 
 const (
 	clineDenial     = "The user denied this operation"
+	clineOneTool    = "] was not executed because a tool has already been used"
 	clineResumption = "[TASK RESUMPTION]" // a call that has had no result by then never ran
 	// rooPartlyApplied starts the result of a call that made some of its edits.
 	rooPartlyApplied = "But unable to apply all diff parts"
@@ -36,6 +37,8 @@ func (r *Reader) readUserText(text string) {
 			}
 		case strings.HasPrefix(line, clineDenial), strings.HasPrefix(line, clineResumption):
 			report.Known = true
+		case strings.HasPrefix(line, "Tool [") && strings.Contains(line, clineOneTool):
+			report.OnlyFirst = true
 		case strings.HasPrefix(line, "["):
 			report.addResult(line, rest)
 		}
