@@ -70,9 +70,13 @@ func (d *document) alreadyMade(q query, m match) (match, bool) {
 	if m.tier == exact || strings.TrimSpace(q.new) == "" || strings.Contains(q.old, q.new) {
 		return match{}, false
 	}
+	fit := m.tier
+	if m.reread != nil { // q is the query as reread, so it is that fit which the new text must beat
+		fit = max(m.reread.tier, trailingSpace)
+	}
 	for _, made := range d.search(query{old: q.new, span: q.span}) {
 		elsewhere := made.end <= m.start || made.start >= m.end
-		if made.tier < m.tier && (made.tier == exact || elsewhere) && !d.splitsWord(made) {
+		if made.tier < fit && (made.tier == exact || elsewhere) && !d.splitsWord(made) {
 			return made, true
 		}
 	}

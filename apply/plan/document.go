@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/inlay/inlay/apply/plan/internal/rope"
 )
@@ -17,7 +18,7 @@ type document struct {
 	dirty     bool       // edited since file.Text was last made from it
 
 	numbers  numbering  // of the lines as this turn found them
-	skeleton *rope.Rope // for tolerant matching; nil until needed
+	skeleton *skeleton  // for tolerant matching; nil until needed
 	marks    markCounts // of the text that the first skeleton was made from
 
 	held map[string]bool // the answers of Holds
@@ -112,6 +113,18 @@ func (d *document) skipBack(at int, class func(byte) bool) int {
 	return at
 }
 
+// firstWord returns the first offset from at on that is not white space, plain or typographic.
+func (d *document) firstWord(at int) int {
+	for {
+		at = d.skip(at, isBlank)
+		r, size := utf8.DecodeRuneInString(d.Slice(at, at+utf8.UTFMax))
+		if plainMark(r) != ' ' {
+			return at
+		}
+		at += size
+	}
+}
+
 // skipStride is how many bytes skip and skipBack fetch at once.
 const skipStride = 32
 
@@ -137,7 +150,7 @@ func (d *document) spliceText(from, to int, text string) {
 		d.skeleton = nil // making it again costs no more, and may never be needed
 	}
 	if d.skeleton != nil {
-		d.spliceSkeleton(from, to, text)
+		d.skeleton.follow(from, to, text)
 	}
 	d.Splice(from, to, text)
 }
@@ -148,6 +161,20 @@ func (d *document) replace(from, to int, text string) {
 	line := d.LineOf(from)
 	d.numbers.record(shiftOf(line, old, text, d.startsLine(from)))
 	d.splice(line, from, old, text)
+}
+
+// put makes the replacement that m stands for, and returns where its new text ends.
+func (d *document) put(m match) (end int) {
+	after := d.Len() - m.end
+	if m.parts == nil {
+		d.replace(m.start, m.end, m.text)
+	}
+	for _, part := range slices.Backward(m.parts) {
+		if part.text != d.Slice(part.start, part.end) {
+			d.replace(part.start, part.end, part.text)
+		}
+	}
+	return d.Len() - after
 }
 
 // shiftOf returns what replacing old with text does to the line numbers. old stands

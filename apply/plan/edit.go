@@ -243,7 +243,7 @@ func (d *document) deleteNumbered(start, end int) *change.Problem {
 
 func (e *editor) replace() *change.Problem {
 	f, c, d := e.file, e.change, e.file.doc
-	q := query{span: c.Span, place: c.Place, what: "the search text"}
+	q := query{span: c.Span, place: c.Place, recorded: c.Recorded, what: "the search text"}
 	q.old, q.new = f.normalizePair(c.Old, c.New)
 	if q.old == "" || q.span == change.Block && q.old == "\n" {
 		return change.Problemf(change.Malformed,
@@ -277,7 +277,6 @@ func (e *editor) replace() *change.Problem {
 	if problem != nil {
 		return problem
 	}
-	d.replace(m.start, m.end, m.text)
-	f.cursor = m.start + len(m.text)
+	f.cursor = d.put(m)
 	return nil
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 func isBlank(b byte) bool { return b == ' ' || b == '\t' }
@@ -115,6 +117,17 @@ func inventedMarkFolder(quote, actual string, own markCounts) func(string) (stri
 		})
 		return line, certain
 	}
+}
+
+// normalizerFor returns a function that brings new lines into the Unicode normal form of
+// actual, if it has one that the model's quote of it has not.
+func normalizerFor(quote, actual string) func(string) string {
+	for _, form := range []norm.Form{norm.NFC, norm.NFD} {
+		if !form.IsNormalString(quote) && form.IsNormalString(actual) {
+			return form.String
+		}
+	}
+	return func(line string) string { return line }
 }
 
 // entity matches only what an XML escaper writes. HTML's rules would also decode "&copy=1" in a URL.

@@ -32,7 +32,7 @@ const noOffset = -1
 func (e *editor) hunkQuery(i, after, gained int) query {
 	hunks := e.change.Hunks
 	h := hunks[i]
-	q := query{span: change.Lines, place: h.Place, what: "the hunk"}
+	q := query{span: change.Lines, place: h.Place, recorded: e.change.Recorded, what: "the hunk"}
 	if len(hunks) > 1 {
 		q.what = fmt.Sprintf("hunk %d of %d", i+1, len(hunks))
 	}
@@ -73,10 +73,10 @@ func (e *editor) applyHunk(i int, q query) (end int, problem *change.Problem) {
 	if problem != nil {
 		return noOffset, problem
 	}
-	if m.text != d.Slice(m.start, m.end) {
-		d.replace(m.start, m.end, m.text)
+	if m.parts == nil && m.text == d.Slice(m.start, m.end) {
+		return m.end, nil
 	}
-	return m.start + len(m.text), nil
+	return d.put(m), nil
 }
 
 func lacksNewline(text string) bool { return text != "" && !strings.HasSuffix(text, "\n") }
@@ -141,7 +141,13 @@ func (e *editor) followAnchors(q query, anchors []string, firstHunk bool) (from 
 }
 
 func anchorQuery(anchor string, hunk query) query {
-	return query{old: anchor + "\n", span: change.Lines, from: hunk.from, what: "the anchor line of " + hunk.what}
+	return query{
+		old:      anchor + "\n",
+		span:     change.Lines,
+		from:     hunk.from,
+		recorded: hunk.recorded,
+		what:     "the anchor line of " + hunk.what,
+	}
 }
 
 func (d *document) findAnchor(line query) []match {

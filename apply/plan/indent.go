@@ -88,25 +88,15 @@ func fitIndent(old, file string, a alignment) (indentMap, bool) {
 	if same || a == fromFirstWord {
 		return m, same
 	}
-	first := m.pairs[0]
 	mayShift := a != fromFirstWordConverted
-	if mayShift {
-		add, ok := strings.CutSuffix(first.file, first.model)
-		if ok && m.allPairs(func(p indentPair) bool { return add+p.model == p.file }) {
-			m.add = add
-			return m, true
-		}
-		drop, ok := strings.CutSuffix(first.model, first.file)
-		if ok && m.allPairs(func(p indentPair) bool { return drop+p.file == p.model }) {
-			m.drop = drop
-			return m, true
-		}
+	if mayShift && m.findShift() {
+		return m, true
 	}
 	if m.anyPair(indentPair.modelHasTab) && m.anyPair(indentPair.fileHasTab) {
 		return m, false // neither side is the other with its tabs expanded
 	}
 	for _, width := range tabWidths {
-		c := first.conversionAt(width)
+		c := m.pairs[0].conversionAt(width)
 		if c.offset != 0 && !mayShift {
 			continue
 		}
@@ -115,6 +105,24 @@ func fitIndent(old, file string, a alignment) (indentMap, bool) {
 		}
 	}
 	return m, len(m.conversions) > 0
+}
+
+func (m indentMap) isShiftOrConversion() bool { return m.add+m.drop != "" || m.conversions != nil }
+
+// findShift reports whether one prefix, added or dropped, explains all the pairs, and notes it.
+func (m *indentMap) findShift() bool {
+	first := m.pairs[0]
+	add, ok := strings.CutSuffix(first.file, first.model)
+	if ok && m.allPairs(func(p indentPair) bool { return add+p.model == p.file }) {
+		m.add = add
+		return true
+	}
+	drop, ok := strings.CutSuffix(first.model, first.file)
+	if ok && m.allPairs(func(p indentPair) bool { return drop+p.file == p.model }) {
+		m.drop = drop
+		return true
+	}
+	return false
 }
 
 // knowsTabOrder reports whether columns tell the order of tabs and spaces in a converted

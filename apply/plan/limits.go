@@ -11,7 +11,7 @@ import (
 func (f *file) size() int64 {
 	d := f.doc
 	if f.codec.IsUTF16() {
-		return 2 * int64(d.Chars(0, d.Len())+d.carriageReturns())
+		return 2 * int64(d.Chars()+d.carriageReturns())
 	}
 	return int64(d.Len() + d.carriageReturns())
 }

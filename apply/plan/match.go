@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"iter"
 	"strings"
 
@@ -22,6 +23,12 @@ type query struct {
 	setsFinalNewline bool
 	what             string // how messages name old
 	maxNew           int    // the bytes that adjusting new may bring it to
+	recorded         bool   // a transcript records the edit as done
+
+	// The rest is set by a tier that rereads a query.
+	pieces         []piece // what is searched for instead of old
+	onlyAtLine     int     // the line, counted from 1, where a match must start
+	newIsUncertain bool
 }
 
 // A match is a place, and the text that goes there.
@@ -30,6 +37,9 @@ type match struct {
 	text       string
 	tier       tier
 	textErr    textError
+	// parts are the replacements, in order, of a match that leaves lines between them. It then has no text.
+	parts  []match
+	reread *rereading // set if the tier reread the query
 }
 
 // A textError is why a match has no new text, though its place is right.
@@ -69,6 +79,9 @@ func (e *editor) locate(q query) (match, *change.Problem) {
 		}
 		return match{}, e.explainAmbiguity(q, found)
 	}
+	if m.reread != nil {
+		q = m.reread.query
+	}
 	if problem := e.checkMatch(q, m); problem != nil {
 		return match{}, problem
 	}
@@ -77,10 +90,6 @@ func (e *editor) locate(q query) (match, *change.Problem) {
 	}
 	if m.tier != exact {
 		e.note(change.Tolerant, "%s matched at line %d with %s", q.what, e.file.doc.LineOf(m.start)+1, m.tier)
-	}
-	if clean := tiers[m.tier].clean; clean != nil {
-		q.old = clean(q.old)
-		q.new = clean(q.new)
 	}
 	// The place is right, so the edit is made even if refused: later changes may build on it.
 	e.refuse(e.checkReplacement(q, m.start))
@@ -97,14 +106,23 @@ func (e *editor) checkAdjustedText(q query, m match) *change.Problem {
 	case textTooLarge:
 		return e.planner.fileTooLarge()
 	case textUncertain:
-		return change.Problemf(change.NoMatch, "%s matches at line %d with %s, but the new text cannot be "+
+		var message strings.Builder
+		fmt.Fprintf(&message, "%s matches at line %d with %s, but the new text cannot be "+
 			"adjusted likewise for certain; give both halves with the file's own white space and marks",
 			q.what, e.file.doc.LineOf(m.start)+1, m.tier)
+		// An even shift is soon told, but which lines are off has to be shown.
+		if tiers[m.tier].repair != nil && e.planner.mayExplain(e.file, e.file.doc.Len()) {
+			showNearest(&message, e.file.doc, q)
+		}
+		return change.Problemf(change.NoMatch, "%s", message.String())
 	}
-	if clean := tiers[m.tier].clean; clean != nil {
-		return e.file.checkEncodable(&change.Change{New: clean(q.new)})
+	switch {
+	case m.tier < normalForms: // adjusting has brought in no character beyond ASCII
+		return nil
+	case e.file.codec.Invalid: // the lines that are kept need not be valid
+		return e.file.checkEncodable(&change.Change{New: q.new})
 	}
-	return nil
+	return e.file.checkEncodable(&change.Change{New: m.text})
 }
 
 // search returns the places of q in the first tier that has any.
@@ -129,7 +147,7 @@ func (d *document) search(q query) []match {
 	if found := d.findTolerant(q); len(found) > 0 {
 		return found
 	}
-	return d.findCleaned(q)
+	return d.findReread(q)
 }
 
 // findAsQuoted is findExact, but a sole match that has lost its indentation gets its new lines adjusted.
@@ -292,30 +310,4 @@ func (d *document) reindented(q query, m match) match {
 		shifted[0].textErr = textUncertain
 	}
 	return shifted[0]
-}
-
-// findCleaned tries each tier that cleans the search text, and returns the places in the first that has any.
-func (d *document) findCleaned(q query) []match {
-	for t, rule := range tiers {
-		if rule.clean == nil {
-			continue
-		}
-		cleaned := q
-		cleaned.old = rule.clean(q.old)
-		if cleaned.old == q.old {
-			continue
-		}
-		cleaned.new = rule.clean(q.new)
-		found := d.findAsQuoted(cleaned, maxPlaces)
-		if len(found) == 0 {
-			found = d.findTolerant(cleaned)
-		}
-		for i := range found {
-			found[i].tier = tier(t)
-		}
-		if len(found) > 0 {
-			return found
-		}
-	}
-	return nil
 }

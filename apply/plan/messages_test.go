@@ -42,6 +42,13 @@ func TestMessages(t *testing.T) {
      9 | →if err != nil {
     10 | →→return err
  reply | ····return fail(err)·`},
+		{"indentation set aside", twins, onLines("if err != nil {\nreturn err\n}\nlog(\"a\", 1)\n", ""),
+			missed + nearest + `
+     2 | →if err != nil {
+     3 | →→return err
+     4 | →}
+     5 | →log("a")
+ reply | log("a", 1)`},
 		{"an invented line", twins, onLines("func b() error {\n\tcheck()\n\tif err != nil {\n\t\treturn err\n", ""),
 			missed + nearest + `
      8 | func b() error {

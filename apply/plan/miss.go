@@ -65,7 +65,7 @@ func showNearest(out *strings.Builder, d *document, q query) {
 		return
 	}
 	want := strings.Split(strings.Trim(q.old, "\n"), "\n")
-	pivot, ok := nearest(d.skeletonRope().String()[1:], want)
+	pivot, ok := nearest(d.String(), want)
 	if !ok {
 		return
 	}
@@ -74,16 +74,12 @@ func showNearest(out *strings.Builder, d *document, q query) {
 	have := strings.Split(d.Slice(d.LineStart(first), d.lineEnd(last)), "\n")
 	pivot.file -= first
 
-	haveBare, wantBare := skeletonLines(have), skeletonLines(want)
+	haveBare, wantBare := mapLines(have, bareLine), mapLines(want, bareLine)
 	above := lineUp(haveBare, wantBare, pivot, -1)
 	slices.Reverse(above)
 	rows := slices.Concat(above, []row{pivot}, lineUp(haveBare, wantBare, pivot, +1))
 
-	// Start at the first difference in words, if there is one, or else in white space.
-	start := slices.IndexFunc(rows, func(r row) bool { return r.differs(haveBare, wantBare, q.span) })
-	if start < 0 {
-		start = slices.IndexFunc(rows, func(r row) bool { return r.differs(have, want, q.span) })
-	}
+	start, differs := greatestDifference(rows, have, want, q.span)
 	const linesBefore = 3
 	start = max(0, min(start-linesBefore, len(rows)-shownLines))
 	out.WriteString("\nthe nearest block is this (· is a space, → a tab):")
@@ -94,19 +90,49 @@ func showNearest(out *strings.Builder, d *document, q query) {
 			showLine(out, "reply", visible(want[r.reply], 0)+"  (not in the file)")
 		case r.reply == absent:
 			showLine(out, number, visible(have[r.file], 0)+"  (not in the reply)")
-		case r.differs(have, want, q.span):
-			focus := sharedStart(have[r.file], want[r.reply])
-			showLine(out, number, visible(have[r.file], focus))
-			showLine(out, "reply", visible(want[r.reply], focus))
+		case differs(r):
+			fileLine, replyLine := have[r.file], want[r.reply]
+			same := sharedStart(unindented(fileLine), unindented(replyLine))
+			showLine(out, number, visible(fileLine, len(indentOf(fileLine))+same))
+			showLine(out, "reply", visible(replyLine, len(indentOf(replyLine))+same))
 		default:
 			showLine(out, number, visible(have[r.file], 0))
 		}
 	}
 }
 
-func skeletonLines(lines []string) []string {
-	skeleton := skeletonOf(strings.Join(lines, "\n"))
-	return strings.Split(skeleton[1:], "\n")[:len(lines)]
+// greatestDifference returns the first row that differs in its words, and a test for the others
+// that do. Only if there is none does the white space inside lines count, and then that around them.
+func greatestDifference(rows []row, have, want []string, span change.Span) (first int, differs func(row) bool) {
+	words := func(line string) string { return strings.Trim(skeletonOf(line), "\n") }
+	for _, view := range []func(string) string{words, bareLine} {
+		haveSeen, wantSeen := mapLines(have, view), mapLines(want, view)
+		differs = func(r row) bool { return !r.isLoneBlank(haveSeen, wantSeen) && r.differs(haveSeen, wantSeen, span) }
+		if first = slices.IndexFunc(rows, differs); first >= 0 {
+			return first, differs
+		}
+	}
+	differs = func(r row) bool { return r.differs(have, want, span) }
+	return slices.IndexFunc(rows, differs), differs
+}
+
+// bareLine returns a line with its marks folded, and no white space at either end.
+func bareLine(line string) string { return trimBlanks(foldMarks(line)) }
+
+func mapLines(lines []string, view func(string) string) []string {
+	seen := make([]string, len(lines))
+	for i, line := range lines {
+		seen[i] = view(line)
+	}
+	return seen
+}
+
+// isLoneBlank reports whether r is an empty line that only one side has.
+func (r row) isLoneBlank(have, want []string) bool {
+	if r.file == absent {
+		return want[r.reply] == ""
+	}
+	return r.reply == absent && have[r.file] == ""
 }
 
 // differs reports whether r's line of the file, in have, is unlike its line of the search text, in want.
@@ -158,18 +184,18 @@ func lineUp(have, want []string, pivot row, step int) (rows []row) {
 	return rows
 }
 
-// nearest returns a line of the skeleton and a line of want that stand side by side
+// nearest returns a line of the file and a line of want that stand side by side
 // where the two come closest. It reads the file once, and takes a vote: if line 40 of
 // the file is line 3 of want, that is a vote for a block that starts at line 37.
 // Longer lines weigh more. A line that is much like want's longest votes too.
-func nearest(skeleton string, want []string) (pivot row, ok bool) {
+func nearest(file string, want []string) (pivot row, ok bool) {
 	const votesPerLine = 4
 	indexes := map[string][]int{} // where each line stands in want
 	var longest string
 	var longestAt int
 	for i, line := range want {
-		line = skeletonOf(line)[1:]
-		if len(line) > 1 && len(indexes[line]) < votesPerLine {
+		line = bareLine(line)
+		if line != "" && len(indexes[line]) < votesPerLine {
 			indexes[line] = append(indexes[line], i)
 		}
 		if len(line) > len(longest) {
@@ -178,14 +204,15 @@ func nearest(skeleton string, want []string) (pivot row, ok bool) {
 		}
 	}
 	votes := newTally(len(want))
-	for line := range strings.Lines(skeleton) {
+	for line := range strings.Lines(foldMarks(file)) {
+		line = trimBlanks(strings.TrimSuffix(line, "\n"))
 		for _, i := range indexes[line] {
-			votes.add(i, len(line))
+			votes.add(i, len(line)+1)
 		}
 		if line != longest {
-			shared := sharedStart(line, longest) + sharedEnd(line, longest) - 1 // all lines share the newline
-			if 3*shared >= len(longest) {
-				votes.add(longestAt, min(shared, len(longest)-1))
+			shared := sharedStart(line, longest) + sharedEnd(line, longest)
+			if 3*shared > len(longest) {
+				votes.add(longestAt, min(shared, len(longest)))
 			}
 		}
 		votes.nextLine()

@@ -24,6 +24,7 @@ type rewriter struct {
 	drifted         map[string]string // for each misquoted line, the file's; both without indentation
 	padding         string            // white space that the model put after every line
 	foldInvented    func(string) (string, bool)
+	toFileForm      func(string) string
 }
 
 // A newLine is a line of the new text, with its words in the file's terms.
@@ -31,6 +32,19 @@ type newLine struct {
 	text     string
 	reindent bool // its indentation is still the model's
 	unsure   bool // it has a mark that may or may not be meant
+}
+
+// seemsShiftedAlready reports whether a new line, in a quote that is indented too little, has
+// the file's own indentation. It shows where that lines it up with the kept line above it,
+// and that line is a whole statement or item, below which nothing would stand deeper.
+func (l newLine) seemsShiftedAlready(above newLine) bool {
+	indent := indentOf(l.text)
+	linesUp := indent != "" && indent != l.text && indent == indentOf(above.text)
+	if !l.reindent || above.reindent || !linesUp {
+		return false
+	}
+	words := trimEnd(above.text)
+	return (strings.HasSuffix(words, ",") || strings.HasSuffix(words, ";")) && openBrackets(words, 0) == 0
 }
 
 // rewrite returns the new text in the file's terms. A line that the change keeps
@@ -46,10 +60,16 @@ func rewrite(q query, p pattern, file string, indents indentMap, own markCounts)
 		drifted:         driftedLines(p.old, file),
 		padding:         trailingPadding(p, file),
 		foldInvented:    inventedMarkFolder(p.old, file, own),
+		toFileForm:      normalizerFor(p.old, file),
 	}
 	size := 0
 	depths := map[string]int{} // how many lines have each indentation
+	var previous newLine
 	for line := range r.newLines() {
+		if indents.add != "" && line.seemsShiftedAlready(previous) {
+			return "", textUncertain
+		}
+		previous = line
 		if line.unsure || len(depths) > maxDepths || line.reindent && !indents.knowsTabOrder() {
 			return "", textUncertain
 		}
@@ -139,7 +159,7 @@ func (r *rewriter) adjust(text string) newLine {
 		return newLine{text: indentOf(text) + actual}
 	}
 	text, certain := r.foldInvented(strings.TrimSuffix(text, r.padding))
-	return newLine{text: text, unsure: !certain}
+	return newLine{text: r.toFileForm(text), unsure: !certain}
 }
 
 // driftedLines returns the table for rewriter.drifted.

@@ -34,7 +34,7 @@ func TestNumberingStaysShallowInAnyOrder(t *testing.T) {
 
 func TestSkeletonFollowsPartialSplices(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	pieces := []string{"a", "bc", " ", "\t", "“", "\u00A0", "é", "\xa9", "\n"}
+	pieces := []string{"a", "bc", " ", "\t", "“", "\u00A0", "é", "\u0301", "한", "\xc3", "\xa9", "\n \n", "\n"}
 	draw := func(count int, from []string) string {
 		var text strings.Builder
 		for range count {
@@ -42,14 +42,21 @@ func TestSkeletonFollowsPartialSplices(t *testing.T) {
 		}
 		return text.String()
 	}
-	for _, text := range []string{draw(300, pieces), draw(100_000, pieces[:len(pieces)-1])} {
+	for _, text := range []string{draw(20, pieces), draw(300, pieces), draw(3000, pieces[:len(pieces)-2])} {
 		d := newDocument(text, false)
-		d.skeletonRope()
-		for range 100 {
-			from := d.Advance(r.IntN(d.Len()), 0)
-			d.replace(from, d.Advance(from, r.IntN(4)), draw(r.IntN(4), pieces))
-			if d.skeleton.Slice(0, d.skeleton.Len()) != skeletonOf(d.Slice(0, d.Len())) {
+		for range 300 {
+			d.prepareTolerantSearch()
+			from := r.IntN(d.Len() + 1)
+			d.replace(from, min(d.Len(), from+r.IntN(6)), draw(r.IntN(4), pieces))
+			d.prepareTolerantSearch()
+			s := d.skeleton
+			if s.Slice(0, s.Len()) != skeletonOf(d.Slice(0, d.Len())) {
 				t.Fatalf("the skeleton is out of step after a splice at %d", from)
+			}
+			at := r.IntN(s.Len())
+			start, end, _ := s.origin(at)
+			if !s.NewlineAt(at) && !strings.Contains(skeletonOf(d.Slice(start, end)), s.Slice(at, at+1)) {
+				t.Fatalf("%q does not come from %q", s.Slice(at, at+1), d.Slice(start, end))
 			}
 		}
 	}

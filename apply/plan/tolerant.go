@@ -2,7 +2,9 @@ package plan
 
 import (
 	"iter"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/inlay/inlay/parse/change"
 )
@@ -17,6 +19,8 @@ const (
 type pattern struct {
 	old, new string
 	lines    int // of old
+	// blankAbove and blankBelow count the blank lines at the two ends of old.
+	blankAbove, blankBelow int
 	// startsLine says that a match must begin at the start of a line, and endsLine
 	// that it must end at the end of one. Otherwise it may cover part of that line.
 	startsLine, endsLine bool
@@ -45,12 +49,21 @@ func newPattern(q query) pattern {
 		}
 	}
 	p.lines = strings.Count(p.old, "\n") + 1
+	p.blankAbove, p.blankBelow = blankEnds(p.old)
 	first, last := foldMarks(firstLine(p.old)), foldMarks(lastLine(p.old))
 	// White space is forgiven only at the ends of lines, so a text that starts or
 	// ends with some must start or end a line.
 	p.startsLine = p.startsLine || first == "" || indentOf(first) != ""
 	p.endsLine = p.endsLine || last == "" || trimEnd(last) != last
 	return p
+}
+
+// blankEnds counts the blank lines at the start of text, and at its end.
+func blankEnds(text string) (above, below int) {
+	isSpace := func(r rune) bool { return r == ' ' || r == '\t' || r == '\n' || plainMark(r) == ' ' }
+	above = strings.Count(text[:len(text)-len(strings.TrimLeftFunc(text, isSpace))], "\n")
+	below = strings.Count(text[len(strings.TrimRightFunc(text, isSpace)):], "\n")
+	return above, below
 }
 
 func cutBlankStart(text string) (string, bool) {
@@ -88,10 +101,12 @@ func sideBySide(model, file string) iter.Seq2[int, linePair] {
 
 // A candidate is a part of the document that has the skeleton of a pattern.
 type candidate struct {
-	start, end int
-	midLine    bool // words come before it on its line
-	tier       tier
-	indents    indentMap
+	start, end   int
+	midLine      bool // words come before it on its line
+	tier         tier
+	indents      indentMap
+	spacesDiffer bool   // some run of spaces inside a line does
+	repairs      []tier // those that the pattern needs, in order
 }
 
 // findTolerant returns the places of q in the first tolerant tier that has any.
@@ -103,20 +118,35 @@ func (d *document) findTolerant(q query) []match {
 	for i, c := range candidates {
 		m := match{start: c.start, end: c.end, text: p.new, tier: c.tier}
 		if i == 0 {
-			c.indents.nearby = d.Slice(c.start-nearbyBytes, c.end+nearbyBytes)
-			m.text, m.textErr = rewrite(q, p, d.Slice(c.start, c.end), c.indents, d.marks)
+			m.text, m.textErr = d.newTextFor(q, p, c)
 		}
 		found = append(found, d.restoreNewlines(q, p, m))
 	}
 	return found
 }
 
+// newTextFor returns the new text of p in the terms of the file at c.
+func (d *document) newTextFor(q query, p pattern, c candidate) (string, textError) {
+	file := d.Slice(c.start, c.end)
+	for _, t := range c.repairs {
+		var err textError
+		p, err = tiers[t].repair(p, file, q.maxNew)
+		if err != textOK {
+			return "", err
+		}
+	}
+	if c.indents.isShiftOrConversion() {
+		c.indents.nearby = d.Slice(c.start-nearbyBytes, c.end+nearbyBytes)
+	}
+	return rewrite(q, p, file, c.indents, d.marks)
+}
+
 // candidates returns where p fits, in the first tier that has any place for it.
 // Whatever a tier could match has the same skeleton, so that finds them all.
 func (d *document) candidates(q query, p pattern) (found []candidate) {
 	needle := skeletonOf(p.old)
-	words := needle[1 : len(needle)-1]
-	if strings.Trim(words, "\n") == "" {
+	words := strings.Trim(needle, "\n")
+	if words == "" {
 		return nil
 	}
 	lead := 1 // the length of the newline that needle starts with
@@ -127,9 +157,9 @@ func (d *document) candidates(q query, p pattern) (found []candidate) {
 	if !p.endsLine {
 		needle = needle[:len(needle)-1]
 	}
-	s := d.skeletonRope()
+	d.prepareTolerantSearch()
 	compared := 0
-	for at := range s.Find(needle, s.LineStart(d.LineOf(q.from)+1)-1) {
+	for at := range d.skeleton.Find(needle, d.skeleton.before(q.from)) {
 		compared += max(p.lines, minCompared)
 		if compared > maxCompared+2*p.lines {
 			if len(found) < 2 {
@@ -139,8 +169,15 @@ func (d *document) candidates(q query, p pattern) (found []candidate) {
 		}
 		c, read := d.candidateAt(p, at+lead, words)
 		compared += read / longLine
-		if !d.fitCandidate(q, p, &c) {
+		old, fits := d.fitCandidate(q, p, &c)
+		if !fits || !q.allows(c.tier) || len(found) > 0 && c.tier > found[0].tier {
 			continue
+		}
+		if c.spacesDiffer {
+			compared += min(c.start, stringLookback) / longLine
+			if !d.keepsStrings(old, c) {
+				continue
+			}
 		}
 		m := d.restoreNewlines(q, p, match{start: c.start, end: c.end, text: p.new})
 		switch {
@@ -158,58 +195,113 @@ func (d *document) candidates(q query, p pattern) (found []candidate) {
 // document's skeleton, and how many bytes beside its words it had to read.
 func (d *document) candidateAt(p pattern, at int, words string) (c candidate, read int) {
 	s := d.skeleton
-	line := s.LineOf(at) - 1
-	lineStart := d.LineStart(line)
-	firstWord := d.firstWord(lineStart)
-	c.start = lineStart
-	from := firstWord // where the last line's words start
-	if !s.NewlineAt(at - 1) {
-		column := s.Chars(s.LineStart(line+1), at)
-		c.start = d.Advance(firstWord, column)
-		c.midLine = true
-		from = c.start
+	first, _, readForStart := s.origin(at)
+	_, last, readForEnd := s.origin(at + len(words) - 1)
+	c = candidate{start: first, end: d.pastAccents(last), midLine: !s.NewlineAt(at - 1)}
+	if !c.midLine {
+		c.start = d.overBlankLinesAbove(first, p.blankAbove)
 	}
-	last := line + p.lines - 1
-	if last > line {
-		from = d.firstWord(d.LineStart(last))
-	}
-	c.end = d.pastFolded(from, len(lastLine(words)))
 	if s.NewlineAt(at+len(words)) && (p.endsLine || lostTrailingSpace(p, d.Slice(c.start, c.end))) {
-		c.end = d.lineEnd(last)
+		c.end = d.overBlankLinesBelow(c.end, p.blankBelow)
 	}
-	indent := firstWord - lineStart
-	return c, indent + (c.end - c.start) - len(words)
+	return c, readForStart + readForEnd + (c.end - c.start) - len(words)
 }
 
-// fitCandidate reports whether c is indented as p allows, and notes how, and in which tier.
-func (d *document) fitCandidate(q query, p pattern, c *candidate) bool {
-	// A first line without indentation may have lost it with the other lines, or
-	// may have been quoted from its first word on.
-	alignments := []alignment{fromLineStart}
-	switch {
-	case c.midLine:
-		alignments = []alignment{fromMidLine}
-	case !p.startsLine && q.span == change.Substring:
-		alignments = []alignment{fromFirstWord, fromLineStart, fromFirstWordConverted}
-	case !p.startsLine:
-		alignments = []alignment{fromLineStart, fromFirstWord}
+// pastAccents returns the end of the combining accents that start at an offset.
+func (d *document) pastAccents(at int) int {
+	for {
+		next := d.Slice(at, at+utf8.UTFMax)
+		if !isAccent(next) {
+			return at
+		}
+		_, size := utf8.DecodeRuneInString(next)
+		at += size
 	}
+}
+
+func notNewline(b byte) bool { return b != '\n' }
+
+// overBlankLinesAbove returns the start of an offset's line, or of up to count blank lines above it.
+func (d *document) overBlankLinesAbove(at, count int) int {
+	at = d.skipBack(at, notNewline)
+	for ; count > 0 && at > 0; count-- {
+		above := d.LineStart(d.LineOf(at) - 1)
+		if !d.endsLine(d.firstWord(above)) {
+			break
+		}
+		at = above
+	}
+	return at
+}
+
+// overBlankLinesBelow returns the end of an offset's line, or of up to count blank lines below it.
+func (d *document) overBlankLinesBelow(at, count int) int {
+	at = d.skip(at, notNewline)
+	for ; count > 0 && at < d.Len(); count-- {
+		below := d.firstWord(at + 1)
+		if !d.endsLine(below) {
+			break
+		}
+		at = below
+	}
+	return at
+}
+
+// fitCandidate reports whether some tier takes c for p, and notes which, and how c is
+// indented. It also returns the old text with a line for each line of c.
+func (d *document) fitCandidate(q query, p pattern, c *candidate) (old string, ok bool) {
+	old = p.old
 	file := d.Slice(c.start, c.end)
-	for _, a := range alignments {
-		indents, ok := fitIndent(p.old, file, a)
+	if !sameBlankLines(old, file) {
+		old, ok = withBlankLinesOf(old, file)
 		if !ok {
-			continue
+			return "", false
 		}
-		if a != fromLineStart {
-			skip := d.firstWord(c.start) - c.start
-			c.start += skip
-			file = file[skip:]
-		}
-		c.tier = tierOf(p.old, file)
-		c.indents = indents
-		return true
+		c.repairs = append(c.repairs, blankLines)
 	}
-	return false
+	c.indents, ok = fitAnyIndent(old, file, alignmentsOf(q, p, c.midLine))
+	if !ok {
+		c.repairs = append(c.repairs, unevenIndentation)
+	}
+	if c.indents.alignment != fromLineStart {
+		skip := d.firstWord(c.start) - c.start
+		c.start += skip
+		file = file[skip:]
+	}
+	c.tier, ok = tierOf(old, file)
+	c.spacesDiffer = c.tier == innerSpaces
+	for _, t := range c.repairs {
+		c.tier = max(c.tier, t)
+	}
+	return old, ok
+}
+
+// alignmentsOf returns where on its line p may start, the likeliest first. A first line without
+// indentation may have lost it with the other lines, or may have been quoted from its first word on.
+func alignmentsOf(q query, p pattern, midLine bool) []alignment {
+	switch {
+	case midLine:
+		return []alignment{fromMidLine}
+	case p.startsLine:
+		return []alignment{fromLineStart}
+	case q.span == change.Substring:
+		return []alignment{fromFirstWord, fromLineStart, fromFirstWordConverted}
+	}
+	return []alignment{fromLineStart, fromFirstWord}
+}
+
+// fitAnyIndent is fitIndent for the first alignment that fits. If none does, it returns
+// a map that changes nothing, for a pattern whose indentation has been repaired.
+func fitAnyIndent(old, file string, alignments []alignment) (indentMap, bool) {
+	for _, a := range alignments {
+		if indents, ok := fitIndent(old, file, a); ok {
+			return indents, true
+		}
+	}
+	if slices.Equal(alignments, []alignment{fromLineStart}) {
+		return indentMap{alignment: fromLineStart}, false
+	}
+	return indentMap{alignment: fromFirstWord}, false
 }
 
 // restoreNewlines gives a tolerant match the newlines that its pattern set aside.
@@ -232,6 +324,9 @@ func (d *document) restoreNewlines(q query, p pattern, m match) match {
 // lostTrailingSpace reports whether the model left out white space that ends a line
 // before its last. What follows its last word is then part of the line that it meant, too.
 func lostTrailingSpace(p pattern, file string) bool {
+	if !sameBlankLines(p.old, file) {
+		return false
+	}
 	for i, pair := range sideBySide(p.old, file) {
 		if i < p.lines-1 && trimEnd(pair.model) == pair.model && trimEnd(pair.file) != pair.file {
 			return true

@@ -12,6 +12,7 @@ type trial struct {
 	edit
 	search, replace     []string
 	crlfFile, crlfReply bool
+	pieces              [][]string // the parts of the search text that must each name one place, if not all of it
 }
 
 // A damage spoils a trial, and reports false if it has nothing to work on.
@@ -31,6 +32,12 @@ var damages = []damage{
 	{name: "typographic marks", spoil: typographicMarks},
 	{name: "entities", spoil: escapeEntities},
 	{name: "CRLF", spoil: crlf},
+	{name: "line numbers", spoil: numberLines},
+	{name: "blank lines", spoil: miscountBlankLines},
+	{name: "runs of spaces", spoil: realign},
+	{name: "uneven indentation", spoil: indentUnevenly},
+	{name: "normal forms", spoil: otherNormalForm},
+	{name: "`...` in both halves", spoil: elide},
 	{name: "an invented line", spoil: inventLine, refuse: true},
 	{name: "a repeated block", spoil: repeatBlock, refuse: true},
 }

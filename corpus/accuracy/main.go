@@ -1,8 +1,8 @@
 // Accuracy measures how often inlay lands a damaged edit rightly, and how often
-// wrongly, on real source from the Go tree. It prints Markdown, and exits 1 if a
+// wrongly: edits that really failed, and damaged ones to the Go tree. It prints Markdown, and exits 1 if a
 // target is missed. docs/matching.md gives the method.
 //
-//	go run ./corpus/accuracy [-seed N] [-count N] [-files N] [-alarms DIR] [-v]
+//	go run ./corpus/accuracy [-seed N] [-count N] [-files N] [-mistakes FILE] [-alarms DIR] [-v]
 package main
 
 import (
@@ -13,10 +13,13 @@ import (
 	"os"
 )
 
+const defaultMistakes = "../shared/data/real-mistakes.jsonl.gz"
+
 type config struct {
 	seed         uint64
 	count, files int
 	alarmsIn     string    // a folder to count false alarms in, and do nothing else
+	mistakes     string    // a file of edits that really failed
 	misses       io.Writer // gets each case that went amiss
 }
 
@@ -26,6 +29,7 @@ func main() {
 	flag.IntVar(&c.count, "count", 20_000, "edits to send")
 	flag.IntVar(&c.files, "files", 20_000, "most files to write whole, to count false alarms")
 	flag.StringVar(&c.alarmsIn, "alarms", "", "only count false alarms, on the files below this `folder`")
+	flag.StringVar(&c.mistakes, "mistakes", defaultMistakes, "a `file` of edits that really failed; skipped if absent")
 	verbose := flag.Bool("v", false, "print on standard error each case that went amiss")
 	flag.Parse()
 	if *verbose {
@@ -49,10 +53,11 @@ func run(out io.Writer, c config) error {
 	if err != nil {
 		return err
 	}
+	realErr := reportMistakes(out, c)
 	scores, err := scoreEdits(tree, c)
 	if err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(out, "%s\n", scores)
-	return errors.Join(err, scores.check(), reportAlarms(out, tree, c))
+	return errors.Join(err, realErr, scores.check(), reportAlarms(out, tree, c))
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"html"
+	"slices"
 	"strings"
 )
 
@@ -14,9 +15,27 @@ var plainMarks = strings.NewReplacer("“", `"`, "”", `"`, "‘", "'", "’", 
 func bare(lines []string) string {
 	var out strings.Builder
 	for _, line := range lines {
-		out.WriteString(strings.TrimSpace(line) + "\n")
+		if !blank(line) {
+			out.WriteString(squeezed(line))
+			out.WriteByte('\n')
+		}
 	}
 	return plainMarks.Replace(html.UnescapeString(strings.TrimSuffix(out.String(), "\n")))
+}
+
+// squeezed returns a line without white space at its ends, and with one space for each run of them.
+func squeezed(line string) string {
+	line = strings.TrimSpace(line)
+	for strings.Contains(line, "  ") {
+		line = strings.ReplaceAll(line, "  ", " ")
+	}
+	return line
+}
+
+// namesOnePlace reports whether the block, and each piece that is left of it, has no look-alike in the file.
+func (t *trial) namesOnePlace() bool {
+	isRepeated := func(block []string) bool { return lookAlikes(t.lines, block) != 1 }
+	return !isRepeated(t.old) && !slices.ContainsFunc(t.pieces, isRepeated)
 }
 
 // lookAlikes counts, up to two, the places where block stands when both are bare.

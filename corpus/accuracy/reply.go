@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"iter"
 	"regexp"
 	"strings"
 	"testing/fstest"
@@ -50,8 +51,13 @@ func plannerFor(path, text string, opts plan.Options) *plan.Planner {
 
 // send returns what a reply makes of a file, or the first reason to refuse it.
 func send(reply, path, text string) (string, *change.Problem, error) {
+	return planEvents(adapters.Read("-", strings.NewReader(reply), adapters.Options{}), path, text)
+}
+
+// planEvents is send for a reply that has been read.
+func planEvents(events iter.Seq[change.Event], path, text string) (string, *change.Problem, error) {
 	planner := plannerFor(path, text, plan.Options{AllowSyntax: true}) // random lines seldom leave JSON valid
-	for e := range adapters.Read("-", strings.NewReader(reply), adapters.Options{}) {
+	for e := range events {
 		if e.Problem != nil {
 			return "", e.Problem, nil
 		}

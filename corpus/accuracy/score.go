@@ -64,7 +64,7 @@ func (s *score) add(t *trial, f form, mustRefuse bool) (miss string, err error) 
 	}
 	literal, quotes := f.literal(t)
 	misleads := quotes && literal != t.result()
-	recoverable := !mustRefuse && !misleads && lookAlikes(t.lines, t.old) == 1
+	recoverable := !mustRefuse && !misleads && t.namesOnePlace()
 	if recoverable {
 		s.recoverable++
 	}

@@ -1,15 +1,22 @@
 package rope
 
-import "math"
+import (
+	"math"
+	"math/bits"
+	"slices"
+)
 
 const (
-	gramSize = 8 // a gram is this many bytes in a row
+	// A gram is some bytes in a row. Its size is 8, 4, 2 or 1.
+	maxGram = 8
 	// A chunk's filter covers this much of the text after it too, so it knows the
 	// start of every needle that starts in the chunk.
-	overlap = 1024
-	// Filters are made once the whole text has been searched this many times.
-	filterAfter = 4
-	filterBits  = 17
+	overlap = 512
+	// Grams are indexed once searches that could use them have read the whole text
+	// filterAfter times, and filterAfterBytes more. Until then, searching is cheaper.
+	filterAfter      = 4
+	filterAfterBytes = 1 << 20
+	rowsPerByte      = 4 // of a chunk
 )
 
 // A filter is a Bloom filter of the grams of a chunk. Edits only add to
@@ -20,23 +27,35 @@ type filter struct {
 }
 
 // A filterTable holds 64 filters side by side, so that one read asks them all:
-// bit c of rows[h] says that the chunk with column c has a gram whose hash is h.
+// bit c of a row says that the chunk with column c has a gram whose hash leads to that row.
 type filterTable struct {
-	rows [1 << filterBits]uint64
-	free uint64 // the next unused column; 0 when all are taken
+	rows []uint64 // a power of two of them
+	free uint64   // the next unused column; 0 when all are taken
 }
 
-// wordAt returns the eight bytes at an offset as one number.
-func wordAt(text string, i int) uint64 {
-	t := text[i : i+8]
-	return uint64(t[0]) | uint64(t[1])<<8 | uint64(t[2])<<16 | uint64(t[3])<<24 |
-		uint64(t[4])<<32 | uint64(t[5])<<40 | uint64(t[6])<<48 | uint64(t[7])<<56
+func (t *filterTable) row(hash uint32) *uint64 { return &t.rows[int(hash)&(len(t.rows)-1)] }
+
+// gramSizeFor returns the size of the grams by which a needle is looked up: the longest of
+// which it has several. A filter admits any one gram too often by chance.
+func gramSizeFor(needle string) int {
+	size := maxGram
+	for size > 1 && len(needle) < size+size/2 {
+		size /= 2
+	}
+	return size
 }
 
-// gramAt returns the hash of the gram at an offset.
-func gramAt(text string, i int) uint32 {
+// eachGram calls use with the hash of each gram of a size in text.
+func eachGram(text string, size int, use func(hash uint32)) {
 	const goldenRatio = 0x9E3779B97F4A7C15 // Fibonacci hashing
-	return uint32(wordAt(text, i) * goldenRatio >> (64 - filterBits))
+	mask := uint64(math.MaxUint64) >> (64 - 8*size)
+	var gram uint64
+	for i := range len(text) {
+		gram = gram<<8 | uint64(text[i])
+		if i >= size-1 {
+			use(uint32((gram & mask) * goldenRatio >> 44))
+		}
+	}
 }
 
 // addGrams adds the text between two offsets to f.
@@ -45,16 +64,43 @@ func (r *Rope) addGrams(f filter, from, to int) {
 		return
 	}
 	text, _ := r.view(from, to)
-	for i := 0; i+gramSize <= len(text); i++ {
-		f.table.rows[gramAt(text, i)] |= f.column
+	for _, size := range r.gramSizes {
+		eachGram(text, size, func(hash uint32) { *f.table.row(hash) |= f.column })
 	}
 }
 
 // updateFilters tells the filters of new text between two offsets, which starts in chunk i.
 func (r *Rope) updateFilters(i, from, to int) {
-	r.addGrams(r.chunks[i].filter, from-gramSize, to+gramSize)
+	r.addGrams(r.chunks[i].filter, from-maxGram, to+maxGram)
 	for ; i > 0 && r.chunks[i].start+overlap > from; i-- { // the filter before reaches into the edit
-		r.addGrams(r.chunks[i-1].filter, from-gramSize, r.chunks[i].start+overlap)
+		r.addGrams(r.chunks[i-1].filter, from-maxGram, r.chunks[i].start+overlap)
+	}
+}
+
+// startIndexing makes the filters take grams of one more size, and cuts the text anew.
+// An edit then costs a look at every chunk and a search of one, so the chunks' size
+// follows the square root of the text's.
+func (r *Rope) startIndexing(gramSize int) {
+	balanced := 1 << bits.Len(uint(2*math.Sqrt(float64(r.size))))
+	r.chunkSize = min(max(balanced, minChunkSize), maxChunkSize)
+	r.chunks, _ = r.split(r.String(), 0, 0)
+	r.gramSizes = append(r.gramSizes, gramSize)
+	r.table = nil
+}
+
+// addFilters gives a filter to every chunk that has none.
+func (r *Rope) addFilters() {
+	for i := range r.chunks {
+		c := &r.chunks[i]
+		if c.filter.table != nil {
+			continue
+		}
+		if r.table == nil || r.table.free == 0 {
+			r.table = &filterTable{rows: make([]uint64, rowsPerByte*r.chunkSize), free: 1}
+		}
+		c.filter = filter{table: r.table, column: r.table.free}
+		r.table.free <<= 1
+		r.addGrams(c.filter, c.start, c.start+len(c.text)+overlap)
 	}
 }
 
@@ -67,22 +113,20 @@ type probe struct {
 
 // probe gives every chunk a filter, if searches have come to cost more than that.
 func (r *Rope) probe(needle string) (p probe) {
-	if len(r.chunks) <= 4 || r.searched <= filterAfter*r.size {
+	size := gramSizeFor(needle)
+	if r.size <= 4*minChunkSize {
 		return p
 	}
-	for i := range r.chunks {
-		if c := &r.chunks[i]; c.filter.table == nil {
-			if r.table == nil || r.table.free == 0 {
-				r.table = &filterTable{free: 1}
-			}
-			c.filter = filter{table: r.table, column: r.table.free}
-			r.table.free <<= 1
-			r.addGrams(c.filter, c.start, c.start+len(c.text)+overlap)
+	if !slices.Contains(r.gramSizes, size) {
+		if r.searched[size] <= filterAfter*r.size+filterAfterBytes {
+			return p
 		}
+		r.startIndexing(size)
 	}
-	for i := 0; i+gramSize <= min(len(needle), overlap); i++ {
-		p.grams = append(p.grams, gramAt(needle, i))
-	}
+	r.addFilters()
+	start := needle[:min(len(needle), overlap)]
+	p.grams = make([]uint32, 0, len(start))
+	eachGram(start, size, func(hash uint32) { p.grams = append(p.grams, hash) })
 	return p
 }
 
@@ -100,7 +144,7 @@ func (p *probe) ask(s *filterTable) {
 	p.table = s
 	p.admitted = math.MaxUint64
 	for i, gram := range p.grams {
-		p.admitted &= s.rows[gram]
+		p.admitted &= *s.row(gram)
 		if p.admitted == 0 {
 			p.grams[0], p.grams[i] = p.grams[i], p.grams[0]
 			return

@@ -9,15 +9,21 @@ import (
 	"unsafe"
 )
 
-const chunkSize = 32 << 10
+// A chunk has up to twice its Rope's chunk size, which lies between these.
+const (
+	minChunkSize = 1 << 10
+	maxChunkSize = 32 << 10
+)
 
 // A Rope is an editable text. It always has at least one chunk.
 type Rope struct {
 	chunks         []chunk
 	size, newlines int
-	whole          string       // the text in one piece, until it is edited
-	searched       int          // bytes searched without filters
-	table          *filterTable // where the next filter goes
+	whole          string // the text in one piece, until it is edited
+	chunkSize      int
+	searched       [maxGram + 1]int // bytes searched so far, by the size of the needle's grams
+	gramSizes      []int            // of the grams that the filters hold
+	table          *filterTable     // where the next filter goes
 }
 
 type chunk struct {
@@ -32,17 +38,17 @@ type chunk struct {
 
 // New returns a Rope of text.
 func New(text string) *Rope {
-	r := &Rope{size: len(text), whole: text}
-	r.chunks, r.newlines = split(text, 0, 0)
+	r := &Rope{size: len(text), whole: text, chunkSize: maxChunkSize}
+	r.chunks, r.newlines = r.split(text, 0, 0)
 	return r
 }
 
 // split cuts a text that stands at an offset on a line, and returns the line it ends on.
-func split(text string, start, line int) (chunks []chunk, end int) {
+func (r *Rope) split(text string, start, line int) (chunks []chunk, end int) {
 	for {
 		n := len(text)
-		if n > 2*chunkSize {
-			n = chunkSize
+		if n > 2*r.chunkSize {
+			n = r.chunkSize
 		}
 		chunks = append(chunks, chunk{start: start, line: line, text: text[:n]})
 		start += n
@@ -161,7 +167,7 @@ func (r *Rope) Splice(from, to int, text string) {
 
 	c := &r.chunks[first]
 	next := first + 1 // the first chunk after the edit
-	if first == last && len(c.text)+grown <= 2*chunkSize {
+	if first == last && len(c.text)+grown <= 2*r.chunkSize {
 		c.splice(from-c.start, to-c.start, text)
 	} else {
 		// The old chunks are dropped, so the new ones may share their bytes.
@@ -169,7 +175,7 @@ func (r *Rope) Splice(from, to int, text string) {
 		if len(joined) == r.size {
 			r.whole = joined
 		}
-		parts, _ := split(joined, c.start, c.line)
+		parts, _ := r.split(joined, c.start, c.line)
 		r.chunks = slices.Replace(r.chunks, first, last+1, parts...)
 		next = first + len(parts)
 	}

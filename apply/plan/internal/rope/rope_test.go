@@ -30,7 +30,7 @@ func occurrences(text, needle string, from int) (all []int) {
 // The model is a plain string. Offsets cluster at the seams between chunks,
 // where the filters have to reach across.
 func TestAgreesWithAString(t *testing.T) {
-	for seed, size := range []int{0, 100, 2 * chunkSize, 6 * chunkSize, 10 * chunkSize} {
+	for seed, size := range []int{0, 100, 2 * maxChunkSize, 6 * maxChunkSize, 10 * maxChunkSize} {
 		r := rand.New(rand.NewPCG(uint64(seed), 0))
 		want := randomText(r, size)
 		rope := New(want)
@@ -41,7 +41,7 @@ func TestAgreesWithAString(t *testing.T) {
 				from = min(max(rope.chunks[r.IntN(len(rope.chunks))].start+length()-length(), 0), len(want))
 			}
 			if step%50 == 49 {
-				removed, added = r.IntN(3*chunkSize), r.IntN(3*chunkSize)
+				removed, added = r.IntN(3*maxChunkSize), r.IntN(3*maxChunkSize)
 			}
 			to, text := min(from+removed, len(want)), randomText(r, added)
 			held, heldWant := rope.Slice(from-5, to+5), want[max(from-5, 0):min(to+5, len(want))]
@@ -65,7 +65,7 @@ func TestAgreesWithAString(t *testing.T) {
 			if rope.NewlineAt(at) != strings.HasPrefix(want[at:], "\n") {
 				t.Fatalf("size %d, step %d: NewlineAt(%d) is wrong", size, step, at)
 			}
-			if needle := want[at:min(len(want), at+3+length()+length())]; needle != "" {
+			if needle := want[at:min(len(want), at+1+length()+length())]; needle != "" {
 				start := r.IntN(2) * r.IntN(at+1)
 				if got, all := slices.Collect(rope.Find(needle, start)),
 					occurrences(want, needle, start); !slices.Equal(got, all) {
@@ -73,20 +73,20 @@ func TestAgreesWithAString(t *testing.T) {
 				}
 			}
 		}
-		if size >= 10*chunkSize && rope.table == nil {
+		if size >= 10*maxChunkSize && rope.table == nil {
 			t.Errorf("size %d: the filters were never used", size)
 		}
 	}
 }
 
 func TestFind(t *testing.T) {
-	long := randomText(rand.New(rand.NewPCG(1, 0)), 70*chunkSize) // more chunks than one sheet has filters
+	long := randomText(rand.New(rand.NewPCG(1, 0)), 70*maxChunkSize) // more chunks than one sheet has filters
 	for name, c := range map[string]struct{ text, needle string }{
 		"overlapping":         {"aaaa", "aa"},
 		"longer than text":    {"ab", "abc"},
 		"near misses":         {strings.Repeat("ab", 5000) + "b", strings.Repeat("ab", 40) + "b"},
-		"longer than a chunk": {long, long[chunkSize-1 : 4*chunkSize]},
-		"on the second sheet": {long, long[66*chunkSize-9 : 66*chunkSize+9]},
+		"longer than a chunk": {long, long[maxChunkSize-1 : 4*maxChunkSize]},
+		"on the second sheet": {long, long[66*maxChunkSize-9 : 66*maxChunkSize+9]},
 	} {
 		rope, want := New(c.text), occurrences(c.text, c.needle, 0)
 		for range filterAfter + 2 {

@@ -6,7 +6,7 @@ import (
 )
 
 // Find yields where needle, which is not empty, occurs at or after from,
-// overlapping places included. The Rope must not be edited meanwhile.
+// overlapping places included. The Rope must not be edited or searched again meanwhile.
 func (r *Rope) Find(needle string, from int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		probe := r.probe(needle)
@@ -21,7 +21,7 @@ func (r *Rope) Find(needle string, from int) iter.Seq[int] {
 			for ; i < len(r.chunks) && end-start < len(needle); i++ {
 				end = r.chunks[i].start + len(r.chunks[i].text)
 			}
-			r.searched += end - start
+			r.searched[gramSizeFor(needle)] += end - start
 			text, _ := r.view(start, end+len(needle)-1)
 			for at := 0; at < len(text); at++ {
 				n := index(text[at:], needle)
