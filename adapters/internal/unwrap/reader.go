@@ -16,6 +16,7 @@ import (
 	"compress/gzip"
 	"io"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/unicode"
@@ -98,7 +99,7 @@ func Open(input io.Reader, opts Options) *Reader {
 	opts.Limits = opts.Limits.OrDefault()
 	buffered := bufferPool.Get().(*bufio.Reader)
 	buffered.Reset(input)
-	text := transform.NewReader(decompress(buffered), unicode.BOMOverride(transform.Nop))
+	text := asText(buffered)
 	r := &Reader{Options: opts, buffered: buffered, w: parse.NewBuffer(text, opts.Limits.Block)}
 	if opts.SkipBinary && r.isBinary() {
 		r.Kind = envelope.Binary
@@ -168,10 +169,14 @@ func (r *Reader) isBinary() bool {
 // gzipStart is the first byte of a gzip file. It is a control character, so no text starts with it.
 const gzipStart = 0x1f
 
-func decompress(buffered *bufio.Reader) io.Reader {
+// asText undoes compression, and the encoding that a byte-order mark names.
+func asText(buffered *bufio.Reader) io.Reader {
 	first, err := buffered.Peek(1)
 	if err != nil {
 		return errorReader{err}
+	}
+	if first[0] >= utf8.RuneSelf { // every byte-order mark starts so
+		return withoutBOM(buffered)
 	}
 	if first[0] != gzipStart {
 		return buffered
@@ -180,7 +185,11 @@ func decompress(buffered *bufio.Reader) io.Reader {
 	if err != nil {
 		return errorReader{err}
 	}
-	return plain
+	return withoutBOM(plain)
+}
+
+func withoutBOM(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
 // An errorReader fails at its first read.
