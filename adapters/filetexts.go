@@ -10,7 +10,7 @@ import (
 // reportTexts hands on those of e's recorded texts that are of one moment.
 func (in *input) reportTexts(e *queuedEvent, moment change.Moment) {
 	for _, text := range e.FileTexts {
-		if text.Moment != moment {
+		if text.Moment != moment || text.FirstLine > 0 && !in.opts.Effects {
 			continue
 		}
 		if text.Path == "" {

@@ -87,6 +87,7 @@ type eventQueue struct {
 	reader  *unwrap.Reader
 	results unwrap.Results
 	text    io.Writer // gets a copy of the assistant's text, or is nil
+	effects bool      // see Options.Effects
 
 	events []queuedEvent // events[head:] have not been handed on
 	head   int
@@ -211,6 +212,9 @@ func (q *eventQueue) push(event *unwrap.Event) {
 	case unwrap.FileEdits:
 		q.run.madeEdits = true
 	case unwrap.Text:
+		if q.effects && q.results == unwrap.AlwaysRecorded {
+			return
+		}
 		q.copyText(event.Text)
 		if q.results == unwrap.MaybeRecorded && !q.run.inMessage {
 			q.startMessage()
@@ -226,8 +230,10 @@ func (q *eventQueue) push(event *unwrap.Event) {
 			q.run.hasEditCalls = true
 		}
 	case unwrap.Result:
-		q.matchResult(event.Result)
-		return
+		if q.matchResult(event.Result) || !q.effects {
+			return
+		}
+		e.Event = orphanEvent(event)
 	case unwrap.UserMessage:
 		// Where results are reported, a message that reports none shows that nothing ran.
 		event.Report.Known = event.Report.Known || q.run.hasReports
@@ -251,7 +257,8 @@ func (q *eventQueue) startMessage() {
 }
 
 // matchResult gives a result to its call. In a chat log, a result without an id is for the oldest pending call.
-func (q *eventQueue) matchResult(result *unwrap.ToolResult) {
+// It reports whether there is such a call.
+func (q *eventQueue) matchResult(result *unwrap.ToolResult) bool {
 	q.run.hasResults = true
 	fitsAnyCall := result.CallID == "" && q.results == unwrap.MaybeRecorded
 	for i := q.head; i < len(q.events); i++ {
@@ -276,8 +283,9 @@ func (q *eventQueue) matchResult(result *unwrap.ToolResult) {
 			e.before = bytes.Clone(e.before)
 		}
 		q.bytes += e.size()
-		return
+		return true
 	}
+	return false
 }
 
 // matchReport gives a report to the assistant's last message, unless that has been decided.

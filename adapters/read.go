@@ -33,6 +33,10 @@ type Options struct {
 	// [change.Event.Folder]. A call's texts stand around its changes: those from before the
 	// edit come first, and those from after it last.
 	FileTexts bool
+	// Effects, along with FileTexts, reads an input for what happened to files. It adds an event for
+	// each [change.Effect], and for the excerpts of files that results show. Text whose edits
+	// no agent made is passed over: a bare reply, and the prose of an agent that edits through tools.
+	Effects bool
 	// OnKind is told what kind the input is, before the first event.
 	OnKind func(envelope.Kind)
 }
@@ -105,6 +109,10 @@ func (in *input) read(r io.Reader) {
 	if in.opts.OnKind != nil {
 		in.opts.OnKind(reader.Kind)
 	}
+	if in.opts.Effects && reader.Kind == envelope.Plain {
+		in.out.Close()
+		return
+	}
 	formats := formatsFor(reader.Kind, in.opts.Formats)
 	if reader.Kind == envelope.Plain && in.opts.Input == "" {
 		formats = append([]parse.Format{reader.Embedded(func() int { return in.edits })}, formats...)
@@ -114,7 +122,7 @@ func (in *input) read(r io.Reader) {
 	if text := reader.Plain(); text != nil {
 		in.readPlain(text)
 	} else {
-		in.queue = eventQueue{reader: reader, results: reader.Results(), text: in.opts.Text}
+		in.queue = eventQueue{reader: reader, results: reader.Results(), text: in.opts.Text, effects: in.opts.Effects}
 		in.readEnvelope()
 	}
 	in.out.Close()
@@ -159,6 +167,7 @@ func (in *input) readEnvelope() {
 			in.out.EndTurn()
 		case unwrap.Call:
 			in.readCall(e)
+			in.reportEffects(e)
 			in.out.EndTurn()
 		case unwrap.FileEdits:
 			in.readFileEdits(e)
@@ -169,6 +178,7 @@ func (in *input) readEnvelope() {
 			in.reportTexts(e, change.BeforeEdit)
 			in.reportTexts(e, change.WhenRead)
 			in.reportTexts(e, change.AfterEdit)
+			in.reportEffects(e)
 		case unwrap.Folder:
 			in.folders.enter(e.Text)
 			if e.Workspace {

@@ -79,7 +79,7 @@ func (o *Output) send(pos change.Pos, e change.Event) {
 	} else {
 		e.Turn = o.turn
 		e.Provenance = o.provenance
-		o.turnUsed = o.turnUsed || e.FileText == nil // so that asking for texts renumbers no turn
+		o.turnUsed = o.turnUsed || e.FileText == nil && e.Effect == nil // so that asking for texts renumbers no turn
 		o.last = pos
 		o.run.lastTurn = o.turn
 		o.run.events++
@@ -181,6 +181,11 @@ func (o *Output) Meta(pos change.Pos, m change.Meta) {
 // FileText reports the recorded text of a file.
 func (o *Output) FileText(pos change.Pos, text change.FileText) {
 	o.send(pos, change.Event{FileText: &text})
+}
+
+// Effect reports what a call did to files, other than by a change.
+func (o *Output) Effect(pos change.Pos, effect change.Effect) {
+	o.send(pos, change.Event{Effect: &effect})
 }
 
 // Turn returns the number of the current turn.

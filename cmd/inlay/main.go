@@ -43,6 +43,7 @@ func commands() []command {
 	return []command{
 		{"apply", applyCommand},
 		{"parse", parseCommand},
+		{"recover", recoverCommand},
 		{"undo", undoCommand},
 		{"redo", redoCommand},
 		{"show", showCommand},

@@ -21,9 +21,9 @@ func NewEncoder(w io.Writer) *Encoder {
 	return &Encoder{w: w, line: object{*jx.NewStreamingEncoder(w, maxWrite)}}
 }
 
-// Encode writes one event. A [FileText] has no line in the IR.
+// Encode writes one event. A [FileText] or an [Effect] has no line in the IR.
 func (enc *Encoder) Encode(e Event) error {
-	if e.FileText != nil {
+	if e.FileText != nil || e.Effect != nil {
 		return nil
 	}
 	o := &enc.line

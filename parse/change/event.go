@@ -28,6 +28,7 @@ type Event struct {
 	Problem  *Problem
 	Meta     *Meta
 	FileText *FileText
+	Effect   *Effect
 	End      bool // the run is over
 }
 

@@ -34,4 +34,7 @@ type FileText struct {
 	// Normalized says that the tool records CRLF as LF, so the file may have had either.
 	// The text of a read may also have lost a byte-order mark.
 	Normalized bool
+	// FirstLine is set only for an excerpt, which a reader gives along with effects. Text is then some
+	// lines from that one on, perhaps with other indentation, and TotalLines is the file's, or 0.
+	FirstLine, TotalLines int
 }

@@ -1,6 +1,7 @@
 package toolcall
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,6 +30,7 @@ func (r *reading) other() {
 			r.shellCalls()
 		}
 	case holdsEdit(r.given, maxEditDepth) || holdsPatch(r.Input) && !r.onlyQuotesPatch(command):
+		r.path = cmp.Or(r.path, r.given.text(otherPathNames...))
 		r.fail("it seems to edit a file, but inlay does not know this tool")
 	}
 }

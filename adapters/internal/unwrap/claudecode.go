@@ -21,8 +21,9 @@ type claudeCode struct {
 	folder        gjson.Result // the latest that a line gave
 	emittedFolder string
 	messageID     string
-	cutReason     string // of the latest message
-	emitted       idSet  // texts and calls, which a resumed session may hold twice
+	cutReason     string            // of the latest message
+	emitted       idSet             // texts and calls, which a resumed session may hold twice
+	wholeReads    map[string]string // the paths of the Reads that ask for a whole file and have no result yet, by id
 
 	isStream    bool // it began as stream-json does
 	needsResult bool // the stream's closing result has not come
@@ -32,7 +33,7 @@ type claudeCode struct {
 const snapshotLine = "file-history-snapshot"
 
 func newClaudeCode(r *Reader) decoder {
-	d := &claudeCode{Reader: r}
+	d := &claudeCode{Reader: r, wholeReads: map[string]string{}}
 	d.locator = jsonscan.Locator{Members: d.line.members(r.FileTexts), MaxDepth: r.Limits.Depth}
 	return d
 }
@@ -98,6 +99,8 @@ func (d *claudeCode) readLocated(lineType string, text []byte) {
 		d.readAssistant(text)
 	case "user":
 		d.readResults()
+	case "attachment":
+		d.readAttachment()
 	case "progress":
 		inner := d.line.subagent
 		if innerType, err := d.locate(inner); err == nil && holdsMessage(innerType) {
@@ -198,6 +201,7 @@ func (d *claudeCode) readAssistant(text []byte) {
 		}
 	}
 	d.dropDuplicates(first)
+	d.trackReads(d.queue[first:])
 	d.cutReason = ""
 	if reason := line.stopReason.Text(); isClaudeCut(string(reason)) {
 		d.cutReason = string(reason)
@@ -244,7 +248,7 @@ func (d *claudeCode) readResults() {
 				Before:  d.line.outcome.before,
 			}
 			if d.FileTexts {
-				result.FileTexts = d.line.outcome.fileTexts()
+				result.FileTexts = d.resultTexts(result.CallID, block)
 			}
 			d.emitResult(result)
 		}

@@ -9,22 +9,23 @@ import (
 // A claudeLine holds the members of a Claude Code line that matter. Most of a
 // transcript is the output of tools, which is only validated.
 type claudeLine struct {
-	kind, folder          jsonscan.Span
-	uuid, session         jsonscan.Span
-	subtype, parentCall   jsonscan.Span
-	time, model           jsonscan.Span
-	messageID, stopReason jsonscan.Span
-	text                  jsonscan.Span // a content that is no list of blocks
-	blocks                []claudeBlock
-	outcome               claudeOutcome
-	subagent              jsonscan.Span // a subagent's line, inside a line of type "progress"
+	kind, folder                 jsonscan.Span
+	uuid, session                jsonscan.Span
+	subtype, parentCall          jsonscan.Span
+	time, model                  jsonscan.Span
+	messageID, stopReason        jsonscan.Span
+	text                         jsonscan.Span // a content that is no list of blocks
+	blocks                       []claudeBlock
+	attachmentType, attachedPath jsonscan.Span
+	outcome                      claudeOutcome
+	subagent                     jsonscan.Span // a subagent's line, inside a line of type "progress"
 }
 
 type claudeBlock struct {
-	bare            jsonscan.Span // a block that is no object
-	kind, text      jsonscan.Span
-	id, name, input jsonscan.Span // of a call
-	callID, failed  jsonscan.Span // of a result
+	bare                   jsonscan.Span // a block that is no object
+	kind, text             jsonscan.Span
+	id, name, input        jsonscan.Span // of a call
+	callID, failed, output jsonscan.Span // of a result
 }
 
 // members tells a locator where to store the members of a line.
@@ -38,6 +39,7 @@ func (l *claudeLine) members(withTexts bool) []jsonscan.Member {
 		{Key: "input", Value: &b.input},
 		{Key: "tool_use_id", Value: &b.callID},
 		{Key: "is_error", Value: &b.failed},
+		{Key: "content", Value: &b.output},
 	}}
 	block.Done = func() {
 		l.blocks = append(l.blocks, b)
@@ -60,6 +62,11 @@ func (l *claudeLine) members(withTexts bool) []jsonscan.Member {
 		}},
 		{Key: "toolUseResult", Members: l.outcome.members(withTexts)},
 		{Key: "tool_use_result", Members: l.outcome.members(withTexts)},
+		{Key: "attachment", Members: []jsonscan.Member{
+			{Key: "type", Value: &l.attachmentType},
+			{Key: "filename", Value: &l.attachedPath},
+			{Key: "content", Members: l.outcome.members(withTexts)},
+		}},
 		{Key: "data", Members: []jsonscan.Member{{Key: "message", Value: &l.subagent}}},
 	}
 }

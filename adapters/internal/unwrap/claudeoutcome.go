@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/inlay/inlay/adapters/internal/jsonscan"
 	"github.com/inlay/inlay/parse/change"
@@ -19,7 +20,12 @@ type claudeOutcome struct {
 	oldText, newText, replaceAll jsonscan.Span
 	userModified                 jsonscan.Span // also of Write
 
+	patch jsonscan.Span // the hunks that show what the call did
+
+	notebookPath, notebookBefore, notebookAfter jsonscan.Span
+
 	// These are of Read.
+	cutShort                        jsonscan.Span
 	readPath, readText              jsonscan.Span
 	startLine, numLines, totalLines jsonscan.Span
 }
@@ -40,7 +46,12 @@ func (o *claudeOutcome) members(withTexts bool) []jsonscan.Member {
 		return members
 	}
 	return append(members, jsonscan.Member{Key: "type", Value: &o.kind},
+		jsonscan.Member{Key: "structuredPatch", Value: &o.patch},
+		jsonscan.Member{Key: "notebook_path", Value: &o.notebookPath},
+		jsonscan.Member{Key: "original_file", Value: &o.notebookBefore},
+		jsonscan.Member{Key: "updated_file", Value: &o.notebookAfter},
 		jsonscan.Member{Key: "file", Members: []jsonscan.Member{
+			{Key: "truncatedByTokenCap", Value: &o.cutShort},
 			{Key: "filePath", Value: &o.readPath},
 			{Key: "content", Value: &o.readText},
 			{Key: "startLine", Value: &o.startLine},
@@ -75,12 +86,13 @@ func (o *claudeOutcome) matchedWithQuotes() string {
 	return ""
 }
 
-// fileTexts returns the whole texts that o holds.
+// fileTexts returns the texts and excerpts that o holds.
 func (o *claudeOutcome) fileTexts() []change.FileText {
-	if o.isWholeRead() {
-		path := jsonscan.Text(o.readPath.Value())
-		text := jsonscan.Text(o.readText.Value())
-		return []change.FileText{{Path: path, Moment: change.WhenRead, Text: text, Normalized: true}}
+	if o.readText != nil {
+		return o.readTexts()
+	}
+	if o.notebookPath != nil {
+		return o.notebookTexts()
 	}
 	var texts []change.FileText
 	path := jsonscan.Text(o.path.Value())
@@ -94,11 +106,74 @@ func (o *claudeOutcome) fileTexts() []change.FileText {
 	}
 	if (kind == "create" || kind == "update") && o.written.Text() != nil {
 		texts = append(texts, change.FileText{Path: path, Moment: change.AfterEdit, Text: jsonscan.Text(o.written.Value())})
+	} else {
+		texts = append(texts, o.patchExcerpts(path)...)
 	}
 	return texts
 }
 
-func (o *claudeOutcome) isWholeRead() bool {
-	hasAllLines := string(o.startLine) == "1" && o.numLines != nil && bytes.Equal(o.numLines, o.totalLines)
-	return hasAllLines && string(o.kind.Text()) == "text" && o.readText != nil
+// readTexts returns what a Read showed: the whole text, an excerpt, or nothing that can be trusted.
+func (o *claudeOutcome) readTexts() []change.FileText {
+	read := change.FileText{Path: jsonscan.Text(o.readPath.Value()), Moment: change.WhenRead, Normalized: true}
+	read.Text = jsonscan.Text(o.readText.Value())
+	if string(o.kind.Text()) != "text" || o.cutShort.Value().Bool() || hasCutLine(read.Text) {
+		return nil
+	}
+	first := int(o.startLine.Value().Int())
+	count := int(o.numLines.Value().Int())
+	total := int(o.totalLines.Value().Int())
+	hasItsLines := count == strings.Count(read.Text, "\n")+1 || count == strings.Count(read.Text, "\n")
+	switch {
+	case o.numLines == nil || !hasItsLines:
+		return nil
+	case first <= 1 && count == total:
+	case first < 1 || read.Text == "":
+		return nil
+	default:
+		read.FirstLine = first
+		read.TotalLines = total
+	}
+	return []change.FileText{read}
+}
+
+// hasCutLine reports whether a line has just the length at which some versions of Read cut it, without a mark.
+func hasCutLine(text string) bool {
+	const maxUnits = 2000 // of UTF-16
+	for line := range strings.SplitSeq(text, "\n") {
+		if len(line) >= maxUnits && len(utf16.Encode([]rune(line))) == maxUnits {
+			return true
+		}
+	}
+	return false
+}
+
+func (o *claudeOutcome) notebookTexts() []change.FileText {
+	path := jsonscan.Text(o.notebookPath.Value())
+	before := jsonscan.Text(o.notebookBefore.Value())
+	after := jsonscan.Text(o.notebookAfter.Value())
+	if after == "" {
+		return nil
+	}
+	return []change.FileText{
+		{Path: path, Moment: change.BeforeEdit, Text: before, Normalized: true},
+		{Path: path, Moment: change.AfterEdit, Text: after, Normalized: true},
+	}
+}
+
+// patchExcerpts returns the lines that each hunk shows of the edited file.
+func (o *claudeOutcome) patchExcerpts(path string) []change.FileText {
+	var excerpts []change.FileText
+	for _, hunk := range o.patch.Value().Array() {
+		var lines []string
+		for _, line := range hunk.Get("lines").Array() {
+			if strings.HasPrefix(line.Str, " ") || strings.HasPrefix(line.Str, "+") {
+				lines = append(lines, line.Str[1:])
+			}
+		}
+		if first := int(hunk.Get("newStart").Int()); first > 0 && lines != nil {
+			text := strings.Join(lines, "\n")
+			excerpts = append(excerpts, change.FileText{Path: path, Moment: change.AfterEdit, Text: text, FirstLine: first})
+		}
+	}
+	return excerpts
 }

@@ -49,6 +49,8 @@ type Event struct {
 	Provenance change.Provenance
 	FileTexts  []change.FileText
 	FileEdits  []FileEdit
+	// Effects, in an event of type FileTexts, are the changes to files that are recorded without their text.
+	Effects []change.Effect
 }
 
 // A FileEdit is what an agent records that it did to one file.
@@ -108,6 +110,8 @@ func (r *Reader) emit(event Event) {
 		r.lastUnknown = ""
 	case Text, FileTexts, FileEdits:
 		event.Printed = r.printed
+		event.Provenance = r.provenance
+	case Result:
 		event.Provenance = r.provenance
 	case Call:
 		event.Provenance = r.provenance

@@ -37,10 +37,14 @@ func (s *recordReader) readObject() (string, error) {
 	text := s.w.Text(0, end)
 	s.w.Skip(end)
 	if err != nil {
+		s.noteDamage([]byte(text))
 		return "", s.skipBadLine(err)
 	}
 	s.onePerLine = startsLine && !s.inArray && s.w.Pos().Line == s.pos.Line
-	return text, jsonscan.Check(text, s.Limits.Depth)
+	if err = jsonscan.Check(text, s.Limits.Depth); err != nil {
+		s.noteDamage([]byte(text))
+	}
+	return text, err
 }
 
 // readLine is readObject for JSON Lines, where a damaged record must not swallow the lines after it.
@@ -65,6 +69,7 @@ func (s *recordReader) readLine() (text string, ok bool, err error) {
 	if closed || strings.TrimSpace(line) == "{" {
 		return "", false, nil
 	}
+	s.noteDamage(borrowed)
 	s.w.Skip(len(line))
 	return "", true, s.cutOffIfLast(err)
 }
@@ -73,6 +78,7 @@ func (s *recordReader) readLine() (text string, ok bool, err error) {
 // An invalid line that has no newline was cut off, and is reported as that.
 func (s *recordReader) skipBadLine(err error) error {
 	line := s.w.Line(0)
+	s.noteDamage(line)
 	s.w.Skip(len(line))
 	if errors.Is(err, jsonscan.ErrInvalid) && !bytes.HasSuffix(line, []byte("\n")) {
 		return io.ErrUnexpectedEOF

@@ -114,6 +114,7 @@ func geminiPath(arguments gjson.Result) string {
 
 func geminiOutcome(tool string, display, response gjson.Result) editOutcome {
 	outcome := editOutcome{before: display.Get("originalContent"), after: display.Get("newContent")}
+	outcome.path = display.Get("filePath").Str // absolute, while the call's may be relative to no recorded folder
 	output := response.Get("output").Str
 	saysCreated := strings.HasPrefix(output, "Successfully created") || strings.HasPrefix(output, "Created new file")
 	outcome.created = saysCreated || display.Get("isNewFile").Bool()

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/inlay/inlay/parse/change"
 )
 
 // Cline and Roo record what became of an edit, and the working folder, only in
@@ -44,6 +46,23 @@ func (r *Reader) readUserText(text string) {
 		}
 	}
 	r.emit(Event{Type: UserMessage, Report: &report})
+	if r.FileTexts && len(report.Edited) > 0 {
+		r.emitFileTexts(savedTexts(text, report.Edited)...)
+	}
+}
+
+// savedTexts returns the files as Cline's editor saved them, after any formatting or changes by the user.
+func savedTexts(message string, edited []string) []change.FileText {
+	var texts []change.FileText
+	for _, path := range edited {
+		_, rest, _ := strings.Cut(message, "\n<final_file_content path=\""+path+"\">\n")
+		end := strings.LastIndex(rest, "\n</final_file_content>")
+		isNumbered := strings.HasPrefix(strings.TrimLeft(rest, " "), "1 | ") // as Roo gave it
+		if end >= 0 && !isNumbered && !strings.Contains(rest[:end], "<final_file_content path=") {
+			texts = append(texts, change.FileText{Path: path, Moment: change.AfterEdit, Text: rest[:end], Normalized: true})
+		}
+	}
+	return texts
 }
 
 // addResult notes what a line says of an edit, if it is the label of a result. The outcome

@@ -66,7 +66,7 @@ func (r *Rules) Admit(name string) error {
 	if r.admitted[name] {
 		return nil
 	}
-	if err := checkResolved(name); err != nil {
+	if err := CheckResolved(name); err != nil {
 		return err
 	}
 	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
@@ -96,8 +96,8 @@ func (r *Rules) isLink(name string) bool {
 	return err == nil
 }
 
-// checkResolved refuses a path that cannot have come from [Rules.Resolve], whatever the disk holds.
-func checkResolved(name string) error {
+// CheckResolved refuses a path that cannot have come from [Rules.Resolve], whatever the disk holds.
+func CheckResolved(name string) error {
 	if err := checkName(name); err != nil {
 		return err
 	}

@@ -44,7 +44,7 @@ func (r *Rules) Resolve(name string, follow bool) (resolved string, isSecret boo
 	if !isSecret && written != spelled {
 		isSecret = r.HoldsSecret(written)
 	}
-	if spelled == target && checkResolved(resolved) == nil {
+	if spelled == target && CheckResolved(resolved) == nil {
 		r.admitted[resolved] = true
 	}
 	return resolved, isSecret, nil
