@@ -65,6 +65,7 @@ func holdsEdit(text string) bool {
 		found = found || e.Change != nil || e.Problem != nil
 		return !found
 	})
+	out.Commentary = true  // any text may hold a code block
 	formats, _ := Select() // fails only on a name
 	scanner := parse.NewScanner(withLookalikes(formats), out)
 	defer scanner.Release()
@@ -91,7 +92,7 @@ func formatsFor(kind envelope.Kind, selected []parse.Format) []parse.Format {
 func withLookalikes(selected []parse.Format) []parse.Format {
 	for _, builtIn := range builtInFormats() {
 		isSelected := slices.ContainsFunc(selected, func(f parse.Format) bool { return f.Name == builtIn.Name })
-		if !isSelected && builtIn.WhenOff == nil {
+		if !isSelected && builtIn.NewDefaultReader == nil {
 			return selected
 		}
 	}

@@ -50,8 +50,8 @@ func withMoves(f parse.Format) parse.Format {
 	return f
 }
 
-// Select returns the named formats. The name "default" stands for those that
-// are on when none is named, and "all" for every one.
+// Select returns the named formats. The names "default" and "all" stand for every one, as does
+// no name. Only when "fenced" itself is named is each labelled code block taken as a whole file.
 func Select(names ...string) ([]parse.Format, error) {
 	formats := Formats()
 	var known []string
@@ -63,12 +63,11 @@ func Select(names ...string) ([]parse.Format, error) {
 			return nil, fmt.Errorf("there is no format %q; the formats are %s", name, strings.Join(known, ", "))
 		}
 	}
-	wantsAll := slices.Contains(names, "all")
-	wantsDefault := len(names) == 0 || slices.Contains(names, "default")
+	wantsDefault := len(names) == 0 || slices.Contains(names, "default") || slices.Contains(names, "all")
 	var chosen []parse.Format
 	for _, f := range formats {
 		switch {
-		case wantsAll || slices.Contains(names, f.Name):
+		case slices.Contains(names, f.Name):
 			chosen = append(chosen, f)
 		case wantsDefault:
 			chosen = append(chosen, byDefault(f))
@@ -77,10 +76,10 @@ func Select(names ...string) ([]parse.Format, error) {
 	return chosen, nil
 }
 
-// byDefault returns f as it is when nobody has asked for it: one that is off only leaves hints.
+// byDefault returns f as it is when nobody has asked for it by name.
 func byDefault(f parse.Format) parse.Format {
-	if f.WhenOff != nil {
-		f.NewReader = func() parse.BlockReader { return f.WhenOff }
+	if f.NewDefaultReader != nil {
+		f.NewReader = f.NewDefaultReader
 	}
 	return f
 }

@@ -189,8 +189,8 @@ func (q *eventQueue) resolvePrintedText(e *queuedEvent) bool {
 
 func (q *eventQueue) resolveChatText(e *queuedEvent) bool {
 	if q.canWait() {
-		// Text that may hold a diff waits to see whether the assistant edits through tools.
-		if e.message.pending || !q.run.hasEditCalls && strings.Contains(e.Text, "@@") {
+		// Text that may hold a diff or a code block waits to see whether the assistant edits through tools.
+		if e.message.pending || !q.run.hasEditCalls && mayIllustrate(e.Text) {
 			return false
 		}
 	}
@@ -201,6 +201,10 @@ func (q *eventQueue) resolveChatText(e *queuedEvent) bool {
 	}
 	e.usesTools = q.run.hasEditCalls
 	return true
+}
+
+func mayIllustrate(text string) bool {
+	return strings.Contains(text, "@@") || strings.Contains(text, "```") || strings.Contains(text, "~~~")
 }
 
 func (q *eventQueue) push(event *unwrap.Event) {

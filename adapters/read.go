@@ -151,6 +151,7 @@ func (in *input) readEnvelope() {
 		}
 		in.current = *next
 		in.out.Recorded = next.isRecorded()
+		in.out.Commentary = next.usesTools
 		in.out.SetProvenance(next.Provenance)
 		if next.Outcome != nil {
 			in.scanAiderReply(next.Outcome)

@@ -126,6 +126,13 @@ func TestTextCallVariants(t *testing.T) {
 	}
 }
 
+func TestACallInALabelledJSONFileIsThatFile(t *testing.T) {
+	got := readAll("example.json\n```json\n" + editObject + "\n```\n")
+	if !strings.HasPrefix(got, "write example.json") {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestMentionsOfTextCallsAreProse(t *testing.T) {
 	for _, reply := range []string{
 		"Qwen wraps calls in <tool_call> tags, and Mistral writes [TOOL_CALLS] first.",
@@ -137,7 +144,6 @@ func TestMentionsOfTextCallsAreProse(t *testing.T) {
 		"Like this:\n```\n<tool_call>\n...\n</tool_call>\n```\n",
 		"So:\n```python\ncalls = [\n    " + editObject + ",\n    " + editObject + ",\n]\n```\n",
 		"So:\n```json\n{\"question\": \"q\", \"expected\": " + editObject + "}\n```\n",
-		"example.json\n```json\n" + editObject + "\n```\n",
 		"So:\n" + `{"name": "write", "parameters": {"type": "object", "properties": {"path": {}, "content": {}}}}`,
 		"So:\n" + `{"name": "delete", "path": "/delete"}`,
 		"<think>\n" + textCalls["qwen"] + "\n</think>\n",

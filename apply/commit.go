@@ -14,7 +14,7 @@ func (w *workspace) execute(ctx context.Context, p *Plan, folder string) *Report
 	if err := ctx.Err(); err != nil {
 		return p.failed(err)
 	}
-	if !p.reply.hasChange() || p.reply.isCutShort() {
+	if p.isEmpty() || p.reply.isCutShort() {
 		return p.report()
 	}
 	// A run that will not take the lock must check here that its plan is still current.

@@ -74,7 +74,7 @@ func (d *draft) finish(reply *Reply) (*Plan, error) {
 	verdict := d.planner.Verdict()
 	p := &Plan{reply: reply, opts: w.opts, outside: w.outside, problems: verdict.Problems, notes: verdict.Notes}
 	p.setSteps(nil)
-	if d.err != nil || !reply.hasChange() || reply.isCutShort() {
+	if d.err != nil || !reply.showsEdit() || reply.isCutShort() {
 		return p, d.err
 	}
 	p.seen = d.seen
@@ -112,6 +112,10 @@ func (d *draft) key(reply *Reply) string {
 	// The resolved paths count too, since a symlink may lead elsewhere by now.
 	_, _ = fmt.Fprintf(sum, "%v %q", opts.Read.ByteExact, slices.Sorted(maps.Keys(d.seen)))
 	for _, e := range reply.Events {
+		if isUnplaced(e) {
+			id := e.Note.Unplaced.ID()
+			sum.Write(id[:])
+		}
 		if e.Change != nil {
 			id := e.Change.ID()
 			sum.Write(id[:])

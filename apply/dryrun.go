@@ -31,7 +31,7 @@ func (w *workspace) dryRun(p *Plan) *Report {
 
 // preview returns p's report with a diff, whose paths start with prefix.
 func (p *Plan) preview(prefix string) *Report {
-	if p.isRefused() || !p.reply.hasChange() {
+	if p.isRefused() || p.isEmpty() {
 		return p.report()
 	}
 	go p.files() // the lines are counted while the diff is made

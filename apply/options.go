@@ -24,6 +24,7 @@ type Options struct {
 
 	Unique           bool // every search text must occur exactly once
 	AllowPlaceholder bool // "... rest unchanged" is taken literally
+	AllowSnippet     bool // a labelled code block is the whole file, even without evidence
 	AllowArtifact    bool // new text may hold terminal codes, markup, line numbers and the like
 	AllowSyntax      bool // a JSON file may stop parsing
 	AllowRepeat      bool // a repeated change, or run, applies again
@@ -112,6 +113,7 @@ func (o *Options) forPlanner() plan.Options {
 		MaxTotal:         int64(o.Read.Limits.Total),
 		Unique:           o.Unique,
 		AllowPlaceholder: o.AllowPlaceholder,
+		AllowSnippet:     o.AllowSnippet,
 		AllowArtifact:    o.AllowArtifact,
 		AllowSyntax:      o.AllowSyntax,
 		AllowRepeat:      o.AllowRepeat,

@@ -117,6 +117,12 @@ func (p *Plan) changedPaths() []string {
 	return paths
 }
 
+// isEmpty reports whether the reply holds no change, or only quotations.
+func (p *Plan) isEmpty() bool {
+	onlyQuotes := len(p.steps) == 0 && len(p.problems) == 0 && !p.reply.hasCertainChange()
+	return onlyQuotes || !p.reply.hasChange()
+}
+
 // isRefused reports whether problems keep all of the plan from being written.
 func (p *Plan) isRefused() bool {
 	if len(p.problems) == 0 {

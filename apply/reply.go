@@ -93,6 +93,8 @@ func remarkSize(e change.Event) int {
 		return size
 	case e.Meta != nil:
 		return overhead + len(e.Meta.Summary) + len(e.Meta.FollowUp)
+	case isUnplaced(e):
+		return overhead + e.Note.Unplaced.Size()
 	case e.Note != nil && e.Note.Code != change.Void:
 		return overhead + len(e.Note.Message)
 	}
@@ -110,6 +112,18 @@ func (r *Reply) with(events []change.Event) *Reply {
 func (r *Reply) isCutShort() bool { return r.unfinished || slices.ContainsFunc(r.Events, hitsLimit) }
 
 func (r *Reply) hasChange() bool { return slices.ContainsFunc(r.Events, isChange) }
+
+func (r *Reply) hasCertainChange() bool {
+	isCertain := func(e change.Event) bool { return isChange(e) && e.Change.Claim == change.Certain }
+	return slices.ContainsFunc(r.Events, isCertain)
+}
+
+// showsEdit reports whether r has a change, or an edit that could not be made into one.
+func (r *Reply) showsEdit() bool {
+	return r.hasChange() || slices.ContainsFunc(r.Events, isUnplaced)
+}
+
+func isUnplaced(e change.Event) bool { return e.Note != nil && e.Note.Unplaced != nil }
 
 // hasProblem reports whether something in the input itself was refused.
 func (r *Reply) hasProblem() bool {

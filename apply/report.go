@@ -109,7 +109,7 @@ func (p *Plan) status() Status {
 		return Refused
 	case len(p.problems) > 0:
 		return Partial
-	case !p.reply.hasChange():
+	case p.isEmpty():
 		return Empty
 	case p.writes():
 		return Applied

@@ -155,7 +155,7 @@ func (k *keeper) finish(ctx context.Context, b *batch, r *run) *Report {
 	if status == Applied || status == Partial {
 		k.mustStoreEvents = true
 	}
-	// A note on an empty run tells of an option that would find its edits.
+	// A note on an empty run may tell of edits that another option would find.
 	hasHint := status == Empty && len(res.report.Notes) > 0
 	if res.report.Err() != nil || hasHint && !k.mustStoreEvents && k.retried == nil {
 		k.addUnapplied(r.reply, res.unapplied)

@@ -25,6 +25,7 @@ func optionsOf(tb testing.TB, flags []string) (opts apply.Options) {
 		"--strict":            &opts.Read.Strict,
 		"--byte-exact":        &opts.Read.ByteExact,
 		"--allow=artifact":    &opts.AllowArtifact,
+		"--allow=snippet":     &opts.AllowSnippet,
 		"--allow=syntax":      &opts.AllowSyntax,
 		"--allow=repeat":      &opts.AllowRepeat,
 		"--allow=placeholder": &opts.AllowPlaceholder,

@@ -20,7 +20,7 @@ func TestEveryFieldOfAChangeSurvivesTheIR(t *testing.T) {
 			Mode: change.Executable, Encoding: "latin1", Backup: true, Summary: "s",
 			Count: 3, Standalone: true, Recorded: true,
 			Outside: true, Rejected: true, Verbatim: true, TakesNewline: true, FinalNewline: true,
-			Base: "0badf00d",
+			Base: "0badf00d", Claim: change.ClaimsEdit,
 		},
 		{Format: "f", Op: change.Write, Path: "p", Content: text},
 		{Format: "f", Op: change.Patch, Path: "p", Hunks: []change.Hunk{hunk, {Old: "x\n"}}},

@@ -19,9 +19,9 @@ type Format struct {
 	Openers []Opener
 	// NewReader returns the reader for one input, so that it may keep state.
 	NewReader func() BlockReader
-	// WhenOff marks a format that is off unless asked for. While it is off, this
-	// reader stands in for it, and may leave a hint.
-	WhenOff BlockReader
+	// NewDefaultReader, if set, takes the place of NewReader unless the format is
+	// asked for by name. It is for a format whose blocks may also be mere prose.
+	NewDefaultReader func() BlockReader
 	// OwnsKey, if set, reports whether a JSON object with this first key is the
 	// format's, so that a reply made of one is not taken for an envelope.
 	OwnsKey func(key string) bool

@@ -15,6 +15,8 @@ type Output struct {
 	Source string
 	// Recorded is set while reading edits that a transcript records as done.
 	Recorded bool
+	// Commentary is set while reading the text of an assistant that edits through tools.
+	Commentary bool
 
 	yield   func(change.Event) bool
 	stopped bool
@@ -30,6 +32,7 @@ type Output struct {
 	runs     int  // how many have ended
 	run      runTally
 	message  messageTally
+	history  History
 	last     change.Pos // of the latest event
 }
 
@@ -38,6 +41,7 @@ type runTally struct {
 	events, changes, problems, bytes int
 	lastTurn                         int
 	hint                             *change.Note
+	unused                           unusedBlocks
 }
 
 // A messageTally says what a stray </think> in the current message would cancel.
@@ -84,6 +88,7 @@ func (o *Output) send(pos change.Pos, e change.Event) {
 		o.run.lastTurn = o.turn
 		o.run.events++
 		o.message.events++
+		o.history.add(e)
 	}
 	o.stopped = !o.yield(e)
 }
@@ -212,6 +217,7 @@ func (o *Output) EndRun() {
 	if hint := o.run.hint; hint != nil && o.run.changes+o.run.problems == 0 {
 		o.Note(hint.Pos, *hint)
 	}
+	o.noteUnused()
 	o.send(o.last, change.Event{End: true})
 	o.run = runTally{}
 	o.runs++
@@ -236,7 +242,10 @@ func (o *Output) Close() {
 }
 
 // beginMessage marks the point back to which voidMessage reaches.
-func (o *Output) beginMessage() { o.message = messageTally{firstTurn: o.turn, firstRun: o.runs} }
+func (o *Output) beginMessage() {
+	o.message = messageTally{firstTurn: o.turn, firstRun: o.runs}
+	o.history = History{Message: o.history.Message + 1}
+}
 
 // voidMessage cancels what the current message has reported: it was reasoning.
 func (o *Output) voidMessage(pos change.Pos, closer string) {

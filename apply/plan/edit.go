@@ -163,7 +163,7 @@ func (e *editor) write(content string) *change.Problem {
 		}
 		f.stale = false
 		return nil
-	case f.edited && !c.Recorded:
+	case f.edited && !c.Recorded && !e.includesEarlierEdits(text):
 		return change.Problemf(change.Conflict, "writing the file whole would discard an earlier change "+
 			"of this turn; give the file once, with both in it")
 	case f.Exists && c.Exclusive && old != "":

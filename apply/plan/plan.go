@@ -26,6 +26,7 @@ type Options struct {
 	Unique           bool // every search text must occur exactly once
 	ByteExact        bool // no handling of line endings or final newlines
 	AllowPlaceholder bool
+	AllowSnippet     bool // a Write needs no evidence that it is the whole file
 	AllowArtifact    bool // new text may hold terminal codes, markup, line numbers and the like
 	AllowSyntax      bool // a JSON file may stop parsing
 	AllowRepeat      bool
@@ -65,6 +66,7 @@ type progress struct {
 	verdict     Verdict        // on all of those
 	fileOrder   []*file        // the values of Planner.files, in the order first named
 	folderOrder []string       // the keys of Planner.folders, likewise
+	doubts      []doubt        // to be settled once all changes are known
 	previous    earlierChange  // the latest change, if it was Standalone
 	budget      int            // what is left of explainBudget
 	growth      int64          // of all files together, in bytes
@@ -136,6 +138,8 @@ func (p *Planner) add(e change.Event) (Verdict, error) {
 	switch {
 	case e.Problem != nil:
 		p.verdict.Problems = append(p.verdict.Problems, e.Problem)
+	case e.Note != nil && e.Note.Unplaced != nil:
+		return Verdict{}, p.addUnplaced(e)
 	case e.Note != nil:
 		p.verdict.Notes = append(p.verdict.Notes, e.Note)
 	case e.Meta != nil:
@@ -160,6 +164,11 @@ func (p *Planner) addChange(event change.Event) (Verdict, error) {
 	if problem != nil {
 		problem.Pos = event.Pos
 		return Verdict{Problems: []*change.Problem{problem}}, nil
+	}
+	if c.Claim != change.Certain {
+		if c = p.weigh(f, event); c == nil {
+			return Verdict{}, nil
+		}
 	}
 	f.pos = cmp.Or(f.pos, event.Pos)
 	f.callID = cmp.Or(f.callID, event.CallID)

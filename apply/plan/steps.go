@@ -46,6 +46,10 @@ func (p *Planner) Steps(partial bool) ([]Step, Verdict, error) {
 	var steps []Step
 	var verdict Verdict
 	unread := p.pathsWithInputProblems()
+	verdict.Problems = p.settleDoubts()
+	for _, problem := range verdict.Problems {
+		unread[problem.Path] = true
+	}
 	renamedFrom := map[string]bool{}
 	for _, f := range p.fileOrder {
 		if !f.named || f.refused || unread[f.Path] {

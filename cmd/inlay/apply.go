@@ -47,7 +47,8 @@ func applyCommand(c *console, flags *pflag.FlagSet) action {
 	flags.BoolVar(&o.KeepGoing, "keep-going", false, "with several inputs, go on after a refused one")
 	flags.StringVar(&o.Out, "out", "", "leave the root alone, and write each run's files to a folder under `DIR`")
 	flags.BoolVar(&o.Unique, "unique", false, "every search text must occur exactly once")
-	flags.Func("allow", "lift this `LIST` of refusals: artifact, empty, placeholder, repeat, staged, syntax", a.allow)
+	flags.Func("allow",
+		"lift this `LIST` of refusals: artifact, empty, placeholder, repeat, snippet, staged, syntax", a.allow)
 	flags.BoolVar(&o.Commit, "commit", false, "also put the PRE and POST snapshots on the current branch")
 	flags.StringVarP(&o.Message, "message", "m", "", "the session's comment, in place of the reply's own summary `TEXT`")
 	flags.StringVar(&a.checkCommand, "check", "", "run `CMD` in the root afterwards, and undo the run if it fails")
@@ -62,6 +63,8 @@ func (a *applier) allow(list string) error {
 			a.allowEmpty = true
 		case "placeholder":
 			a.opts.AllowPlaceholder = true
+		case "snippet":
+			a.opts.AllowSnippet = true
 		case "artifact":
 			a.opts.AllowArtifact = true
 		case "syntax":
@@ -71,7 +74,7 @@ func (a *applier) allow(list string) error {
 		case "staged":
 			a.opts.AllowStaged = true
 		default:
-			return errors.New("what can be allowed is artifact, empty, placeholder, repeat, staged and syntax")
+			return errors.New("what can be allowed is artifact, empty, placeholder, repeat, snippet, staged and syntax")
 		}
 	}
 	return nil

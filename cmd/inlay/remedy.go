@@ -12,6 +12,7 @@ import (
 // flagAdvice words each of the library's remedies as a flag.
 var flagAdvice = map[change.Remedy]string{
 	change.AllowPlaceholder: "--allow placeholder takes it literally",
+	change.AllowSnippet:     "--allow snippet takes it as the whole file",
 	change.AllowArtifact:    "--allow artifact writes it as it is",
 	change.AllowSyntax:      "--allow syntax writes it all the same",
 	change.AllowRepeat:      "--allow repeat applies it again",
@@ -25,7 +26,6 @@ var flagAdvice = map[change.Remedy]string{
 	change.ByteExact:        "--byte-exact takes line endings as written",
 	change.NameInput:        "--input names the input's kind",
 	change.ChooseTurns:      "--turns chooses them, as in --turns last",
-	change.ReadFenced:       "--format fenced takes it as the whole file",
 	change.StripPrefix:      "pass --strip-prefix if it only starts with the model's own folder",
 	change.NameRoot:         "-C names the root", // guard.NameRoot is the same
 

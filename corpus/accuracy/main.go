@@ -2,7 +2,7 @@
 // wrongly: edits that really failed, and damaged ones to the Go tree. It prints Markdown, and exits 1 if a
 // target is missed. docs/matching.md gives the method.
 //
-//	go run ./corpus/accuracy [-seed N] [-count N] [-files N] [-mistakes FILE] [-alarms DIR] [-v]
+//	go run ./corpus/accuracy [-seed N] [-count N] [-files N] [-mistakes FILE] [-alarms DIR] [-history H] [-v]
 package main
 
 import (
@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 )
 
 const defaultMistakes = "../shared/data/real-mistakes.jsonl.gz"
@@ -20,6 +21,7 @@ type config struct {
 	count, files int
 	alarmsIn     string    // a folder to count false alarms in, and do nothing else
 	mistakes     string    // a file of edits that really failed
+	histories    []string  // to take whole rewrites and parts of files from
 	misses       io.Writer // gets each case that went amiss
 }
 
@@ -30,12 +32,20 @@ func main() {
 	flag.IntVar(&c.files, "files", 20_000, "most files to write whole, to count false alarms")
 	flag.StringVar(&c.alarmsIn, "alarms", "", "only count false alarms, on the files below this `folder`")
 	flag.StringVar(&c.mistakes, "mistakes", defaultMistakes, "a `file` of edits that really failed; skipped if absent")
+	history := flag.String("history", "",
+		"only try labelled code blocks, on these git `revisions` or MODULE@OLD..NEW, with commas between")
 	verbose := flag.Bool("v", false, "print on standard error each case that went amiss")
 	flag.Parse()
 	if *verbose {
 		c.misses = os.Stderr
 	}
-	if err := run(os.Stdout, c); err != nil {
+	report := run
+	c.histories = defaultHistories
+	if *history != "" {
+		report = reportHistories
+		c.histories = strings.Split(*history, ",")
+	}
+	if err := report(os.Stdout, c); err != nil {
 		fmt.Fprintln(os.Stderr, "accuracy:", err)
 		os.Exit(1)
 	}
@@ -59,5 +69,5 @@ func run(out io.Writer, c config) error {
 		return err
 	}
 	_, err = fmt.Fprintf(out, "%s\n", scores)
-	return errors.Join(err, realErr, scores.check(), reportAlarms(out, tree, c))
+	return errors.Join(err, realErr, scores.check(), reportAlarms(out, tree, c), reportHistories(out, c))
 }

@@ -45,6 +45,20 @@ const (
 	Block     Span = "block" // whole lines, but the first may lack its indentation
 )
 
+// Claim says how much a reply vouches for a change that was read from a plain code block. Such a
+// block may be a whole file, a part of one, or a quotation. With any Claim but Certain, a Write
+// replaces a file only on evidence that it is whole, and a change that only shows what the run's
+// other changes do is left out.
+type Claim string
+
+// The claims.
+const (
+	Certain     Claim = ""      // the change is meant to the letter
+	ClaimsFile  Claim = "file"  // the text belongs to the file, and may be a mere quotation of it
+	ClaimsEdit  Claim = "edit"  // the text changes the file, so it is no quotation
+	ClaimsWhole Claim = "whole" // the text is said to be the whole file
+)
+
 // Mode is a file mode as git knows it.
 type Mode string
 
@@ -82,6 +96,8 @@ type Change struct {
 	Anywhere bool
 	// Exclusive refuses a Write over different content. An empty file has none.
 	Exclusive bool
+	// Claim, unless it is Certain, makes the change depend on evidence.
+	Claim Claim
 
 	Mode     Mode
 	Encoding string

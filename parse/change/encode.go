@@ -40,6 +40,7 @@ func (enc *Encoder) Encode(e Event) error {
 		o.head("note", &e)
 		o.finding(e.Note.Code, e.Note.Path, e.Note.Message, e.Note.Remedy)
 		o.numberIfSet("since_turn", e.Note.Since)
+		o.changeIfSet("unplaced", e.Note.Unplaced)
 	case e.Problem != nil:
 		o.head("problem", &e)
 		o.finding(e.Problem.Code, e.Problem.Path, e.Problem.Message, e.Problem.Remedy)
@@ -87,6 +88,7 @@ func (o *object) change(c *Change) {
 	o.flagIfSet("create", c.Create)
 	o.flagIfSet("anywhere", c.Anywhere)
 	o.flagIfSet("exclusive", c.Exclusive)
+	o.textIfSet("claim", string(c.Claim))
 	o.textIfSet("mode", string(c.Mode))
 	o.textIfSet("encoding", c.Encoding)
 	o.flagIfSet("backup", c.Backup)
@@ -106,6 +108,16 @@ func (o *object) change(c *Change) {
 	case Replace:
 		o.text("new", c.New)
 	}
+}
+
+func (o *object) changeIfSet(field string, c *Change) {
+	if c == nil {
+		return
+	}
+	o.FieldStart(field)
+	o.ObjStart()
+	o.change(c)
+	o.ObjEnd()
 }
 
 func (o *object) hunk(h Hunk) {

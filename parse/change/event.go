@@ -111,6 +111,7 @@ const (
 	Conflict    Code = "conflict"
 	Duplicate   Code = "duplicate"
 	Placeholder Code = "placeholder"
+	Snippet     Code = "snippet"
 	Artifact    Code = "artifact"
 	Syntax      Code = "syntax"
 	BadEncoding Code = "encoding"
@@ -183,6 +184,9 @@ type Note struct {
 	Since int `json:"since_turn,omitempty"`
 	// CallID is the id of the tool call that the note is about, if there is one.
 	CallID string `json:"call_id,omitempty"`
+	// Unplaced is an edit that the reply shows, but does not give in a form that can be applied. It
+	// may have no Path. If the run would be incomplete without it, planning makes the note a problem.
+	Unplaced *Change `json:"-"`
 }
 
 // Strict returns the problem that n is in a strict run, or nil if it stays a note.

@@ -8,6 +8,7 @@ type Remedy string
 // The remedies.
 const (
 	AllowPlaceholder Remedy = "allow_placeholder" // take "... rest unchanged" literally
+	AllowSnippet     Remedy = "allow_snippet"     // take a labelled code block as the whole file
 	AllowArtifact    Remedy = "allow_artifact"    // write new text that looks damaged as it is
 	AllowSyntax      Remedy = "allow_syntax"      // leave a JSON file that does not parse
 	AllowRepeat      Remedy = "allow_repeat"      // apply a repeated change or run again
@@ -21,7 +22,6 @@ const (
 	DropEach         Remedy = "drop_each"    // do not make every turn a run
 	NameInput        Remedy = "name_input"   // say what kind of stream or transcript it is
 	ChooseTurns      Remedy = "choose_turns" // say which turns to apply
-	ReadFenced       Remedy = "read_fenced"  // take labelled code blocks as whole files
 	StripPrefix      Remedy = "strip_prefix" // say which folder the model's paths start with
 	NameRoot         Remedy = "name_root"    // say which folder the paths are relative to
 )

@@ -1,16 +1,23 @@
-// Package fenced reads a code fence that is labelled with a path as that file's
-// whole text. A snippet looks just the same, so the format is off unless asked for.
+// Package fenced reads the code blocks of an ordinary chat answer. What a block is
+// depends on its language, on the prose above it, and on its first line:
+//
+//   - Labelled with a path, it is that file. A snippet looks just the same, so the
+//     change carries a [change.Claim], and the planner asks for evidence.
+//   - Two blocks joined by "with" or "After" are a replacement.
+//   - A diff without headers is a patch to the file of its label, or of the diff before.
+//   - A shell script's here-documents are writes, and its other commands proposals.
+//   - One that is introduced as an edit, but names no file, is reported as unplaced.
+//
+// Any other block is left to the scanner, since it may hold another format's edits.
 package fenced
 
 import (
-	"bytes"
-	"cmp"
 	_ "embed"
+	"path"
 	"slices"
 	"strings"
 
-	"github.com/inlay/inlay/adapters/internal/hunk"
-	"github.com/inlay/inlay/adapters/internal/pathline"
+	"github.com/inlay/inlay/adapters/internal/lookalike"
 	"github.com/inlay/inlay/parse"
 	"github.com/inlay/inlay/parse/change"
 )
@@ -18,102 +25,215 @@ import (
 //go:embed prompt.txt
 var prompt string
 
-const maxFenceLine = 512
-
 // Format returns the format "fenced".
 func Format() parse.Format {
 	return parse.Format{
 		Name: "fenced", Prompt: prompt,
-		Openers:   []parse.Opener{{Text: "```", LineStart: true}, {Text: "~~~", LineStart: true}},
-		NewReader: func() parse.BlockReader { return read },
-		WhenOff:   hint,
+		Openers:          []parse.Opener{{Text: "```", LineStart: true}, {Text: "~~~", LineStart: true}},
+		NewReader:        func() parse.BlockReader { return (&reader{trustsLabels: true}).read },
+		NewDefaultReader: func() parse.BlockReader { return new(reader).read },
 	}
 }
 
-func hint(c *parse.Cursor) {
-	if path, _, _ := opening(c); path != "" {
-		c.Hint(c.Pos(), change.Note{Path: path, Remedy: change.ReadFenced,
-			Message: "this code fence is labelled with a path, but may hold only a part of the file"})
-	}
+type reader struct {
+	*parse.Cursor
+	trustsLabels bool // every labelled block is a whole file
+	answer
 }
 
-// opening reads a fence at the origin, and returns no path unless it opens a labelled block.
-func opening(c *parse.Cursor) (path, marks string, size int) {
+// An answer is what the blocks of one message have shown so far.
+type answer struct {
+	message int
+	section section
+	passed  *passedBlock    // the block that the scanner is in
+	nested  map[string]bool // the names that a directory tree shows inside folders
+	leftTop bool            // a script has ended in another folder than it began in
+}
+
+// A passedBlock was left to the scanner. If no format finds anything in it, it is unused.
+type passedBlock struct {
+	pos      change.Pos
+	events   int            // of the message, when the block opened
+	unplaced *change.Change // what it holds, if it was introduced as an edit
+}
+
+func (r *reader) read(c *parse.Cursor) {
+	if c.IsCommentary() || c.Recorded && !r.trustsLabels {
+		return
+	}
+	r.Cursor = c
+	if message := c.History().Message; message != r.message {
+		r.answer = answer{message: message}
+	}
 	if c.InFence() {
-		return "", "", 0
-	}
-	line := c.Head(0, maxFenceLine)
-	marks, info := parse.FenceLine(line)
-	if marks == "" {
-		return "", "", 0
-	}
-	above := 1
-	if bytes.HasSuffix(c.Before(), []byte("\n\n")) { // a heading is set off by an empty line
-		above = 2
-	}
-	path = cmp.Or(pathline.InInfo(info), pathline.FileAbove(c.Before(), above))
-	return path, marks, len(line)
-}
-
-// These start another format's block, which must not become a file's text.
-var otherFormats = []string{
-	"<<<<<<< SEARCH", "------- SEARCH", "diff --git ", "--- a/", "--- /dev/null", "@@ -", "@@ ...", "@@ @@",
-	"*** Begin Patch", "<proposed_file_",
-}
-
-func read(c *parse.Cursor) {
-	path, marks, start := opening(c)
-	if path == "" {
+		if r.passed != nil && c.ClosesFence(c.Head(0, maxFenceLine)) {
+			r.closePassed()
+		}
 		return
 	}
-	pos := c.Pos()
-	isPatchFile := strings.HasSuffix(path, ".diff") || strings.HasSuffix(path, ".patch")
-	startsBody := func(opener string) bool { return c.Has(start, opener) }
-	if !isPatchFile && slices.ContainsFunc(otherFormats, startsBody) {
-		return
-	}
-	text, end, closed := body(c, start, marks)
-	if !closed {
-		c.CutOff(pos, path, "a code fence")
-		return
-	}
-	c.Skip(end)
-	if !isPatchFile && isHunk(text) {
-		c.Refuse(pos, path, change.Problemf(change.Malformed,
-			"the fence holds a hunk, not the whole file; give the whole file, or a complete diff"))
-		return
-	}
-	content, _ := parse.Detach(text, 0)
-	c.Emit(pos, change.Change{Op: change.Write, Path: path, Content: content, Create: true})
-}
-
-// body returns the lines from index start up to the closing fence, and the index after that fence.
-func body(c *parse.Cursor, start int, marks string) (text []byte, end int, closed bool) {
 	indent, _ := c.Indent()
-	// Models nest fences of one length. An inner one is known by its language, as in ```go.
-	nested := 0
-	for end = start; ; {
-		whole := c.Line(end)
-		if len(whole) == 0 {
-			return nil, 0, false
-		}
-		end += len(whole)
-		line := bytes.TrimPrefix(whole, []byte(indent))
-		if inner, info := parse.FenceLine(line); strings.HasPrefix(inner, marks) && line[0] == marks[0] {
-			switch {
-			case info != "":
-				nested++
-			case nested > 0:
-				nested--
-			default:
-				return text, end, true
-			}
-		}
-		text = parse.Append(text, line)
+	f, ok := fenceAt(c.Window, 0, indent)
+	if !ok {
+		return
+	}
+	r.passed = nil
+	b := block{fence: f, pos: c.Pos()}
+	b.lead = r.readLead(f)
+	if !r.readBlock(&b) {
+		r.pass(&b)
 	}
 }
 
-func isHunk(text []byte) bool {
-	_, rest, _ := bytes.Cut(text, []byte("\n"))
-	return bytes.HasPrefix(text, []byte("@@")) && hunk.HasMark(rest)
+// A block is a code block at the origin, with what is said about it.
+type block struct {
+	fence
+	lead
+	pos change.Pos
+}
+
+// readBlock reports whether it has dealt with b.
+func (r *reader) readBlock(b *block) bool {
+	head := b.head(r.Window)
+	isPatchFile := b.path != "" && isDiffLanguage(strings.TrimPrefix(path.Ext(b.path), "."))
+	switch {
+	case isPatchFile && b.isLabel:
+		return r.readFile(b)
+	case isTree(head) && !isDocument(b.path):
+		r.readTree(b)
+		return false
+	case isDiffLanguage(b.language) || looksLikeDiff(head):
+		return !holdsOtherFormat(head, b.path) && r.readDiff(b)
+	}
+	r.takeCommentLabel(b, head)
+	switch {
+	case b.isScript(head):
+		return r.readScript(b)
+	case holdsOtherFormat(head, b.path):
+		return false
+	case r.readPair(b):
+		return true
+	}
+	return b.path != "" && !b.isAside() && r.readFile(b)
+}
+
+// holdsOtherFormat reports whether a block for the named file starts as another format's edit does.
+func holdsOtherFormat(head []string, name string) bool {
+	for i, line := range head {
+		line = strings.TrimSpace(line)
+		isHeader := strings.HasPrefix(line, "--- ") && i+1 < len(head) && strings.HasPrefix(head[i+1], "+++ ")
+		isPayload := strings.Contains(line, `"change_file"`) || strings.Contains(line, `"create_file"`)
+		if isHeader || isPayload || lookalike.StartsEdit(line) && !strings.HasPrefix(line, "@@") {
+			return true
+		}
+		if isDocument(name) { // which may well go on to show an edit
+			break
+		}
+	}
+	startsObject := len(head) > 0 && strings.HasPrefix(head[0], "{")
+	isCall := func(line string) bool {
+		return strings.Contains(line, `"arguments"`) || strings.Contains(line, `"parameters"`)
+	}
+	return startsObject && slices.ContainsFunc(head, isCall) && !strings.Contains(path.Ext(name), "json")
+}
+
+// readFile reads a block that belongs to a file.
+func (r *reader) readFile(b *block) bool {
+	body := b.body(r.Window, isDocument(b.path), noLimit)
+	if !body.closed {
+		r.CutOff(b.pos, b.path, "a code fence")
+		return true
+	}
+	r.Skip(body.end)
+	r.section.isUsed = true
+	content, problem := b.content(body)
+	if problem != nil {
+		r.Refuse(b.pos, b.path, problem)
+		return true
+	}
+	edit := change.Change{Op: change.Write, Path: b.path, Content: content, Create: true}
+	if !r.trustsLabels || !b.isLabel {
+		edit.Claim = b.claim()
+		edit.Create = b.mayCreate && !r.nested[b.path]
+	}
+	r.Emit(b.pos, edit)
+	return true
+}
+
+// content returns the text of b's file.
+func (b *block) content(body body) (string, *change.Problem) {
+	switch {
+	case body.isUnclear:
+		return "", change.Problemf(change.Malformed, "the file seems to hold a code fence of its own, so where "+
+			"the block ends is not known; put the file in a longer fence, such as ````")
+	case b.otherPath != "":
+		return "", change.Problemf(change.Malformed, "the code block is also labelled %s; give it one path", b.otherPath)
+	case b.comment != "" && holdsSecondFile(body.text, b.comment, b.language):
+		return "", change.Problemf(change.Malformed, "the code block seems to hold several files; give each its own")
+	}
+	return withoutComment(body.text, b.comment), nil
+}
+
+// readPair reads b and the block after it as a replacement, if the words between them say so.
+func (r *reader) readPair(b *block) bool {
+	if !b.cues.has(cueEdit|cueOld|cueRemove) || r.trustsLabels && b.isLabel {
+		return false
+	}
+	first := b.body(r.Window, false, maxPeek)
+	if !first.closed {
+		return false
+	}
+	next, ok := b.successor(r.Window, first.end)
+	if !ok {
+		return false
+	}
+	second := next.body(r.Window, false, noLimit)
+	if !second.closed {
+		r.CutOff(b.pos, b.path, "a code fence")
+		return true
+	}
+	r.Skip(second.end)
+	r.section.isUsed = true
+	edit := change.Change{
+		Op: change.Replace, Path: b.path, Span: change.Lines, Claim: change.ClaimsEdit,
+		Old: withoutComment(first.text, b.comment), New: withoutComment(second.text, b.comment),
+	}
+	if b.path == "" || b.cues.has(cueAside) {
+		edit.Path = ""
+		r.unplaced(b.pos, edit)
+		return true
+	}
+	r.Emit(b.pos, edit)
+	return true
+}
+
+// pass leaves b to the scanner.
+func (r *reader) pass(b *block) {
+	r.passed = &passedBlock{pos: b.pos, events: r.History().Events}
+	head := b.head(r.Window)
+	if !b.isFurtherEdit(head) || holdsOtherFormat(head, "") {
+		return
+	}
+	body := b.body(r.Window, false, maxPeek)
+	r.passed.unplaced = &change.Change{Op: change.Write, Content: body.text, Claim: b.claim()}
+	if !body.closed && body.end < maxPeek { // the input ends in it, so no closing fence will come
+		r.closePassed()
+	}
+}
+
+func (r *reader) closePassed() {
+	passed := r.passed
+	r.passed = nil
+	switch {
+	case r.History().Events > passed.events:
+	case passed.unplaced != nil:
+		r.unplaced(passed.pos, *passed.unplaced)
+	default:
+		r.Unused(passed.pos)
+	}
+}
+
+func (r *reader) unplaced(pos change.Pos, edit change.Change) {
+	r.Unplaced(pos, edit, "this code block seems to be an edit, but which file it is for is not clear; "+
+		"put the file's path alone on the line above it, and give the whole file or a SEARCH/REPLACE block")
+	r.Unused(pos)
 }

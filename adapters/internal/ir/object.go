@@ -111,6 +111,7 @@ func (o *object) change() *change.Change {
 		Create:     o.flag("create"),
 		Anywhere:   o.flag("anywhere"),
 		Exclusive:  o.flag("exclusive"),
+		Claim:      oneOf(o, "claim", change.ClaimsFile, change.ClaimsEdit, change.ClaimsWhole),
 		Encoding:   o.text("encoding"),
 		Backup:     o.flag("backup"),
 		Summary:    o.text("summary"),
@@ -167,12 +168,24 @@ func (o *object) hunk() change.Hunk {
 
 func (o *object) note() change.Note {
 	return change.Note{
-		Code:    change.Code(o.text("code")),
-		Path:    o.text("path"),
-		Message: o.text("message"),
-		Remedy:  change.Remedy(o.text("remedy")),
-		Since:   o.number("since_turn"),
+		Code:     change.Code(o.text("code")),
+		Path:     o.text("path"),
+		Message:  o.text("message"),
+		Remedy:   change.Remedy(o.text("remedy")),
+		Since:    o.number("since_turn"),
+		Unplaced: o.unplaced(),
 	}
+}
+
+func (o *object) unplaced() *change.Change {
+	if !o.has("unplaced") {
+		return nil
+	}
+	var inner object
+	inner.load(o.typed("unplaced", gjson.JSON))
+	c := inner.change()
+	o.wrong = cmp.Or(o.wrong, inner.wrong)
+	return c
 }
 
 func (o *object) problem() *change.Problem {

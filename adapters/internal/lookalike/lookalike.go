@@ -74,7 +74,7 @@ func read(c *parse.Cursor) {
 		return
 	}
 	for _, d := range disguises {
-		if c.Has(0, d.opener.Text) && startsEdit(d.remove(c)) {
+		if c.Has(0, d.opener.Text) && StartsEdit(d.remove(c)) {
 			refuse(c, "this looks like an edit, but %s", d.advice)
 			skipDisguised(c, d)
 			return
@@ -94,8 +94,8 @@ func skipDisguised(c *parse.Cursor, d disguise) {
 	}
 }
 
-// startsEdit reports whether line starts with the markup of an edit.
-func startsEdit(line string) bool {
+// StartsEdit reports whether line starts with the markup of an edit.
+func StartsEdit(line string) bool {
 	line = strings.TrimSpace(line)
 	if slices.ContainsFunc(markers, func(marker string) bool { return strings.HasPrefix(line, marker) }) {
 		return true

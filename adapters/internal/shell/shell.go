@@ -14,6 +14,8 @@ import (
 
 // A Command is one simple command, such as "cat > f <<'EOF'".
 type Command struct {
+	// Source is the command as it is written.
+	Source string
 	// Folder is where it runs, if every cd before it succeeds.
 	Folder Folder
 	// Words are its name and arguments. A command that only assigns or redirects has none.

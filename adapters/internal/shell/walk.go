@@ -10,6 +10,7 @@ import (
 
 // A walker collects the commands of a script.
 type walker struct {
+	text        string // the script being walked
 	place       place
 	conditional bool
 	depth       int // of nested shells
@@ -27,9 +28,12 @@ func (w *walker) script(text string) {
 		w.err = cmp.Or(w.err, err)
 		return
 	}
+	outer := w.text
+	w.text = text
 	w.depth++
 	w.statements(file.Stmts)
 	w.depth--
+	w.text = outer
 }
 
 func (w *walker) statements(list []*syntax.Stmt) {
@@ -68,11 +72,11 @@ func (w *walker) statement(s *syntax.Stmt) {
 func (w *walker) command(s *syntax.Stmt) {
 	call, isCall := s.Cmd.(*syntax.CallExpr)
 	if isCall {
-		w.call(call, s.Redirs)
+		w.call(call, s)
 		return
 	}
 	if len(s.Redirs) > 0 {
-		w.call(&syntax.CallExpr{}, s.Redirs)
+		w.call(&syntax.CallExpr{}, s)
 	}
 	switch cmd := s.Cmd.(type) {
 	case nil:
@@ -144,12 +148,18 @@ func lastOf(s *syntax.Stmt) *syntax.Stmt {
 	return s
 }
 
-func (w *walker) call(call *syntax.CallExpr, redirects []*syntax.Redirect) {
-	c := Command{Folder: w.place.folder, Conditional: w.conditional}
+// source returns a statement as it is written.
+func (w *walker) source(s *syntax.Stmt) string {
+	end := min(int(s.End().Offset()), len(w.text))
+	return w.text[min(int(s.Pos().Offset()), end):end]
+}
+
+func (w *walker) call(call *syntax.CallExpr, s *syntax.Stmt) {
+	c := Command{Source: w.source(s), Folder: w.place.folder, Conditional: w.conditional}
 	for _, arg := range call.Args {
 		c.Words = append(c.Words, readWord(arg))
 	}
-	for _, r := range redirects {
+	for _, r := range s.Redirs {
 		c.addRedirect(r)
 	}
 	if script, ok := c.nestedScript(); ok {

@@ -1,0 +1,122 @@
+package fenced
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/inlay/inlay/adapters/internal/hunk"
+	"github.com/inlay/inlay/parse/change"
+)
+
+// looksLikeDiff reports whether a block that is not marked as a diff starts as one.
+func looksLikeDiff(head []string) bool {
+	if len(head) < 2 {
+		return false
+	}
+	starts := func(mark string) bool {
+		return slices.ContainsFunc(head, func(line string) bool { return strings.HasPrefix(line, mark) })
+	}
+	allMarked := !slices.ContainsFunc(head[1:], func(line string) bool { return !hunk.HasMark([]byte(line)) })
+	if strings.HasPrefix(head[0], "@@") {
+		return hunk.HasMark([]byte(head[1]))
+	}
+	return allMarked && hunk.HasMark([]byte(head[0])) && starts("-") && starts("+") && !starts("+--")
+}
+
+// readDiff reads a diff that has no file headers, and reports whether b is one.
+func (r *reader) readDiff(b *block) bool {
+	head := b.head(r.Window)
+	r.takeCommentLabel(b, head)
+	history := r.History()
+	if b.path == "" && history.Op == change.Patch && !b.namesMany && b.mayGoOn {
+		b.path = history.Path
+	}
+	body := b.body(r.Window, false, noLimit)
+	text := withoutComment(body.text, b.comment)
+	if strings.Contains(text, "\n+++ ") || strings.Contains(text, "\ndiff --git ") {
+		return false
+	}
+	if b.path == "" && history.Path == "" && strings.HasPrefix(text, "@@") {
+		return false // the format "diff" refuses it
+	}
+	if !body.closed {
+		r.CutOff(b.pos, b.path, "a code fence")
+		return true
+	}
+	hunks, problem := readHunks(text)
+	if problem == nil && len(hunks) == 0 {
+		return false
+	}
+	r.Skip(body.end)
+	r.section.isUsed = true
+	edit := change.Change{Op: change.Patch, Path: b.path, Hunks: hunks, Claim: change.ClaimsEdit}
+	switch {
+	case problem != nil:
+		r.Refuse(b.pos, b.path, problem)
+	case b.path == "":
+		r.Unplaced(b.pos, edit, "this diff names no file; give it --- and +++ lines, or put the path on the line above")
+	default:
+		edit.Create = b.mayCreate && b.cues.has(cueCreate) && len(hunks) == 1 && hunks[0].Old == ""
+		r.Emit(b.pos, edit)
+	}
+	return true
+}
+
+// readHunks returns the hunks of a diff that change something.
+func readHunks(text string) ([]change.Hunk, *change.Problem) {
+	var hunks []change.Hunk
+	var lines hunk.Builder
+	start := 0 // the line number in the latest @@ line
+	finish := func() {
+		h := lines.Take()
+		h.Line = start
+		if h.Old == "" && start > 0 { // the number is that of the line above
+			h.Line++
+		}
+		if h.Old != h.New {
+			hunks = append(hunks, h)
+		}
+	}
+	for line := range strings.Lines(text) {
+		switch trimmed := strings.TrimSpace(line); {
+		case strings.HasPrefix(line, "@@") || trimmed == "..." && line[0] == '.':
+			finish()
+			start = firstNumber(line)
+		case strings.HasPrefix(line, `\ No newline`):
+			lines.NoNewline()
+		case trimmed == "" && lines.Empty():
+		case !lines.Add([]byte(line)):
+			return nil, change.Problemf(change.Malformed, "a line of this diff has no space, - or + before it; "+
+				"give a unified diff, or a SEARCH/REPLACE block")
+		}
+	}
+	finish()
+	return withoutPadding(hunks, text), nil
+}
+
+// firstNumber returns the 12 of "@@ -12,3 +12,4 @@", or 0.
+func firstNumber(header string) int {
+	rest := strings.TrimPrefix(header, "@@ -")
+	number, _ := strconv.Atoi(rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789"))])
+	return number
+}
+
+// withoutPadding removes the space after the marks of a diff that is written as "- old" and "+ new".
+// Indentation comes in even numbers of spaces or in tabs, so an odd space before an added line is padding.
+func withoutPadding(hunks []change.Hunk, text string) []change.Hunk {
+	for line := range strings.Lines(text) {
+		if !hunk.HasMark([]byte(line[:1])) || strings.TrimSpace(line[1:]) == "" {
+			continue
+		}
+		code := strings.TrimLeft(line[1:], " ")
+		if spaces := len(line) - 1 - len(code); spaces%2 == 0 || code[0] == '*' { // as inside a /* comment */
+			return hunks
+		}
+	}
+	for i := range hunks {
+		hunks[i].Old = dedent(hunks[i].Old, " ")
+		hunks[i].New = dedent(hunks[i].New, " ")
+	}
+	return hunks
+}

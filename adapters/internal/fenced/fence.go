@@ -1,0 +1,204 @@
+package fenced
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/inlay/inlay/parse"
+)
+
+const (
+	maxFenceLine = 512
+	headLines    = 4        // that tell what kind a block is
+	maxPeek      = 64 << 10 // bytes that are read of a block which may turn out not to be used
+	noLimit      = math.MaxInt
+)
+
+// A fence is the line that opens a code block.
+type fence struct {
+	marks, info string
+	language    string // in lower case
+	indent      string
+	start       int // the index of the block's first line
+}
+
+// fenceAt reads the opening fence at index i, and passes what a copy button has left below it.
+func fenceAt(w *parse.Window, i int, indent string) (fence, bool) {
+	line := w.Head(i, maxFenceLine)
+	marks, info := parse.FenceLine(line)
+	if marks == "" {
+		return fence{}, false
+	}
+	f := fence{marks: marks, info: info, indent: indent, start: i + len(line)}
+	end := strings.IndexAny(info+" ", " :{")
+	if !strings.ContainsAny(info[:end], "./=") {
+		f.language = strings.ToLower(info[:end])
+	}
+	if first := w.Head(f.start, maxFenceLine); string(bytes.TrimSpace(first)) == "Copy code" {
+		f.start += len(first)
+	}
+	return f, true
+}
+
+// head returns the starts of the block's first lines that are not blank, without the fence's indentation.
+func (f *fence) head(w *parse.Window) []string {
+	lines := make([]string, 0, headLines)
+	for at := f.start; len(lines) < headLines && at < f.start+maxPeek; {
+		line := w.Head(at, maxFenceLine)
+		if marks, _ := parse.FenceLine(line); len(line) == 0 || strings.HasPrefix(marks, f.marks) {
+			break
+		}
+		at += len(line)
+		if text := bytes.TrimRight(line, " \t\r\n"); len(text) > 0 {
+			lines = append(lines, strings.TrimPrefix(string(text), f.indent))
+		}
+		if line[len(line)-1] != '\n' {
+			break
+		}
+	}
+	return lines
+}
+
+// A body is the text of a code block.
+type body struct {
+	text      string
+	end       int // the index after the closing fence
+	closed    bool
+	isUnclear bool // the closing fence may be one that the text opens
+}
+
+// body reads up to the closing fence, or until about limit bytes are read.
+func (f *fence) body(w *parse.Window, isDocument bool, limit int) body {
+	var b body
+	// Models nest fences of one length. An inner one is known by its language, as in ```go.
+	nested := 0
+	inString := false // one of Python's, in triple quotes
+	invites := false  // the line before leads up to a code block
+	for b.end = f.start; b.end-f.start < limit; {
+		at := b.end
+		line := w.Head(at, min(limit, noLimit/2))
+		if len(line) == 0 {
+			break
+		}
+		b.end += len(line)
+		marks, info := parse.FenceLine(line)
+		isFence := strings.HasPrefix(marks, f.marks) && bytes.IndexByte(line, marks[0]) <= len(f.indent)
+		if !isFence {
+			invites = isDocument && invitesCode(line)
+			if strings.HasPrefix(f.language, "py") && bytes.Count(line, []byte(`"""`))%2 == 1 {
+				inString = !inString
+			}
+			continue
+		}
+		mayOpen := isDocument && nested == 0 && info == "" && len(marks) == len("```") && startsCode(w, b.end)
+		switch {
+		case inString && len(marks) == len("```"):
+		case info != "" || mayOpen && invites:
+			nested++
+		case nested > 0:
+			nested--
+		default:
+			b.text = dedent(w.Text(f.start, at), f.indent)
+			b.closed = true
+			b.isUnclear = mayOpen
+			return b
+		}
+		invites = false
+	}
+	if limit != noLimit {
+		b.text = dedent(w.Text(f.start, b.end), f.indent)
+	}
+	return b
+}
+
+// invitesCode reports whether a line of a document is one that a code block may well follow.
+func invitesCode(line []byte) bool {
+	line = bytes.TrimSpace(line)
+	return len(line) == 0 || line[0] == '#' || bytes.HasSuffix(bytes.TrimRight(line, "*"), []byte(":"))
+}
+
+// startsCode reports whether the line at index i, just below a bare fence, may be the first
+// of an inner block. A blank line, a fence or the next file's label shows that the fence closes.
+func startsCode(w *parse.Window, i int) bool {
+	line := w.Head(i, maxFenceLine)
+	size := len(line)
+	if marks, _ := parse.FenceLine(line); marks != "" || len(bytes.TrimSpace(line)) == 0 {
+		return false
+	}
+	s := readSentence(string(line), "")
+	_, info := parse.FenceLine(w.Head(i+size, maxFenceLine))
+	isLabel := s.isLabel() && (s.isHeading() || s.otherWords == 0 && !s.cues.has(cueAside))
+	return !isLabel && info == ""
+}
+
+// dedent removes the indentation of a block in a list, if all its lines have it.
+func dedent(text, indent string) string {
+	if indent == "" {
+		return text
+	}
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		rest, ok := strings.CutPrefix(line, indent)
+		if !ok && strings.TrimSpace(line) != "" {
+			return text
+		}
+		if !ok {
+			rest = strings.TrimLeft(line, " \t")
+		}
+		out.WriteString(rest)
+	}
+	return out.String()
+}
+
+// successor returns the next fence after index i, if all that stands before it are words such as "with this:".
+func (f *fence) successor(w *parse.Window, i int) (fence, bool) {
+	joined := false
+	for end := i + maxFenceLine; i < end; {
+		line := string(w.Head(i, maxFenceLine))
+		text := strings.TrimLeft(line, " \t")
+		indent := line[:len(line)-len(text)]
+		if next, ok := fenceAt(w, i+len(indent), indent); ok {
+			return next, joined && next.info == f.info
+		}
+		switch {
+		case line == "":
+			return fence{}, false
+		case isResidue(line):
+		case !joined && joinsPair(line):
+			joined = true
+		default:
+			return fence{}, false
+		}
+		i += len(line)
+	}
+	return fence{}, false
+}
+
+// isTree reports whether a block draws folders and files.
+func isTree(head []string) bool {
+	return slices.ContainsFunc(head, func(line string) bool {
+		line = strings.TrimLeft(line, " │|")
+		return strings.HasPrefix(line, "├─") || strings.HasPrefix(line, "└─")
+	})
+}
+
+// readTree remembers the files that a drawing puts in folders. A label with just such a name is not a path.
+func (r *reader) readTree(b *block) {
+	if r.nested == nil {
+		r.nested = map[string]bool{}
+	}
+	text := b.body(r.Window, false, maxPeek).text
+	inSource := strings.HasPrefix(text, "src/")
+	atTop := map[string]bool{}
+	for line := range strings.Lines(text) {
+		branch := strings.IndexAny(line, "├└")
+		names := strings.Fields(strings.TrimLeft(line, " \u00a0│├└─"))
+		if branch < 0 || len(names) == 0 || len(r.nested) > maxPeek {
+			continue
+		}
+		atTop[names[0]] = atTop[names[0]] || branch == 0 && !inSource
+		r.nested[names[0]] = !atTop[names[0]]
+	}
+}

@@ -1,0 +1,122 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/inlay/inlay/apply/plan/internal/codec"
+	"github.com/inlay/inlay/apply/plan/internal/evidence"
+	"github.com/inlay/inlay/parse/change"
+)
+
+// A doubt is a code block that could not be applied. It is a problem unless it only shows
+// what the run's other changes do, and those may come after it.
+type doubt struct {
+	file    *file // nil if the block names none
+	change  *change.Change
+	problem *change.Problem
+	// needsCompany says that it is a problem only in a run that changes something.
+	needsCompany bool
+}
+
+// addUnplaced makes a doubt of a note's unplaced edit, unless that is no business of this tree.
+func (p *Planner) addUnplaced(event change.Event) error {
+	c := event.Note.Unplaced
+	problem := &change.Problem{Code: change.Snippet, Pos: event.Pos, Message: event.Note.Message}
+	if c.Op != change.Write {
+		problem.Code = change.Malformed
+	}
+	d := doubt{change: c, problem: problem, needsCompany: c.Op != change.Patch}
+	if c.Path != "" {
+		f, _, err := p.open(c.Path, c.FollowsLink())
+		if f == nil || !f.Exists && !c.Create { // outside the root, or moved already
+			return err
+		}
+		d.file = f
+		problem.Path = f.Path
+	}
+	p.doubts = append(p.doubts, d)
+	return nil
+}
+
+// maxDoubtWork bounds the bytes that are compared to settle doubts. Any that are left stay problems.
+const maxDoubtWork = 64 << 20
+
+// settleDoubts returns the problems of the blocks that the run leaves undone.
+func (p *Planner) settleDoubts() []*change.Problem {
+	if len(p.doubts) == 0 {
+		return nil
+	}
+	named := slices.DeleteFunc(slices.Clone(p.fileOrder), func(f *file) bool { return !f.named })
+	var problems []*change.Problem
+	work := 0
+	for _, d := range p.doubts {
+		candidates := named
+		if d.file != nil && d.file.before.Exists {
+			candidates = []*file{d.file}
+		}
+		settled := d.needsCompany && len(named) == 0
+		for i := 0; !settled && i < len(candidates) && work < maxDoubtWork; i++ {
+			f := candidates[i]
+			work += len(f.before.Text) + len(f.text()) + d.change.Size() + len(f.Path)
+			settled = f.named && f.hasMade(d.change)
+		}
+		if !settled {
+			problems = append(problems, d.problem)
+		}
+	}
+	return problems
+}
+
+// hasMade reports whether the run has done to f what c shows.
+func (f *file) hasMade(c *change.Change) bool {
+	before, now := f.versions()
+	switch c.Op {
+	case change.Delete, change.Rename:
+		return !f.Exists
+	case change.Write:
+		block := evidence.Split(c.Content)
+		if c.Claim == change.ClaimsFile {
+			return now.Quotes(block) || !slices.Equal(before, now) && before.Quotes(block)
+		}
+		return now.Quotes(block) && !before.Quotes(block)
+	}
+	isLeftOver := func(h change.Hunk) bool {
+		old, text := evidence.Split(h.Old), evidence.Split(h.New)
+		return now.Count(old) > now.Count(text)*text.Count(old)
+	}
+	return f.mayHaveMade(c) && !slices.ContainsFunc(hunksOf(c), isLeftOver)
+}
+
+// mayHaveMade reports whether f has gained the new lines of each hunk of c, and lost its old ones.
+func (f *file) mayHaveMade(c *change.Change) bool {
+	const maxHunks = 100 // each costs a search of the file
+	before, now := f.versions()
+	hunks := hunksOf(c)
+	if len(hunks) > maxHunks {
+		return false
+	}
+	for _, h := range hunks {
+		old, text := evidence.Split(h.Old), evidence.Split(h.New)
+		onlyRemoves := len(text) == 0 || old.Count(text) > 0
+		onlyAdds := len(old) == 0 || text.Count(old) > 0
+		gained := onlyRemoves || now.Count(text) > before.Count(text)
+		lost := onlyAdds || now.Count(old) < before.Count(old)
+		if !gained || !lost || onlyAdds && onlyRemoves {
+			return false
+		}
+	}
+	return len(hunks) > 0
+}
+
+func hunksOf(c *change.Change) []change.Hunk {
+	if c.Op == change.Replace {
+		return []change.Hunk{{Old: c.Old, New: c.New}}
+	}
+	return c.Hunks
+}
+
+// decoded returns the text of a file's bytes.
+func decoded(data string) string {
+	text, _, _ := codec.Decode(data, "")
+	return text
+}
