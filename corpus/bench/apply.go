@@ -103,19 +103,25 @@ func (b *bench) apply() {
 	}
 	const manual = "`git apply` in manual git steps"
 	one := b.project("one", b.edits(1, 1), 200)
+	usual := b.project("usual", b.edits(5, 3), 200)
 	many := b.project("many", b.edits(200, 5), 0)
 	wide := b.project("wide", b.edits(1, 1), 100_000)
 	compare("one edit", one.job("replit", b.inlay, "apply"), manual, one.manual())
+	compare("15 edits in 5 files", usual.job("replit", b.inlay, "apply"), manual, usual.manual())
 	compare("1,000 edits in 200 files", many.job("replit", b.inlay, "apply"), manual, many.manual())
 	compare("one edit among 100,000 files", wide.job("replit", b.inlay, "apply"), manual, wide.manual())
 	if b.codex != "" {
 		applyPatch := filepath.Join(b.work, "apply_patch")
 		check(os.Symlink(must(filepath.Abs(b.codex)), applyPatch))
+		const codex = "Codex's `apply_patch`, unguarded"
+		compare("15 edits in 5 files", usual.job("apply-patch", b.inlay, "apply"),
+			codex, usual.job("apply-patch", applyPatch))
 		compare("1,000 edits in 200 files", many.job("apply-patch", b.inlay, "apply"),
-			"Codex's `apply_patch`, unguarded", many.job("apply-patch", applyPatch))
+			codex, many.job("apply-patch", applyPatch))
 	}
 	commit := func(p *project) job { return p.job("replit", b.inlay, "apply", "--commit") }
 	compare("`--commit`, one edit", commit(one), manual, one.manual())
+	compare("`--commit`, 15 edits in 5 files", commit(usual), manual, usual.manual())
 	compare("`--commit`, 1,000 edits in 200 files", commit(many), manual, many.manual())
 	compare("`--commit`, one edit among 100,000 files", commit(wide), manual, wide.manual())
 }
