@@ -273,7 +273,7 @@ func (q *eventQueue) matchResult(result *unwrap.ToolResult) bool {
 		q.bytes -= e.size()
 		e.FileTexts = result.FileTexts
 		e.status = callSucceeded
-		if result.Failed {
+		if result.Failed || result.BadExit && q.reader.Edits.HoldsPatch(e.Call.Input) {
 			e.status = callFailed
 		} else if q.run.hasEditCalls && !q.run.madeEdits {
 			q.run.madeEdits = toolcall.IsEditor(e.Call.Name)

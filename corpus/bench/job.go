@@ -52,6 +52,13 @@ func (j job) runInto(stdout io.Writer) time.Duration {
 
 func (j job) run() time.Duration { return j.runInto(nil) }
 
+// cpuTime runs the command, and returns its user and system time.
+func (j job) cpuTime() time.Duration {
+	cmd := j.command()
+	check(cmd.Run())
+	return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+}
+
 func (j job) output() string {
 	var out bytes.Buffer
 	j.runInto(&out)

@@ -78,6 +78,15 @@ func (r *Reader) emitWholeRead(callID, path, text string) {
 	r.emitResult(ToolResult{CallID: callID, FileTexts: []change.FileText{read}})
 }
 
+// badExitLine matches the line that Gemini CLI or Copilot CLI puts below the output of a command that failed.
+var badExitLine = lazyRegexp(`(?m)^(Exit Code: |<.* with exit code )[1-9]`)
+
+func reportsBadExit(output string) bool {
+	const maxFooter = 200
+	footer := output[max(len(output)-maxFooter, 0):]
+	return badExitLine().MatchString(footer)
+}
+
 // bytesOf returns the text of a string, and nil for any other value.
 func bytesOf(value gjson.Result) []byte {
 	if value.Type != gjson.String {

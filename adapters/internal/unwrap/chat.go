@@ -32,17 +32,7 @@ func (d *chat) decode(record gjson.Result) {
 	}
 	d.end()
 	d.begin(cmp.Or(record.Get("id").String(), record.Get("conversation_id").String(), record.Get("custom_id").String()))
-	// A conversation may fill a whole file, so each message's events get the place of that message.
-	recordPos := d.pos
-	offset := 0 // of d.pos in the record
-	each(messages, func(message gjson.Result) {
-		if message.Index >= offset {
-			d.pos = posAfter(d.pos, record.Raw[offset:message.Index])
-			offset = message.Index
-		}
-		d.readMessage(message)
-	})
-	d.pos = recordPos
+	d.eachInPlace(record, messages, d.readMessage)
 	d.end()
 }
 

@@ -16,7 +16,10 @@ type codexExec struct {
 	lastError string // Codex also reports errors that it goes on from, such as a reconnection
 }
 
-func newCodexExec(r *Reader) decoder { return &codexExec{Reader: r} }
+func newCodexExec(r *Reader) decoder {
+	r.printed = true
+	return &codexExec{Reader: r}
+}
 
 func isCodexExec(record gjson.Result) bool {
 	return typeIs(record, "thread.started", "turn.started", "turn.completed", "turn.failed",

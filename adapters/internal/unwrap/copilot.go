@@ -70,7 +70,11 @@ func (d *copilot) decode(record gjson.Result) {
 	case "tool.execution_complete":
 		d.provenance.Model = cmp.Or(data.Get("model").Str, d.provenance.Model)
 		d.emitStarted()
-		d.emitResult(ToolResult{CallID: data.Get("toolCallId").Str, Failed: !data.Get("success").Bool()})
+		d.emitResult(ToolResult{
+			CallID:  data.Get("toolCallId").Str,
+			Failed:  !data.Get("success").Bool(),
+			BadExit: reportsBadExit(data.Get("result.content").Str),
+		})
 	}
 }
 

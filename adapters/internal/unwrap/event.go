@@ -82,6 +82,9 @@ type ToolResult struct {
 	Input string
 	// Matched is the file's text that the search text stood for, if that has typographic quotes.
 	Matched string
+	// BadExit says that the call ran a command, and that ended with an error. It may still have done
+	// something, so the call counts as failed only if it was to apply a patch.
+	BadExit bool
 	// Before is the file's text before the call, or nil if it is not recorded.
 	// It is borrowed until the next call of [Reader.Next].
 	Before []byte

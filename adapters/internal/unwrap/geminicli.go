@@ -103,6 +103,8 @@ func (d *geminiCLI) readCall(call gjson.Result) {
 		d.emitOutcome(id, geminiOutcome(name, call.Get("resultDisplay"), response))
 	case name == "read_file" && d.FileTexts && isWholeGeminiRead(call, response.Get("output")):
 		d.emitWholeRead(id, geminiPath(arguments), jsonscan.Text(response.Get("output")))
+	case name == "run_shell_command":
+		d.emitResult(ToolResult{CallID: id, BadExit: reportsBadExit(response.Get("output").Str)})
 	default:
 		d.emitResult(ToolResult{CallID: id})
 	}

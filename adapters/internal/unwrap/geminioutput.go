@@ -2,10 +2,12 @@ package unwrap
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/inlay/inlay/adapters/internal/jsonscan"
+	"github.com/inlay/inlay/parse/change"
 )
 
 // geminiJSON reads what `gemini --output-format json` prints: the answer, and counts of the calls.
@@ -14,7 +16,8 @@ type geminiJSON struct{ *Reader }
 func newGeminiJSON(r *Reader) decoder { return geminiJSON{r} }
 
 func isGeminiJSON(record gjson.Result) bool {
-	return has(record, "session_id", "stats.models") && (record.Get("response").Type == gjson.String || has(record, "error"))
+	hasOutcome := record.Get("response").Type == gjson.String || has(record, "error")
+	return hasOutcome && has(record, "session_id", "stats.models")
 }
 
 func (d geminiJSON) decode(record gjson.Result) {
@@ -40,10 +43,17 @@ type geminiStream struct {
 	*Reader
 	running   bool   // the result record is still to come
 	lastError string // of this run; a warning is none
-	joiner    jsonscan.Joiner
+
+	// The deltas of a message are joined, since only the whole shows whether it holds a diff.
+	joiner  jsonscan.Joiner
+	text    strings.Builder
+	textPos change.Pos
 }
 
-func newGeminiStream(r *Reader) decoder { return &geminiStream{Reader: r} }
+func newGeminiStream(r *Reader) decoder {
+	r.printed = true
+	return &geminiStream{Reader: r}
+}
 
 func isGeminiStream(record gjson.Result) bool {
 	switch record.Get("type").Str {
@@ -66,10 +76,10 @@ func (d *geminiStream) decode(record gjson.Result) {
 		d.provenance.Model = record.Get("model").Str
 	case "message":
 		if record.Get("role").Str == "assistant" {
-			d.emitText(d.joiner.Text(record.Get("content")))
+			d.addDelta(record.Get("content"))
 		}
 	case "tool_use":
-		d.endMessage()
+		d.finishMessage()
 		d.emitCall(ToolCall{
 			ID: record.Get("tool_id").Str, Name: record.Get("tool_name").Str, Input: record.Get("parameters").Raw,
 		})
@@ -91,6 +101,28 @@ func (d *geminiStream) decode(record gjson.Result) {
 	d.running = true
 }
 
+func (d *geminiStream) addDelta(delta gjson.Result) {
+	if d.text.Len() == 0 {
+		d.textPos = d.pos
+	}
+	d.text.WriteString(d.joiner.Text(delta))
+	if d.text.Len() > d.Limits.Block { // the message goes on, but is not held in memory
+		d.emitJoined()
+	}
+}
+
+func (d *geminiStream) emitJoined() {
+	if d.text.Len() > 0 {
+		d.emit(Event{Type: Text, Pos: d.textPos, Text: d.text.String()})
+		d.text.Reset()
+	}
+}
+
+func (d *geminiStream) finishMessage() {
+	d.emitJoined()
+	d.endMessage()
+}
+
 func (d *geminiStream) readResult(record gjson.Result) {
 	if status := record.Get("status").Str; status != "success" {
 		d.lastError = cmp.Or(errorText(record.Get("error")), d.lastError, "the run failed")
@@ -100,6 +132,7 @@ func (d *geminiStream) readResult(record gjson.Result) {
 }
 
 func (d *geminiStream) end() {
+	d.finishMessage()
 	switch {
 	case d.lastError != "":
 		d.emitProblem(providerError(d.lastError))
@@ -108,5 +141,4 @@ func (d *geminiStream) end() {
 	}
 	d.running = false
 	d.lastError = ""
-	d.endMessage()
 }

@@ -95,7 +95,7 @@ func (d *openCode) readTool(part gjson.Result) {
 	case call.Name == "apply_patch" && d.FileTexts:
 		d.emitResult(ToolResult{CallID: call.ID, FileTexts: patchedTexts(state.Get("metadata.files"))})
 	default:
-		d.emitResult(ToolResult{CallID: call.ID})
+		d.emitResult(ToolResult{CallID: call.ID, BadExit: call.Name == "bash" && state.Get("metadata.exit").Int() != 0})
 	}
 }
 

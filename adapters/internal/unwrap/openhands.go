@@ -16,6 +16,7 @@ import (
 type openHands struct {
 	*Reader
 	emitted idSet // events
+	called  idSet // the actions that edit
 
 	// These are for version 0.
 	actions  map[string]pendingAction  // those that edit and have had no observation, by id
@@ -82,6 +83,7 @@ func (d *openHands) decode(record gjson.Result) {
 // end forgets the conversation, since the next one numbers its events afresh.
 func (d *openHands) end() {
 	d.emitted = idSet{}
+	d.called = idSet{}
 	clear(d.actions)
 	clear(d.undoable)
 }
@@ -120,6 +122,7 @@ func (d *openHands) readAction(id string, event gjson.Result) {
 	case "": // the arguments were wrong, so nothing ran
 		return
 	case "FileEditorAction", "StrReplaceEditorAction", "PlanningFileEditorAction":
+		d.called.add(id, "")
 		call = textEditorCall(id, action.Get("command").Str, action)
 	default:
 		var arguments []field
@@ -139,9 +142,13 @@ func (d *openHands) readObservation(id string, observation gjson.Result) {
 	case observation.Get("is_error").Bool() || isFailure(observation.Get("error")):
 		d.emitResult(ToolResult{CallID: id, Failed: true})
 	case strings.HasSuffix(observation.Get("kind").Str, "EditorObservation"):
+		// OpenHands saves each event in a file of its own, so the action may be in another input.
+		if isAlone := d.called.add(id, ""); isAlone {
+			d.emitCall(textEditorCall(id, observation.Get("command").Str, observation))
+		}
 		d.emitOutcome(id, openHandsOutcome(observation))
 	default:
-		d.emitResult(ToolResult{CallID: id})
+		d.emitResult(ToolResult{CallID: id, BadExit: observation.Get("exit_code").Int() > 0})
 	}
 }
 

@@ -29,23 +29,26 @@ func (d *openHands) readEvent0(id string, event gjson.Result) {
 	d.provenance.Model = cmp.Or(metadata.Get("model_response.model").Str, d.provenance.Model)
 	if name == "run_ipython" && metadata.Get("function_name").Str == textEditor {
 		// The editor first ran as Python code, so its arguments are taken from the model's reply.
-		arguments = d.modelArguments(metadata)
-		d.actions[id] = pendingAction{name, arguments}
-		d.emitCall(d.editCall(id, arguments))
+		d.startEdit(id, name, d.modelArguments(metadata))
 		return
 	}
 	switch name {
 	case "message":
 		d.emitMessage(jsonscan.Text(arguments.Get("content")))
 	case "edit":
-		d.actions[id] = pendingAction{name, arguments}
-		d.emitCall(d.editCall(id, arguments))
+		d.startEdit(id, name, arguments)
 	case "write":
 		d.actions[id] = pendingAction{name, arguments}
 		d.emitCall(ToolCall{ID: id, Name: name, Input: arguments.Raw})
 	case "run", "run_ipython", "read":
 		d.emitCall(ToolCall{ID: id, Name: name, Input: arguments.Get("{command,code,path}").Raw})
 	}
+}
+
+func (d *openHands) startEdit(id, name string, arguments gjson.Result) {
+	d.called.add(id, "")
+	d.actions[id] = pendingAction{name, arguments}
+	d.emitCall(d.editCall(id, arguments))
 }
 
 // modelArguments returns the arguments of the call that an action came from.
@@ -80,13 +83,20 @@ func (d *openHands) editCall(id string, arguments gjson.Result) ToolCall {
 }
 
 func (d *openHands) readObservation0(id, name string, event gjson.Result) {
+	// OpenHands saves each event in a file of its own, so the action may be in another input.
+	if name == "edit" && d.called.add(id, "") {
+		if arguments := d.modelArguments(event.Get("tool_call_metadata")); arguments.Exists() {
+			d.startEdit(id, name, arguments)
+		}
+	}
 	action, edits := d.actions[id]
 	delete(d.actions, id)
+	extras := event.Get("extras")
 	if !edits {
-		d.emitResult(ToolResult{CallID: id, Failed: name == "error" || name == "user_rejected"})
+		exitCode := cmp.Or(extras.Get("metadata.exit_code").Int(), extras.Get("exit_code").Int())
+		d.emitResult(ToolResult{CallID: id, Failed: name == "error" || name == "user_rejected", BadExit: exitCode > 0})
 		return
 	}
-	extras := event.Get("extras")
 	if name != action.name || saysEditorFailed(event.Get("content")) ||
 		saysEditorFailed(extras.Get("formatted_output_and_error")) {
 		d.emitResult(ToolResult{CallID: id, Failed: true})
