@@ -145,6 +145,9 @@ func (r *Reader) firstEventData(i int) (int, bool) {
 // isEditAt reports whether the object at index i is an edit, going by its first key.
 func (r *Reader) isEditAt(i int) bool {
 	key := keyAt(&r.w.Window, i)
+	if key == "action" && r.isOpenHandsActionAt(i) {
+		return false
+	}
 	return key != "" && r.Edits.OwnsKey(key)
 }
 

@@ -2,12 +2,14 @@ package unwrap
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/inlay/inlay/adapters/internal/jsonscan"
 	"github.com/inlay/inlay/parse/change"
+	"github.com/inlay/inlay/parse/envelope"
 )
 
 // openHands reads the events of OpenHands. A record is one event, or holds those of a whole
@@ -41,6 +43,23 @@ func isOpenHandsEvent(event gjson.Result) bool {
 	return strings.HasSuffix(event.Get("kind").Str, "Event") ||
 		event.Get("action").Type == gjson.String && has(event, "args") ||
 		event.Get("observation").Type == gjson.String && has(event, "extras")
+}
+
+// openHandsActions are how the value of "action" starts in the events that may open a conversation.
+var openHandsActions = []string{
+	"{", "null", `"system"`, `"message"`, `"change_agent_state"`, `"recall"`, `"edit"`, `"write"`, `"read"`, `"run`,
+}
+
+// isOpenHandsActionAt reports whether the object at index i, whose first key is "action", is an event.
+// An edit may start with that key too, and must not be waited for, so the key's value is looked at first.
+func (r *Reader) isOpenHandsActionAt(i int) bool {
+	colon := r.pastSpace(r.pastSpace(i+1) + len(`"action"`))
+	value := r.pastSpace(colon + 1)
+	if !slices.ContainsFunc(openHandsActions, func(start string) bool { return r.w.Has(value, start) }) {
+		return false
+	}
+	end, err := r.valueEnd(i)
+	return err == nil && r.kindOfText(r.w.Text(i, end)) == envelope.OpenHands
 }
 
 // openHandsEvents returns the list of events that a record holds, if it has one.
