@@ -124,12 +124,12 @@ func TestGeminiCLISessions(t *testing.T) {
 	read := func(args, text string) string {
 		return geminiCall("r", "read_file", args, "success", geminiOutput("output", text))
 	}
-	created := geminiCall("c", "write_file", `{"file_path":"n","content":"x"}`, "success",
-		geminiOutput("output", "Successfully created and wrote to new file: /w/n.")+geminiTexts("", "x"))
+	created := geminiCall("c", "write_file", `{"file_path":"f","content":"x"}`, "success",
+		geminiOutput("output", "Successfully created and wrote to new file: /w/f.")+geminiTexts("", "x"))
 	checkAgent(t, adapters.Options{FileTexts: true}, []agentCase{
 		{"read and edited", geminiSession(read(`{"file_path":"r"}`, "y"), replace("success", geminiTexts("b", "B"))),
 			`read /w/r "y"; before /w/f "b"; ` + replaced + `; after /w/f "B"`},
-		{"created", geminiSession(created), `before /w/n missing; write n "x"; after /w/n "x"`},
+		{"created", geminiSession(created), `before /w/f missing; write f "x"; after /w/f "x"`},
 		{"read in part", geminiSession(read(`{"file_path":"r","start_line":2}`, "y")), ""},
 		{"masked", geminiSession(read(`{"file_path":"r"}`, "<tool_output_masked>\ny")), ""},
 	})

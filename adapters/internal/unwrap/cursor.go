@@ -19,7 +19,14 @@ func isCursor(record gjson.Result) bool {
 
 func (d cursor) decode(record gjson.Result) {
 	content := record.Get("message.content")
-	switch record.Get("role").Str {
+	role := record.Get("role").Str
+	if !content.Exists() || role == "" {
+		if !typeIs(record, "turn_ended") {
+			d.refuseForeign(record)
+		}
+		return
+	}
+	switch role {
 	case "user":
 		d.provenance.Time = cmp.Or(cursorTime(content.Get("0.text").Str), d.provenance.Time)
 	case "assistant":

@@ -185,6 +185,7 @@ func (r *Reader) detectJSON(start int) envelope.Kind {
 	}
 	text := r.w.Text(first, end)
 	if kind := r.kindOfText(text); kind != "" {
+		r.detected = knownRecord{offset: r.w.Offset() + int64(first), text: text}
 		if isErrorObject(gjson.Parse(text)) {
 			return undecidedJSON // it is an error, whatever else it looks like
 		}

@@ -30,21 +30,43 @@ func (s *recordReader) readObject() (string, error) {
 		}
 	}
 	startsLine := s.pos.Column == 1
-	end, err := s.valueEnd(0)
-	if s.w.Overflowed() {
-		return "", nil
+	text, isKnown := s.takeDetected()
+	var err error
+	if !isKnown {
+		var end int
+		end, err = s.valueEnd(0)
+		if s.w.Overflowed() {
+			return "", nil
+		}
+		text = s.w.Text(0, end)
 	}
-	text := s.w.Text(0, end)
-	s.w.Skip(end)
+	s.w.Skip(len(text))
 	if err != nil {
 		s.noteDamage([]byte(text))
 		return "", s.skipBadLine(err)
 	}
 	s.onePerLine = startsLine && !s.inArray && s.w.Pos().Line == s.pos.Line
+	if isKnown {
+		return text, nil
+	}
 	if err = jsonscan.Check(text, s.Limits.Depth); err != nil {
 		s.noteDamage([]byte(text))
 	}
 	return text, err
+}
+
+// A knownRecord is one that detection has framed and validated. It may be a whole session, so
+// that work is not done twice.
+type knownRecord struct {
+	offset int64
+	text   string
+}
+
+// takeDetected returns the record at the origin, if that is the one that showed the kind.
+func (r *Reader) takeDetected() (string, bool) {
+	known := r.detected
+	r.detected = knownRecord{}
+	return known.text, known.text != "" && known.offset == r.w.Offset()
 }
 
 // readLine is readObject for JSON Lines, where a damaged record must not swallow the lines after it.

@@ -25,23 +25,35 @@ type geminiCLI struct {
 func newGeminiCLI(r *Reader) decoder { return &geminiCLI{Reader: r} }
 
 func isGeminiCLI(record gjson.Result) bool {
-	isHeader := has(record, "sessionId") && has(record, "projectHash")
-	return isHeader || typeIs(record, "gemini") || has(record, `messages.#(type=="gemini")`)
+	if hasGeminiHeader(record) {
+		return true
+	}
+	return mentions(record, "gemini") && (typeIs(record, "gemini") || has(record, `messages.#(type=="gemini")`))
+}
+
+func hasGeminiHeader(record gjson.Result) bool {
+	return mentions(record, "projectHash") && has(record, "projectHash") && has(record, "sessionId")
 }
 
 func (d *geminiCLI) decode(record gjson.Result) {
-	if typeIs(record, "user", "gemini", "info", "warning", "error") && has(record, "content", "toolCalls") {
+	switch {
+	case hasGeminiHeader(record):
+		d.readSession(record, record)
+	case typeIs(record, "user", "gemini", "info", "warning", "error") && has(record, "content", "toolCalls"):
 		d.findFolder(record)
 		d.readMessage(record)
-		return
+	case has(record, "$set"):
+		d.readSession(record, record.Get("$set"))
+	case d.refuseForeign(record):
+	case has(record, "toolCalls"): // a fork of Gemini CLI may have its own type of message
+		d.readMessage(record)
+	default:
+		d.readSession(record, record)
 	}
-	session := record.Get("$set")
-	if !session.Exists() {
-		if d.refuseForeign(record) {
-			return
-		}
-		session = record
-	}
+}
+
+// readSession reads the facts and messages of a session, which is record or a member of it.
+func (d *geminiCLI) readSession(record, session gjson.Result) {
 	d.provenance.Session = cmp.Or(session.Get("sessionId").Str, d.provenance.Session)
 	if d.FileTexts {
 		d.projectHash = cmp.Or(session.Get("projectHash").Str, d.projectHash)
@@ -97,7 +109,7 @@ func (d *geminiCLI) readCall(call gjson.Result) {
 	}
 	response := call.Get("result.0.functionResponse.response")
 	switch {
-	case status != "success" || isFailure(response.Get("error")):
+	case status != "success" || mentions(response, "error") && isFailure(response.Get("error")):
 		d.emitResult(ToolResult{CallID: id, Failed: true})
 	case name == "write_file" || name == "replace":
 		d.emitOutcome(id, geminiOutcome(name, call.Get("resultDisplay"), response))

@@ -1,6 +1,8 @@
 package unwrap
 
 import (
+	"sync"
+
 	"github.com/tidwall/gjson"
 
 	"github.com/inlay/inlay/parse/envelope"
@@ -28,7 +30,21 @@ type kindRow struct {
 //
 // It is a function because the batch decoder looks up other rows, which a variable would make a cycle.
 func kindTable() []kindRow {
+	buildKindRows.Do(func() { kindRows = newKindRows() })
+	return kindRows
+}
+
+var (
+	kindRows      []kindRow
+	buildKindRows sync.Once
+)
+
+func newKindRows() []kindRow {
 	return []kindRow{
+		// These two are first because a record is a whole session, which each test before them would walk through.
+		{kind: envelope.GeminiCLI, matches: isGeminiCLI, newDecoder: newGeminiCLI,
+			results: AlwaysRecorded, checksKind: true},
+		{kind: envelope.OpenCode, matches: isOpenCode, newDecoder: newOpenCode, results: AlwaysRecorded},
 		{kind: envelope.IR, newDecoder: newIR}, // recognised by Edits.IsIR
 		{kind: envelope.Batch, matches: isBatch, newDecoder: newBatch},
 		{kind: envelope.Codex, matches: isCodex, newDecoder: newCodex, results: AlwaysRecorded, checksKind: true},
@@ -38,11 +54,10 @@ func kindTable() []kindRow {
 		{kind: envelope.Pi, matches: isPi, newDecoder: newPi, results: AlwaysRecorded, checksKind: true},
 		{kind: envelope.CopilotCLI, matches: isCopilot, newDecoder: newCopilot, results: AlwaysRecorded, checksKind: true},
 		{kind: envelope.ClaudeCode, matches: isClaudeCode, newDecoder: newClaudeCode, results: AlwaysRecorded},
-		{kind: envelope.GeminiCLI, matches: isGeminiCLI, newDecoder: newGeminiCLI,
+		{kind: envelope.OpenHands, matches: isOpenHands, newDecoder: newOpenHands,
 			results: AlwaysRecorded, checksKind: true},
-		{kind: envelope.OpenCode, matches: isOpenCode, newDecoder: newOpenCode, results: AlwaysRecorded},
-		{kind: envelope.OpenHands, matches: isOpenHands, newDecoder: newOpenHands, results: AlwaysRecorded},
-		{kind: envelope.Cursor, matches: isCursor, newDecoder: newCursor, results: AlwaysRecorded},
+		{kind: envelope.Cursor, matches: isCursor, newDecoder: newCursor,
+			results: AlwaysRecorded, checksKind: true},
 		{kind: envelope.GeminiJSON, matches: isGeminiJSON, newDecoder: newGeminiJSON},
 		{kind: envelope.SWEAgent, matches: isSWEAgent, newDecoder: newSWEAgent},
 		{kind: envelope.MiniSWEAgent, matches: isMiniSWEAgent, newDecoder: newMiniSWEAgent, checksKind: true},
@@ -99,9 +114,10 @@ func rowOf(kind envelope.Kind) kindRow {
 
 // kindOf returns the kind of a record, or "" if it is of no known kind.
 func (r *Reader) kindOf(record gjson.Result) envelope.Kind {
-	for _, row := range kindTable() {
-		if r.isOfKind(record, &row) {
-			return row.kind
+	rows := kindTable()
+	for i := range rows {
+		if r.isOfKind(record, &rows[i]) {
+			return rows[i].kind
 		}
 	}
 	return ""

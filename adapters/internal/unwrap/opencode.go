@@ -20,7 +20,10 @@ type openCode struct {
 func newOpenCode(r *Reader) decoder { return &openCode{Reader: r} }
 
 func isOpenCode(record gjson.Result) bool {
-	return has(record, "messages.0.info.role") || has(record, "info.directory") && has(record, "messages")
+	if !mentions(record, "messages") || !mentions(record, "info") {
+		return false
+	}
+	return has(record, "info.directory") && has(record, "info.id") || has(record, "messages.0.info.role")
 }
 
 func (d *openCode) decode(record gjson.Result) {

@@ -40,9 +40,17 @@ func isOpenHandsEvent(event gjson.Result) bool {
 	if !has(event, "source") {
 		return false
 	}
-	return strings.HasSuffix(event.Get("kind").Str, "Event") ||
-		event.Get("action").Type == gjson.String && has(event, "args") ||
-		event.Get("observation").Type == gjson.String && has(event, "extras")
+	isAction := mentions(event, "args") && event.Get("action").Type == gjson.String
+	isObservation := mentions(event, "extras") && event.Get("observation").Type == gjson.String
+	return isAction || isObservation || strings.HasSuffix(eventKind(event), "Event")
+}
+
+// eventKind returns the kind of an event of version 1, and "" for one of version 0.
+func eventKind(event gjson.Result) string {
+	if !mentions(event, "kind") {
+		return ""
+	}
+	return event.Get("kind").Str
 }
 
 // openHandsActions are how the value of "action" starts in the events that may open a conversation.
@@ -81,9 +89,15 @@ func openHandsEvents(record gjson.Result) (events gjson.Result) {
 }
 
 func (d *openHands) decode(record gjson.Result) {
+	if isOpenHandsEvent(record) {
+		d.readEvent(record)
+		return
+	}
 	events := openHandsEvents(record)
 	if !events.Exists() {
-		d.readEvent(record)
+		if !d.refuseForeign(record) {
+			d.readEvent(record)
+		}
 		return
 	}
 	id := cmp.Or(record.Get("instance_id").String(), record.Get("conversation_id").Str)
@@ -113,7 +127,7 @@ func (d *openHands) readEvent(event gjson.Result) {
 		return
 	}
 	d.provenance.Time = timeOf(sent)
-	switch event.Get("kind").Str {
+	switch eventKind(event) {
 	case "":
 		d.readEvent0(id, event)
 	case "MessageEvent":

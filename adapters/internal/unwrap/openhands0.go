@@ -18,7 +18,7 @@ type pendingAction struct {
 }
 
 func (d *openHands) readEvent0(id string, event gjson.Result) {
-	if observation := event.Get("observation").Str; observation != "" {
+	if observation := getRare(event, "observation").Str; observation != "" {
 		d.readObservation0(event.Get("cause").String(), observation, event)
 		return
 	}
@@ -97,8 +97,7 @@ func (d *openHands) readObservation0(id, name string, event gjson.Result) {
 		d.emitResult(ToolResult{CallID: id, Failed: name == "error" || name == "user_rejected", BadExit: exitCode > 0})
 		return
 	}
-	if name != action.name || saysEditorFailed(event.Get("content")) ||
-		saysEditorFailed(extras.Get("formatted_output_and_error")) {
+	if name != action.name || saysEditorFailed(event) {
 		d.emitResult(ToolResult{CallID: id, Failed: true})
 		return
 	}
@@ -106,8 +105,10 @@ func (d *openHands) readObservation0(id, name string, event gjson.Result) {
 	d.emitOutcome(id, action.outcome(extras))
 }
 
-func saysEditorFailed(output gjson.Result) bool {
-	return strings.HasPrefix(strings.TrimSpace(output.Str), "ERROR:")
+func saysEditorFailed(observation gjson.Result) bool {
+	const mark = "ERROR:"
+	isError := func(path string) bool { return strings.HasPrefix(strings.TrimSpace(observation.Get(path).Str), mark) }
+	return strings.Contains(observation.Raw, mark) && (isError("content") || isError("extras.formatted_output_and_error"))
 }
 
 func (d *openHands) trackUndo(arguments gjson.Result) {
@@ -133,9 +134,10 @@ func (a pendingAction) outcome(extras gjson.Result) editOutcome {
 	}
 	// Many versions fill old_content and new_content with the action's old_str and new_str.
 	outcome := openHandsOutcome(extras)
-	echoesArguments := outcome.before.Str == a.arguments.Get("old_str").Str &&
-		outcome.after.Str == a.arguments.Get("new_str").Str
-	if echoesArguments && a.arguments.Get("command").Str != "" {
+	if a.arguments.Get("command").Str == "" {
+		return outcome
+	}
+	if outcome.before.Str == a.arguments.Get("old_str").Str && outcome.after.Str == a.arguments.Get("new_str").Str {
 		return editOutcome{}
 	}
 	return outcome

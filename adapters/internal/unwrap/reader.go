@@ -79,6 +79,7 @@ type Reader struct {
 	printed bool
 
 	echoed      int           // how many of the first bytes have gone to Echo
+	detected    knownRecord   // the record that showed the kind
 	row         kindRow       // of a JSON input, once its kind is known
 	lastForeign envelope.Kind // of the latest record that was of another kind than the input
 	lastUnknown string        // what refuseUnknown last refused in this message

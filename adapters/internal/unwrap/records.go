@@ -129,7 +129,9 @@ func (s *recordReader) dispatch(record gjson.Result) bool {
 	return true
 }
 
-func isErrorObject(record gjson.Result) bool { return record.Get("object").Str == "error" }
+func isErrorObject(record gjson.Result) bool {
+	return mentions(record, "object") && record.Get("object").Str == "error"
+}
 
 // skipUnknown counts a record that does not show the kind, and reports whether to read on.
 func (s *recordReader) skipUnknown() bool {

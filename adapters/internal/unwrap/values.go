@@ -40,6 +40,12 @@ func getRare(record gjson.Result, path string) gjson.Result {
 	return record.Get(path)
 }
 
+// mentions reports whether word is a key or a whole string anywhere in record. It is a quick
+// way to rule out a long record, where a lookup would walk through all of it.
+func mentions(record gjson.Result, word string) bool {
+	return strings.Contains(record.Raw, `"`+word+`"`)
+}
+
 // each visits the members of an array, and nothing for another value, which gjson would visit itself.
 func each(array gjson.Result, visit func(gjson.Result)) {
 	if array.IsArray() {
