@@ -76,7 +76,10 @@ func (d *document) alreadyMade(q query, m match) (match, bool) {
 	}
 	for _, made := range d.search(query{old: q.new, span: q.span}) {
 		elsewhere := made.end <= m.start || made.start >= m.end
-		if made.tier < fit && (made.tier == exact || elsewhere) && !d.splitsWord(made) {
+		fitsBetter := made.tier < fit && (made.tier == exact || elsewhere)
+		// The lines that the edit adds stand right beside m already.
+		addedHere := !elsewhere && made.tier <= fit && !strings.Contains(wordsOf(q.old), wordsOf(q.new))
+		if (fitsBetter || addedHere) && !d.splitsWord(made) {
 			return made, true
 		}
 	}

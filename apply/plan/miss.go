@@ -104,8 +104,7 @@ func showNearest(out *strings.Builder, d *document, q query) {
 // greatestDifference returns the first row that differs in its words, and a test for the others
 // that do. Only if there is none does the white space inside lines count, and then that around them.
 func greatestDifference(rows []row, have, want []string, span change.Span) (first int, differs func(row) bool) {
-	words := func(line string) string { return strings.Trim(skeletonOf(line), "\n") }
-	for _, view := range []func(string) string{words, bareLine} {
+	for _, view := range []func(string) string{wordsOf, bareLine} {
 		haveSeen, wantSeen := mapLines(have, view), mapLines(want, view)
 		differs = func(r row) bool { return !r.isLoneBlank(haveSeen, wantSeen) && r.differs(haveSeen, wantSeen, span) }
 		if first = slices.IndexFunc(rows, differs); first >= 0 {

@@ -34,6 +34,7 @@ func TestLineNumberPrefixes(t *testing.T) {
 		{"two places", "a\nb\na\n", do{onLines("3 | a\n", "3 | c\n")}, "", "ambiguous"},
 		{"numbers of the file's own", "1: a\n2: b\n", do{onLines("2: b\n", "2: c\n")}, "1: a\n2: c\n", ""},
 		refusedEdit("an entry of a map", "x\ny\n\"a\",\n", "7: \"a\",\n", "7: \"b\",\n"),
+		refusedEdit("code that looks numbered", "  1 => a\n", "40 |   1 => a\n", "  1 | 2 => a\n"),
 		refusedEdit("not in order", file, "1 | a\n5 | \tb\n", "x\n"),
 		refusedEdit("a line padded to the gutter", file, "1 | a\n", "1 | a\n    x\n"),
 		refusedEdit("a line marked as added", file, "1 | a\n", "1 | a\n+ | x\n"),
@@ -56,6 +57,7 @@ func TestBlankLines(t *testing.T) {
 		{"no split word", "xa = 1\n\nb\n", do{replace("a = 1\nb", "a = 2\nb")}, "", "no_match"},
 		{"two places", "a\n\nb\na\n\n\nb\n", do{onLines("a\nb\n", "c\n")}, "", "ambiguous"},
 		refusedEdit("either side of a gap", file, "a\nb\n", "a\nx\nb\n"),
+		refusedEdit("lines added before", "\ta\n\tx\n\nb\n", "a\n\n", "a\nx\n\n"),
 		refusedEdit("lines are not joined", "ab\n", "a\nb\n", "c\n"),
 	})
 }

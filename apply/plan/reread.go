@@ -93,7 +93,8 @@ func withoutLineNumbers(q query) []query {
 		}
 		meant := q
 		meant.old = old
-		meant.new, ok = cutAnyNumbers(q.new, gutter)
+		reach := strings.Count(q.old, "\n") + strings.Count(q.new, "\n") + 1
+		meant.new, ok = cutAnyNumbers(q.new, gutter, first-reach, first+reach)
 		meant.newIsUncertain = !ok
 		if mayBeData(gutter) && !strings.Contains(strings.TrimSuffix(old, "\n"), "\n") {
 			meant.onlyAtLine = first
@@ -142,12 +143,14 @@ func cutNumbersInOrder(text, gutter string) (plain string, first int, ok bool) {
 // cutAnyNumbers returns new text without its line numbers. A model may number all its
 // lines, none, or only those that it keeps. In the last case it reports false, unless
 // the other lines are plainly text: they might be padded to the gutter, or marked as added.
-func cutAnyNumbers(text, gutter string) (plain string, certain bool) {
+// So it does for a number outside least to most, which may be code, as in "1 | 2 => true".
+func cutAnyNumbers(text, gutter string, least, most int) (plain string, certain bool) {
 	var out strings.Builder
 	numbered, doubtful := false, false
 	for line := range strings.Lines(text) {
-		if _, rest, ok := cutLineNumber(line, gutter); ok {
+		if number, rest, ok := cutLineNumber(line, gutter); ok {
 			numbered = true
+			doubtful = doubtful || number < least || number > most
 			out.WriteString(rest)
 			continue
 		}

@@ -25,6 +25,9 @@ func skeletonOf(text string) string {
 	return withFinalNewline(out.String())
 }
 
+// wordsOf returns the skeleton of text without the newlines at its ends.
+func wordsOf(text string) string { return strings.Trim(skeletonOf(text), "\n") }
+
 func withFinalNewline(text string) string {
 	if text == "" || strings.HasSuffix(text, "\n") {
 		return text
