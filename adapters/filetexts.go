@@ -1,6 +1,7 @@
 package adapters
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"github.com/inlay/inlay/adapters/internal/toolcall"
@@ -20,6 +21,9 @@ func (in *input) reportTexts(e *queuedEvent, moment change.Moment) {
 			continue
 		}
 		text.Path = in.folders.absolute(text.Path)
+		if moment == change.WhenRead && strings.Contains(text.Text, "\uFFFD") {
+			continue // the tool shows this for bytes that are not UTF-8
+		}
 		// Half of a surrogate pair shows that the log has lost some of the text.
 		if utf8.ValidString(text.Path) && utf8.ValidString(text.Text) {
 			in.out.FileText(e.Pos, text)

@@ -36,6 +36,7 @@ type Options struct {
 	// Effects, along with FileTexts, reads an input for what happened to files. It adds an event for
 	// each [change.Effect], and for the excerpts of files that results show. Text whose edits
 	// no agent made is passed over: a bare reply, and the prose of an agent that edits through tools.
+	// So are the calls that are no edits.
 	Effects bool
 	// OnKind is told what kind the input is, before the first event.
 	OnKind func(envelope.Kind)
@@ -233,7 +234,9 @@ func (in *input) readCall(e *queuedEvent) {
 	default:
 		in.reportTexts(e, change.BeforeEdit)
 		in.reportTexts(e, change.WhenRead)
-		toolcall.Read(in.out, e.Pos, e.toolCall())
+		call := e.toolCall()
+		call.EditsOnly = in.opts.Effects
+		toolcall.Read(in.out, e.Pos, call)
 		in.reportTexts(e, change.AfterEdit)
 	}
 }

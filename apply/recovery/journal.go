@@ -3,7 +3,6 @@ package recovery
 import (
 	"hash/maphash"
 	"path"
-	"slices"
 	"strings"
 	"time"
 
@@ -24,21 +23,17 @@ type journal struct {
 	histories map[string]*history // by pathKey
 	// doubts are the effects that name a folder or a pattern, by the folder that they lie in.
 	doubts map[string][]*step
-	calls  map[uint64]callRecord // by the id of a step
+	// counted has the time of each step so far, by its id. A forked session stamps its copies anew, and the
+	// earliest is the true one. Where that came too late, earliest has its time for the next reading.
+	counted, earliest map[uint64]int64
 
 	keepAll        map[string]bool // the histories that let nothing go
 	needsRereading bool
 }
 
-// A callRecord is what is remembered of a step, in order to know its copies.
-type callRecord struct {
-	time    int64 // of the earliest copy; a forked session stamps its copies anew
-	counted bool  // in this reading
-}
-
 func newJournal(until time.Time, canReread bool) *journal {
 	j := &journal{until: until, canReread: canReread, seed: maphash.MakeSeed()}
-	j.calls = map[uint64]callRecord{}
+	j.earliest = map[uint64]int64{}
 	j.keepAll = map[string]bool{}
 	j.restart()
 	return j
@@ -49,9 +44,7 @@ func (j *journal) restart() {
 	j.histories = map[string]*history{}
 	j.doubts = map[string][]*step{}
 	j.needsRereading = false
-	for id, call := range j.calls {
-		j.calls[id] = callRecord{time: call.time}
-	}
+	j.counted = map[uint64]int64{}
 }
 
 func (j *journal) add(s *step) {
@@ -85,7 +78,10 @@ func isUnconfirmed(s *step) bool {
 }
 
 // isMadeGood reports whether s is a damaged record of a call of which another input has a whole one.
-func (j *journal) isMadeGood(s *step) bool { return isUnconfirmed(s) && j.calls[s.id].counted }
+func (j *journal) isMadeGood(s *step) bool {
+	_, isCounted := j.counted[s.id]
+	return isCounted && isUnconfirmed(s)
+}
 
 // isCopy reports whether another step stands for the same call, and otherwise notes that s does.
 func (j *journal) isCopy(s *step) bool {
@@ -93,14 +89,17 @@ func (j *journal) isCopy(s *step) bool {
 	if !s.time.IsZero() {
 		at = s.time.UnixNano()
 	}
-	call, known := j.calls[s.id]
-	isEarlier := at != 0 && (at < call.time || call.time == 0)
+	if earliest, ok := j.earliest[s.id]; ok && at > earliest {
+		return true
+	}
+	counted, isCounted := j.counted[s.id]
 	switch {
-	case !known, !call.counted && at == call.time:
-		j.calls[s.id] = callRecord{time: at, counted: true}
+	case at == 0 && j.earliest[s.id] != 0:
+	case !isCounted:
+		j.counted[s.id] = at
 		return false
-	case isEarlier:
-		j.calls[s.id] = callRecord{time: at, counted: true}
+	case at != 0 && (at < counted || counted == 0):
+		j.earliest[s.id] = at
 		j.needsRereading = true
 	}
 	return true
@@ -155,5 +154,5 @@ func (j *journal) files(patterns patterns, stripPrefix string) []File {
 		}
 		files = append(files, file)
 	}
-	return slices.Clip(files)
+	return files
 }

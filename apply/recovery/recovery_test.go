@@ -41,6 +41,7 @@ func TestOneFile(t *testing.T) {
 		"a mark that Read drops":     {write(1, a, "\uFEFFa\n") + read(2, a, "a\n"), "\uFEFFa\n"},
 		"a part of a file":           {readLines(1, a, "one", 1, 3) + edit(2, a, "one", "1"), incomplete},
 		"a line that Read cut":       {read(1, a, strings.Repeat("x", 2000)+"\ny") + edit(2, a, "y", "z"), incomplete},
+		"a read that is not UTF-8":   {read(1, a, "caf\uFFFD x") + edit(2, a, "x", "y"), incomplete},
 		"a part that agrees":         {one + readLines(2, a, "two", 2, 3), "one\ntwo\n"},
 		"a part that disagrees":      {one + readLines(2, a, "2", 2, 3), incomplete},
 		"a length that disagrees":    {one + readLines(2, a, "two", 2, 9), incomplete},

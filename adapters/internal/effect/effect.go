@@ -19,7 +19,7 @@ func Of(script, folder string, certain bool) []change.Effect {
 	commands, _ := shell.Parse(script, folder) // a script for another shell shows no effects
 	var effects []change.Effect
 	for i := range commands {
-		c := command{Command: &commands[i], effects: effects}
+		c := command{Command: &commands[i], programs: programsByName(), effects: effects}
 		c.certain = certain && !c.Conditional && !c.Folder.Unknown
 		c.readRedirects()
 		c.readProgram(c.Words)
@@ -31,8 +31,9 @@ func Of(script, folder string, certain bool) []change.Effect {
 // A command is one command being read.
 type command struct {
 	*shell.Command
-	certain bool
-	effects []change.Effect
+	programs map[string]program
+	certain  bool
+	effects  []change.Effect
 }
 
 func (c *command) readRedirects() {

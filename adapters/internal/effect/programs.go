@@ -42,15 +42,22 @@ func programTable() []program {
 	}
 }
 
+var programsByName = sync.OnceValue(func() map[string]program {
+	byName := map[string]program{}
+	for _, p := range programTable() {
+		for name := range strings.FieldsSeq(p.names) {
+			byName[name] = p
+		}
+	}
+	return byName
+})
+
 func (c *command) readProgram(words []shell.Word) {
 	if len(words) == 0 {
 		return
 	}
-	name := path.Base(words[0].Text)
-	for _, p := range programTable() {
-		if isIn(name, p.names) {
-			p.read(c, words[1:])
-		}
+	if p, ok := c.programs[path.Base(words[0].Text)]; ok {
+		p.read(c, words[1:])
 	}
 }
 

@@ -36,9 +36,11 @@ type Call struct {
 	Recorded bool
 	// Elsewhere says that the call ran on a server, so its paths are not the tree's.
 	Elsewhere bool
+	// EditsOnly says that no proposal is wanted.
+	EditsOnly bool
 }
 
-// A Result is what a call asks for. Exactly one of its fields is set.
+// A Result is what a call asks for. At most one of its fields is set.
 type Result struct {
 	Changes  []change.Change
 	Proposal *change.Proposal
@@ -85,6 +87,8 @@ func Decode(call Call, limits parse.Limits) Result {
 	case r.Problem != nil:
 		r.Problem.Path = cmp.Or(r.Problem.Path, r.path)
 		return Result{Problem: r.Problem}
+	case len(r.Changes) == 0 && call.EditsOnly:
+		return Result{}
 	case len(r.Changes) == 0:
 		return Result{Proposal: r.proposal()}
 	case call.Before != nil:

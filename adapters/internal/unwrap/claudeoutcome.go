@@ -20,13 +20,15 @@ type claudeOutcome struct {
 	oldText, newText, replaceAll jsonscan.Span
 	userModified                 jsonscan.Span // also of Write
 
-	patch jsonscan.Span // the hunks that show what the call did
+	hunks []claudeHunk // that show what the call did
+	hunk  claudeHunk   // being read
 
 	notebookPath, notebookBefore, notebookAfter jsonscan.Span
 
 	// These are of Read.
-	cutShort                        jsonscan.Span
-	readPath, readText              jsonscan.Span
+	cutShort, notText               jsonscan.Span
+	readPath                        jsonscan.Span
+	readText                        []byte
 	startLine, numLines, totalLines jsonscan.Span
 }
 
@@ -46,14 +48,15 @@ func (o *claudeOutcome) members(withTexts bool) []jsonscan.Member {
 		return members
 	}
 	return append(members, jsonscan.Member{Key: "type", Value: &o.kind},
-		jsonscan.Member{Key: "structuredPatch", Value: &o.patch},
+		jsonscan.Member{Key: "structuredPatch", Items: o.hunkMember()},
 		jsonscan.Member{Key: "notebook_path", Value: &o.notebookPath},
 		jsonscan.Member{Key: "original_file", Value: &o.notebookBefore},
 		jsonscan.Member{Key: "updated_file", Value: &o.notebookAfter},
 		jsonscan.Member{Key: "file", Members: []jsonscan.Member{
 			{Key: "truncatedByTokenCap", Value: &o.cutShort},
 			{Key: "filePath", Value: &o.readPath},
-			{Key: "content", Value: &o.readText},
+			{Key: "content", Text: &o.readText},
+			{Key: "notText", Value: &o.notText},
 			{Key: "startLine", Value: &o.startLine},
 			{Key: "numLines", Value: &o.numLines},
 			{Key: "totalLines", Value: &o.totalLines},
@@ -100,11 +103,12 @@ func (o *claudeOutcome) fileTexts() []change.FileText {
 	switch {
 	case kind == "create":
 		texts = append(texts, change.FileText{Path: path, Moment: change.BeforeEdit, Missing: true})
+	case len(o.before) == 0 && len(o.oldText) > len(`""`): // the text was left out: an empty one has nothing to replace
 	case o.before != nil:
 		before := change.FileText{Path: path, Moment: change.BeforeEdit, Text: string(o.before), Normalized: true}
 		texts = append(texts, before)
 	}
-	if (kind == "create" || kind == "update") && o.written.Text() != nil {
+	if (kind == "create" || kind == "update") && bytes.HasPrefix(o.written, []byte(`"`)) {
 		texts = append(texts, change.FileText{Path: path, Moment: change.AfterEdit, Text: jsonscan.Text(o.written.Value())})
 	} else {
 		texts = append(texts, o.patchExcerpts(path)...)
@@ -115,8 +119,9 @@ func (o *claudeOutcome) fileTexts() []change.FileText {
 // readTexts returns what a Read showed: the whole text, an excerpt, or nothing that can be trusted.
 func (o *claudeOutcome) readTexts() []change.FileText {
 	read := change.FileText{Path: jsonscan.Text(o.readPath.Value()), Moment: change.WhenRead, Normalized: true}
-	read.Text = jsonscan.Text(o.readText.Value())
-	if string(o.kind.Text()) != "text" || o.cutShort.Value().Bool() || hasCutLine(read.Text) {
+	read.Text = string(o.readText)
+	isText := string(o.kind.Text()) == "text" && o.notText == nil
+	if !isText || o.cutShort.Value().Bool() || hasCutLine(read.Text) {
 		return nil
 	}
 	first := int(o.startLine.Value().Int())
@@ -160,18 +165,36 @@ func (o *claudeOutcome) notebookTexts() []change.FileText {
 	}
 }
 
-// patchExcerpts returns the lines that each hunk shows of the edited file.
+// A claudeHunk is the lines that a hunk of a result's patch shows of the edited file.
+type claudeHunk struct {
+	start jsonscan.Span
+	text  []byte // each line ends in a newline
+}
+
+func (o *claudeOutcome) hunkMember() *jsonscan.Member {
+	var line jsonscan.Span
+	addLine := func() {
+		isKept := bytes.HasPrefix(line, []byte(`" `)) || bytes.HasPrefix(line, []byte(`"+`))
+		if isKept {
+			o.hunk.text = append(o.hunk.text, line.Text()[1:]...)
+			o.hunk.text = append(o.hunk.text, '\n')
+		}
+	}
+	addHunk := func() {
+		o.hunks = append(o.hunks, o.hunk)
+		o.hunk = claudeHunk{}
+	}
+	return &jsonscan.Member{Done: addHunk, Members: []jsonscan.Member{
+		{Key: "newStart", Value: &o.hunk.start},
+		{Key: "lines", Items: &jsonscan.Member{Value: &line, Done: addLine}},
+	}}
+}
+
 func (o *claudeOutcome) patchExcerpts(path string) []change.FileText {
 	var excerpts []change.FileText
-	for _, hunk := range o.patch.Value().Array() {
-		var lines []string
-		for _, line := range hunk.Get("lines").Array() {
-			if strings.HasPrefix(line.Str, " ") || strings.HasPrefix(line.Str, "+") {
-				lines = append(lines, line.Str[1:])
-			}
-		}
-		if first := int(hunk.Get("newStart").Int()); first > 0 && lines != nil {
-			text := strings.Join(lines, "\n")
+	for _, hunk := range o.hunks {
+		if first := int(hunk.start.Value().Int()); first > 0 && hunk.text != nil {
+			text := string(hunk.text[:len(hunk.text)-1])
 			excerpts = append(excerpts, change.FileText{Path: path, Moment: change.AfterEdit, Text: text, FirstLine: first})
 		}
 	}
