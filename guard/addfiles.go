@@ -8,7 +8,6 @@ import (
 	"path"
 	"syscall"
 
-	"github.com/inlay/inlay/guard/internal/disk"
 	"github.com/inlay/inlay/guard/internal/pathrules"
 	"github.com/inlay/inlay/guard/internal/refusal"
 	"github.com/inlay/inlay/guard/secret"
@@ -23,7 +22,7 @@ type NewFile struct {
 }
 
 // AddFiles makes files below a folder, which need not be in a repository and is made if it is missing.
-// It overwrites nothing, so it needs no session, and it follows no symlink below the folder.
+// It overwrites nothing, so it needs no session and waits for no sync. It follows no symlink below the folder.
 //
 // It returns, for each file, why it was refused, or nil if it is there with its text. An error means
 // that the disk failed or ctx ended; the files made until then stay, and none of them is partial.
@@ -34,13 +33,12 @@ func AddFiles(ctx context.Context, folder string, files []NewFile) (refusals []e
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return nil, err
 	}
-	dir, err := disk.Open(folder)
+	root, err := os.OpenRoot(folder)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = dir.Root.Close() }()
-	defer dir.Abandon()
-	a := adder{dir: dir, folders: map[string]bool{".": true}}
+	defer func() { _ = root.Close() }()
+	a := adder{root: root, folders: map[string]bool{".": true}}
 	refusals = make([]error, len(files))
 	for i, f := range files {
 		if err := ctx.Err(); err != nil {
@@ -55,12 +53,12 @@ func AddFiles(ctx context.Context, folder string, files []NewFile) (refusals []e
 		}
 		refusals[i] = err
 	}
-	return refusals, disk.Sync(dir)
+	return refusals, nil
 }
 
 // An adder makes new files in one folder.
 type adder struct {
-	dir     *disk.Dir
+	root    *os.Root
 	folders map[string]bool // known to be real folders
 }
 
@@ -75,22 +73,20 @@ func (a *adder) add(f NewFile) error {
 	if f.Private || secret.Path(f.Path) {
 		perm = 0o600
 	}
-	a.dir.Touch(f.Path)
-	var writeErr error
-	err := a.dir.Fill(f.Path, os.O_EXCL, perm, func(file *os.File) error {
-		_, writeErr = file.WriteString(f.Text)
-		return writeErr
-	})
-	if writeErr != nil {
-		return errors.Join(writeErr, a.dir.Remove(f.Path))
-	}
-	if !errors.Is(err, fs.ErrExist) {
+	file, err := a.root.OpenFile(f.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	switch {
+	case errors.Is(err, fs.ErrExist) && a.holds(f):
+		return nil
+	case errors.Is(err, fs.ErrExist):
+		return refusal.New(Exists, f.Path, "something else is there, and is never overwritten; move it away")
+	case err != nil:
 		return err
 	}
-	if a.holds(f) {
-		return nil
+	_, err = file.WriteString(f.Text)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return errors.Join(err, a.root.Remove(f.Path))
 	}
-	return refusal.New(Exists, f.Path, "something else is there, and is never overwritten; move it away")
+	return nil
 }
 
 // makeFolder makes a folder and those above it, for a file.
@@ -101,15 +97,14 @@ func (a *adder) makeFolder(folder, file string) error {
 	if err := a.makeFolder(path.Dir(folder), file); err != nil {
 		return err
 	}
-	if err := a.dir.Mkdir(folder, 0o777); err != nil {
-		return err
-	}
-	info, err := a.dir.Root.Lstat(folder)
-	if err != nil {
-		return err
-	}
-	if info.Mode().Type() != fs.ModeDir {
-		return refusal.New(UnsafePath, file, "%s is a symlink or a file, and not a folder; move it away", folder)
+	if err := a.root.Mkdir(folder, 0o777); err != nil {
+		info, statErr := a.root.Lstat(folder)
+		if statErr != nil {
+			return err
+		}
+		if info.Mode().Type() != fs.ModeDir {
+			return refusal.New(UnsafePath, file, "%s is a symlink or a file, and not a folder; move it away", folder)
+		}
 	}
 	a.folders[folder] = true
 	return nil
@@ -117,10 +112,10 @@ func (a *adder) makeFolder(folder, file string) error {
 
 // holds reports whether f is there already, as a plain file with its text.
 func (a *adder) holds(f NewFile) bool {
-	info, err := a.dir.Root.Lstat(f.Path)
+	info, err := a.root.Lstat(f.Path)
 	if err != nil || !info.Mode().IsRegular() || info.Size() != int64(len(f.Text)) {
 		return false
 	}
-	text, err := a.dir.Root.ReadFile(f.Path)
+	text, err := a.root.ReadFile(f.Path)
 	return err == nil && string(text) == f.Text
 }

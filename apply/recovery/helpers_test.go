@@ -32,7 +32,8 @@ func claudeLine(second int, role string, block, outcome object) string {
 }
 
 func request(second int, tool string, input object) string {
-	return claudeLine(second, "assistant", object{"type": "tool_use", "id": callID(second), "name": tool, "input": input}, nil)
+	use := object{"type": "tool_use", "id": callID(second), "name": tool, "input": input}
+	return claudeLine(second, "assistant", use, nil)
 }
 
 // call returns the two lines of a Claude Code call that succeeded at some second.
@@ -56,24 +57,24 @@ func replacing(name, old, text string) object {
 }
 
 // edit is a call whose result records no text, as in a subagent's transcript.
-func edit(second int, name, old, text string) string {
-	return call(second, "Edit", replacing(name, old, text), nil)
+func edit(second int, old, text string) string {
+	return call(second, "Edit", replacing(a, old, text), nil)
 }
 
-func editOf(second int, name, original, old, text string) string {
-	return call(second, "Edit", replacing(name, old, text), object{"filePath": name, "originalFile": original})
+func editOf(second int, original, old, text string) string {
+	return call(second, "Edit", replacing(a, old, text), object{"filePath": a, "originalFile": original})
 }
 
-func readLines(second int, name, text string, first, total int) string {
+func readLines(second int, text string, first, total int) string {
 	file := object{
-		"filePath": name, "content": text,
+		"filePath": a, "content": text,
 		"startLine": first, "numLines": strings.Count(text, "\n") + 1, "totalLines": total,
 	}
-	return call(second, "Read", object{"file_path": name}, object{"type": "text", "file": file})
+	return call(second, "Read", object{"file_path": a}, object{"type": "text", "file": file})
 }
 
-func read(second int, name, text string) string {
-	return readLines(second, name, text, 1, strings.Count(text, "\n")+1)
+func read(second int, text string) string {
+	return readLines(second, text, 1, strings.Count(text, "\n")+1)
 }
 
 // shown is a Read of which only what the model saw is recorded.

@@ -18,6 +18,9 @@ type history struct {
 	first  *step // the earliest that shows the file, which a patch starts from
 	edited bool
 
+	arrival    *place // of the first rename to this path
+	shedBefore place  // steps before this may have been let go
+
 	// Some tools record a text without its carriage returns or its byte-order mark.
 	// These are from the latest texts that would have shown them.
 	crlf, marked evidence
@@ -42,6 +45,9 @@ func (e *evidence) holdsAt(at place) bool { return e.has && e.at.compare(at) <= 
 
 func (h *history) add(s *step) {
 	h.steps = slices.Insert(h.steps, h.countUpTo(s.place), s)
+	if s.movedFrom != "" && (h.arrival == nil || s.compare(*h.arrival) < 0) {
+		h.arrival = new(s.place)
+	}
 	if !s.showsFile() {
 		return
 	}
@@ -96,15 +102,14 @@ func (h *history) shed(canReread bool) {
 	reset := lastReset(h.steps)
 	switch {
 	case reset > 0:
-		h.steps = slices.Replace(h.steps, 0, reset, standIn(h.steps[0]))
+		h.shedBefore = h.steps[reset].place
+		h.steps = slices.Delete(h.steps, 0, reset)
 	case reset < 0 && canReread && len(h.steps) >= maxWaiting:
 		// The first and the last step stay, for the reason and the time that are listed.
 		last := len(h.steps) - 1
-		h.steps = slices.Replace(h.steps, 1, last, standIn(h.steps[last-1]))
+		h.steps = slices.Replace(h.steps, 1, last, &step{place: h.steps[last-1].place, path: h.steps[0].path, dropped: true})
 	}
 }
-
-func standIn(s *step) *step { return &step{place: s.place, path: s.path, dropped: true} }
 
 // restore returns a recorded text with what its tool is known to have left out.
 func (h *history) restore(recorded *change.FileText, at place) string {
@@ -129,11 +134,11 @@ func isMostlyCRLF(text string) bool {
 func (h *history) original() content {
 	s := h.first
 	switch {
-	case s == nil: // a shell command moved it here
+	case s == nil, h.arrival != nil && h.arrival.compare(s.place) <= 0:
 		return content{status: Deleted}
 	case s.before != nil && !s.before.Missing:
 		return content{status: Complete, text: h.restore(s.before, s.place)}
-	case s.before != nil, s.movedFrom != "":
+	case s.before != nil:
 		return content{status: Deleted}
 	case len(s.changes) == 0 && s.after != nil, len(s.changes) > 0 && s.changes[0].Op == change.Write:
 		return content{status: Deleted} // for all that is known; a patch that creates a file cannot overwrite one

@@ -146,7 +146,7 @@ func (j *journal) files(patterns patterns, stripPrefix string) []File {
 			Path: name, Name: nameOf(name, stripPrefix),
 			Status: end.status, Reason: end.reason, Text: end.text,
 			Time: end.last.time, Source: end.last.source, Line: end.last.line,
-			Edited: h.edited || end.moved, Secret: end.secret || secret.Path(name),
+			Edited: h.edited || end.moved || end.status == Deleted, Secret: end.secret || secret.Path(name),
 			original: h.original(),
 		}
 		if file.Status == Complete {

@@ -35,12 +35,12 @@ func (j *journal) replay(h *history, end *place) state {
 		steps = steps[:h.countUpTo(*end)]
 	}
 	st := state{content: content{status: Incomplete}}
-	if len(steps) == 0 {
+	st.lacksSteps = end != nil && end.compare(h.shedBefore) < 0
+	if st.lacksSteps || len(steps) == 0 {
+		st.listed = st.lacksSteps
 		return st
 	}
-	reset := lastReset(steps)
-	st.lacksSteps = end != nil && reset < 0 && steps[0].dropped
-	steps = steps[max(reset, 0):]
+	steps = steps[max(lastReset(steps), 0):]
 	steps = slices.Concat(steps, j.doubtsAbout(steps[0].path, steps[0].place, end))
 	slices.SortStableFunc(steps, func(a, b *step) int { return a.compare(b.place) })
 	for _, s := range steps {

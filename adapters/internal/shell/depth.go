@@ -15,12 +15,18 @@ var errTooDeep = errors.New("it is nested too deeply")
 
 // A shallowReader fails once its caller's stack is very deep. The parser recurses for
 // each bracket without a limit, and Go cannot recover from a stack overflow.
-type shallowReader struct{ text io.Reader }
+type shallowReader struct {
+	text io.Reader
+	read int // bytes so far
+}
 
 func (r *shallowReader) Read(p []byte) (int, error) {
 	var frame [1]uintptr
-	if runtime.Callers(maxFrames, frame[:]) > 0 {
+	// Looking at the stack costs more than parsing a short script, which cannot nest deeply.
+	if r.read > maxFrames && runtime.Callers(maxFrames, frame[:]) > 0 {
 		return 0, errTooDeep
 	}
-	return r.text.Read(p)
+	n, err := r.text.Read(p)
+	r.read += n
+	return n, err
 }
