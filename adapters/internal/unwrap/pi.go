@@ -114,5 +114,6 @@ func (d *pi) readResult(message gjson.Result) {
 func saysPiFailed(result gjson.Result) bool {
 	tool := result.Get("toolName").Str
 	isFileTool := tool == "edit" || tool == "write" || tool == "read"
-	return isFileTool && strings.HasPrefix(result.Get("content.0.text").Str, "Error: ")
+	mayHaveFailed := isFileTool && strings.Contains(result.Raw, `"Error: `)
+	return mayHaveFailed && strings.HasPrefix(result.Get("content.0.text").Str, "Error: ")
 }

@@ -40,10 +40,10 @@ func getRare(record gjson.Result, path string) gjson.Result {
 	return record.Get(path)
 }
 
-// mentions reports whether word is a key or a whole string anywhere in record. It is a quick
+// mentions reports whether a key or a string anywhere in record ends in word. It is a quick
 // way to rule out a long record, where a lookup would walk through all of it.
 func mentions(record gjson.Result, word string) bool {
-	return strings.Contains(record.Raw, `"`+word+`"`)
+	return strings.Contains(record.Raw, word+`"`)
 }
 
 // each visits the members of an array, and nothing for another value, which gjson would visit itself.
