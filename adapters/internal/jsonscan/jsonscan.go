@@ -36,6 +36,8 @@ var outsideString = func() (set [256]bool) {
 	return set
 }()
 
+var mattersInString = [256]bool{'"': true, '\\': true, '\n': true}
+
 // Feed reads the next piece. If the value ends in it, Feed returns the length of
 // the part that belongs to the value, and true.
 func Feed[Text string | []byte](f *Framer, piece Text) (int, bool, error) {
@@ -44,8 +46,8 @@ func Feed[Text string | []byte](f *Framer, piece Text) (int, bool, error) {
 		case f.escaped:
 			f.escaped = false
 		case f.inString:
-			// Most bytes of a string are no quote, backslash or control character, and need no look.
-			for b > '"' && b != '\\' && i+1 < len(piece) {
+			// Most bytes of a string are no quote, backslash or newline, and need no look.
+			for !mattersInString[b] && i+1 < len(piece) {
 				i++
 				b = piece[i]
 			}
