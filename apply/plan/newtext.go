@@ -24,6 +24,8 @@ var textRules = []textRule{
 	{artifact.NestedEdit, change.Artifact, "belongs to a diff or an edit block, and would be written into the " +
 		"file as it is; give the text itself, or send the edit on its own"},
 	{artifact.Fenced, change.Artifact, "is a code fence, and would be written into the file; give the text without it"},
+	{artifact.CharacterData, change.Artifact, "opens a CDATA section, which would be written into the file; " +
+		"give the text without it"},
 	{artifact.WriteTag, change.Artifact, "starts another edit inside this file's text; " +
 		"close each file's tag before the next one opens"},
 	{artifact.LeakedCloser, change.Artifact, "ends in a closing tag or token of the reply, which closes nothing " +

@@ -46,6 +46,8 @@ var damaged = map[string][]textCase{
 		{"a.sh", "echo '\x1b[1m'\n", appendTo(wrapped)},
 	},
 	"edit block": {
+		{"a.py", program, write(strings.Repeat("s = '''\n"+searched+"'''\n", 100) + searched)},
+		{"a.sh", "", write("cat <<EOF\n" + searched + "EOF\n" + unified)},
 		{"a.py", program, write(unified)},
 		{"a.py", program, write(strings.ReplaceAll(unified, "\n", "\r\n"))},
 		{"a.py", "", write("```diff\n" + unified + "```\n")},
@@ -56,8 +58,11 @@ var damaged = map[string][]textCase{
 		{"a.py", program, onLines("    n = 0\n", ":start_line:2\n-------\n    n = 1\n")},
 		{"a.py", program, onLines("    n = 0\n", "-    n = 0\n+    n = 1\n")},
 	},
+	"CDATA":      {{"a.py", program, write("<![CDATA[\n" + program + "]]>\n")}},
 	"code fence": {{"a.py", "", write("```python\n" + program + "```\n")}},
 	"another edit": {
+		{"a.py", "", write("s = '''\n" + nested + "\n'''\n" + nested)},
+		{"a.txt", "", write("<boltAction>\n</boltAction>\n" + nested)},
 		{"a.txt", "", write(nested)},
 		{"a.ts", "", write("f()\n<boltAction type=\"file\" filePath=\"b.ts\">\ng()\n")},
 	},
@@ -79,6 +84,7 @@ var damaged = map[string][]textCase{
 		{"a.py", program, appendTo(`def f():\n    pass\n`)},
 	},
 	"line number": {
+		{"a.py", "", write("1#VK|import os\n2#ZP|f()\n")},
 		{"a.py", program, write("1 | def total(xs):\n2 |     n = 1\n3 |     return n\n")},
 		{"a.py", "", write("     1\timport os\n     2\t\n     3\tf()\n")},
 		{"a.txt", "", write("     1→a\n     2→b\n")},
@@ -87,6 +93,7 @@ var damaged = map[string][]textCase{
 		{"a.py", program, onLines("    n = 0\n", "2 |     n = 1\n")},
 	},
 	"entity": {
+		{"a.js", "", write("s = `\na =&gt; b\n`\nf(a =&gt; b)\n")},
 		{"a.jsx", "", write("const a = () =&gt; <p/>\n")},
 		{"a.go", "f()\n", appendTo("if a &amp;&amp; b {\n}\n")},
 		{"a.ts", "if (a < b) f()\n", onLines("if (a < b) f()\n", "if (a &lt; c) f()\n")},

@@ -80,38 +80,6 @@ func containsAny(text string, marks ...string) bool {
 	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
 }
 
-// longQuotes open and close a text of several lines. A code fence is an odd number of backticks.
-var longQuotes = []string{"`", `"""`, "'''", "~~~"}
-
-// blockQuotes are the like with two different ends.
-var blockQuotes = [][2]string{{"/*", "*/"}, {"<!--", "-->"}, {"<pre", "</pre"}, {`r#"`, `"#`}, {`R"(`, `)"`}}
-
-// endsQuoted reports whether text ends inside a long string, a block comment, a code
-// fence or a here-document. What follows is then shown, and not meant.
-func endsQuoted(text string) bool {
-	for _, quote := range longQuotes {
-		if strings.Count(text, quote)%2 == 1 {
-			return true
-		}
-	}
-	for _, ends := range blockQuotes {
-		if strings.LastIndex(text, ends[0]) > strings.LastIndex(text, ends[1]) {
-			return true
-		}
-	}
-	return strings.Count(text, "\n````")%2 == 1 || endsInHeredoc(text)
-}
-
-func endsInHeredoc(text string) bool {
-	at := strings.LastIndex(text, "<<")
-	if at < 0 {
-		return false
-	}
-	rest := strings.TrimLeft(text[at+len("<<"):], `-~'" `)
-	name := rest[:len(rest)-len(strings.TrimLeft(rest, upperCase+"_"))]
-	return len(name) > 1 && strings.Count(rest, name) == 1 && !strings.HasSuffix(text[:at], "<<")
-}
-
 const (
 	digits    = "0123456789"
 	lowerCase = "abcdefghijklmnopqrstuvwxyz"

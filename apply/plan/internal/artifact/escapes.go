@@ -138,18 +138,15 @@ func (e Edit) indexEscapedOperator(k kind, escape marker.Escape) int {
 // indexInCode returns where mark first stands in text outside comments, strings and the
 // text of an element, or -1.
 func indexInCode(text, mark string) int {
+	quotes := &quoting{text: text}
 	for start, line := range lines(text) {
 		if !strings.Contains(line, mark) || isComment(line) {
 			continue
 		}
 		at := indexInLine(line, mark)
-		if at < 0 {
-			continue
+		if at >= 0 && !quotes.covers(start) {
+			return start + at
 		}
-		if endsQuoted(text[:start]) {
-			return -1
-		}
-		return start + at
 	}
 	return -1
 }

@@ -91,6 +91,9 @@ func cutNumber(line string) (n numberedLine, ok bool) {
 	}
 	rest := strings.TrimLeft(start, digits)
 	number, err := strconv.Atoi(start[:len(start)-len(rest)])
+	if hash, hasHash := strings.CutPrefix(rest, "#"); hasHash { // of the line, as in "12#VK|"
+		rest = strings.TrimLeft(hash, wordChars)
+	}
 	gutter := prefixOf(rest, marker.Gutters)
 	n = numberedLine{whole: line, number: number, gutter: gutter, text: rest[len(gutter):]}
 	return n, err == nil && gutter != ""

@@ -13,14 +13,18 @@ const fence = "```"
 func NestedEdit(e Edit) (line string, found bool) {
 	previous := ""
 	suspects := 0
+	quotes := &quoting{text: e.New}
 	for at, line := range lines(e.New) {
 		mark := editMark(previous, line)
 		switch {
 		case mark != "":
-			return line, !e.showsEdit(at) && !e.isKnown(mark)
+			if !e.showsEdit(quotes, at) {
+				// A file that has the mark shows edits in some way that is not recognised here.
+				return line, !e.isKnown(mark)
+			}
 		case line[0] == '+' && strings.HasPrefix(previous, "-") && suspects < maxSuspects:
 			suspects++
-			if e.removesByDiff(previous) && !e.showsEdit(at) {
+			if e.removesByDiff(previous) && !e.showsEdit(quotes, at) {
 				return previous, true
 			}
 		}
@@ -49,8 +53,8 @@ func (e Edit) removesByDiff(line string) bool {
 	return old[strings.TrimSpace(line[1:])] && !old[line]
 }
 
-// showsEdit reports whether the edit whose first mark is at an offset is only an example.
-func (e Edit) showsEdit(at int) bool {
+// showsEdit reports whether the mark of an edit at an offset is part of a mere example.
+func (e Edit) showsEdit(quotes *quoting, at int) bool {
 	before := strings.TrimSpace(e.New[:at])
 	onlyHeader := before == "" || !strings.Contains(before, "\n") && strings.HasPrefix(before, "--- ")
 	switch k := kindOf(e.Path); {
@@ -63,7 +67,7 @@ func (e Edit) showsEdit(at int) bool {
 	case !k.isProgram() && !onlyHeader && strings.HasSuffix(e.Path, ".txt"):
 		return true
 	}
-	return endsQuoted(before)
+	return quotes.covers(at)
 }
 
 // Fenced finds the code fence around a whole program.
@@ -75,27 +79,50 @@ func Fenced(e Edit) (line string, found bool) {
 	return lineAt(text, 0), kindOf(e.Path).isProgram() && !strings.HasPrefix(strings.TrimSpace(e.Old), fence)
 }
 
+// CharacterData finds the CDATA section of a call written in XML around a whole file.
+func CharacterData(e Edit) (line string, found bool) {
+	const opener, closer = "<![CDATA[", "]]>"
+	text := strings.TrimSpace(e.New)
+	if !e.Whole || !strings.HasPrefix(text, opener) || !strings.HasSuffix(text, closer) {
+		return "", false
+	}
+	return lineAt(text, 0), kindOf(e.Path) != sample && !strings.HasPrefix(strings.TrimSpace(e.Old), opener)
+}
+
 // WriteTag finds a tag that edits a file. It gets into another file's text where the
 // model has not closed that file's tag in time.
 func WriteTag(e Edit) (line string, found bool) {
-	if !strings.Contains(e.New, "<") {
+	if !strings.Contains(e.New, "<") || showsExamples(e.Path) {
 		return "", false
 	}
+	quotes := &quoting{text: e.New}
+	var judged []string // the names that are harmless even where they are not quoted
 	for at, line := range lines(e.New) {
 		tag, isTag := strings.CutPrefix(strings.TrimLeft(line, " \t"), "<")
 		name := tag[:len(tag)-len(strings.TrimLeft(tag, wordChars))]
-		if !isTag || !slices.Contains(marker.WriteTags, name) {
+		isWriteTag := isTag && slices.Contains(marker.WriteTags, name)
+		if !isWriteTag || slices.Contains(judged, name) || quotes.covers(at) {
 			continue
 		}
-		isShown := showsExamples(e.Path) || endsQuoted(e.New[:at])
-		if !isShown && !kindOf(e.Path).isProgram() {
-			// Plain text may show a tag unquoted. One that has slipped in runs to the end of a whole file.
-			_, after, _ := strings.Cut(e.New[max(at, strings.LastIndex(e.New, "<"+name)):], "</"+name+">")
-			isShown = !e.Whole || strings.TrimSpace(after) != ""
+		if e.isKnown("<" + name) { // so the file shows such tags in some way that is not recognised here
+			return "", false
 		}
-		return line, !isShown && !e.isKnown("<"+name)
+		if !e.showsUnquoted(name) {
+			return line, true
+		}
+		judged = append(judged, name)
 	}
 	return "", false
+}
+
+// showsUnquoted reports whether the elements of a name are examples in plain text.
+// One that has slipped in runs to the end of a whole file.
+func (e Edit) showsUnquoted(name string) bool {
+	if kindOf(e.Path).isProgram() {
+		return false
+	}
+	_, after, _ := strings.Cut(e.New[strings.LastIndex(e.New, "<"+name):], "</"+name+">")
+	return !e.Whole || strings.TrimSpace(after) != ""
 }
 
 // LeakedCloser finds the closing tag of a call, or a model's end token, that closes
@@ -149,7 +176,8 @@ func (e Edit) leaks(pair marker.Pair, at int) bool {
 		return false
 	}
 	isLast := strings.HasSuffix(strings.TrimSpace(e.New), pair.Close) // so no quote can close after it
-	if !isLast && endsQuoted(e.New[:at]) {
+	quotes := &quoting{text: e.New}
+	if !isLast && quotes.covers(at) {
 		return false
 	}
 	return e.Whole || !e.File.Holds(pair.Open)
