@@ -87,14 +87,14 @@ func formatsFor(kind envelope.Kind, selected []parse.Format) []parse.Format {
 	return withLookalikes(selected)
 }
 
-// withLookalikes adds the refusal of what only looks like an edit. A caller that has
-// left out a default format wants the rest passed over, so then nothing is added.
+// withLookalikes adds the refusal of what only looks like an edit.
 func withLookalikes(selected []parse.Format) []parse.Format {
+	var leftOut []parse.Format
 	for _, builtIn := range builtInFormats() {
 		isSelected := slices.ContainsFunc(selected, func(f parse.Format) bool { return f.Name == builtIn.Name })
 		if !isSelected && builtIn.NewDefaultReader == nil {
-			return selected
+			leftOut = append(leftOut, builtIn)
 		}
 	}
-	return append(slices.Clip(selected), lookalike.Format())
+	return append(slices.Clip(selected), lookalike.Format(leftOut))
 }

@@ -1,9 +1,11 @@
 package adapters_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/inlay/inlay/adapters"
 	"github.com/inlay/inlay/parse"
 )
 
@@ -32,6 +34,22 @@ func TestWhatOnlyLooksLikeAnEditIsRefused(t *testing.T) {
 		"&lt;dyad-write path=&quot;a.py&quot;&gt;\nx\n&lt;/dyad-write&gt;",
 		"a.py\n&lt;&lt;&lt;&lt;&lt;&lt;&lt; SEARCH\na\n=======\nb\n&gt;&gt;&gt;&gt;&gt;&gt;&gt; REPLACE",
 		"<old_str>a</old_str>",
+		"a.py\n<SEARCH>\na\n</SEARCH>\n<REPLACE>\nb\n</REPLACE>",
+		`{"file_path": "a", "old_string": "a", "new_string": "b"}`,
+		"<tool_use>\n<name>edit</name>\n<arguments>{}</arguments>\n</tool_use>",
+		"<start_function_call>call:edit{path:<escape>a<escape>}<end_function_call>",
+		`<tool_call>{"name":"write","arguments":{"path":"a</arg_value>","content":"x"}}</tool_call>`,
+		"<file name=\"Makefile\">\nx\n</file>",
+		`[read_file(path="a"), edit(path="a", old="a", new="b")]`,
+		"```tool_code\nprint(default_api.write_file(\n  path='a', content='x'))\n```",
+		`<tool_call>{"name":"insert_edit_into_file","arguments":{"filePath":"a","code":"x"}}</tool_call>`,
+		`<tool_call>{"name":"deleteFiles","arguments":{"paths":["a"]}}</tool_call>`,
+		`<tool_call>{"name":"write_to_file","arguments":{"path":"a","content":"x","line_count":90}}</tool_call>`,
+		"<write_to_file><path>a</path><content>x</content><line_count>90</line_count></write_to_file>",
+		"<write_to_file><path>a</path><content>x</content><start_line>2</start_line></write_to_file>",
+		`<dyad-write path="a" mode="append">x</dyad-write>`,
+		`<boltAction type="file" filePath="a" encoding="base64">eA==</boltAction>`,
+		`<proposed_file_replace file_path="a" line_number="2">x</proposed_file_replace>`,
 		"x\n</lov-write>",
 		"<path>a.py</path>\n<content>\nx\n</content>",
 		"\x1b[1m--- a/f\x1b[m\n\x1b[1m+++ b/f\x1b[m\n\x1b[36m@@ -1 +1 @@\x1b[m\n\x1b[31m-a\x1b[m",
@@ -54,6 +72,9 @@ func TestOrdinaryMarkupIsProse(t *testing.T) {
 		"```xml\n<file name=\"A.java\">\n  <error line=\"1\"/>\n</file>\n<file>app.log</file>\n```",
 		"```xml\n<update id=\"a\">\nUPDATE t\n</update>\n<path d=\"M0 0\"/>\n<input type=\"file\" name=\"a\">\n```",
 		"```jsx\n<Route path=\"/edit\">\n<EditFile file={file} />\n<NewFile>\n<p/>\n</NewFile>\n</Route>\n```",
+		"[edit](a.md)\n[edit(s)] and so on\n```python\nx = 1\n[write(n=n) for n in all]\n```",
+		"Action: none\nIt calls default_api.write_file(path=p) then.",
+		"<function name=\"area\">\n<param name=\"path\"/>\n</function>\n<search>\n<form/>\n</search>",
 		"<read_file>\n<path>a.py</path>\n</read_file>",
 		"<details>\n<summary>More</summary>\n<code>x</code>\n</details>",
 		"> A quote.\n> --- its author\n\n\x1b[32mok\x1b[0m &lt;div&gt;",
@@ -75,7 +96,55 @@ func TestATagLosesTheMarginOfItsListOrQuote(t *testing.T) {
 	expectOutline(t, "Add:\n\n  "+block("  "), `write f "  a\n\n   b\n"`)
 }
 
+func TestAReplyMayEndInTheFirstWordOfACall(t *testing.T) {
+	expectOutline(t, finalBlock+"Then run the GitHub Action", finalEdit)
+}
+
 func TestABoltMigrationIsAFile(t *testing.T) {
 	const action = `<boltAction type="supabase" operation="migration" filePath="a.sql">x</boltAction>`
 	expectOutline(t, action, `write a.sql "x"`)
+}
+
+func TestAnAttributeThatChangesNothingIsPassedOver(t *testing.T) {
+	expectOutline(t, `<dyad-write path="a" lang="go" mode="overwrite" append="false">x</dyad-write>`, `write a "x"`)
+}
+
+func TestAReActStepIsACallAndAFileURLIsAPath(t *testing.T) {
+	const step = "Action: write_file\nAction Input: " + `{"path": "file:///a%20b", "content": "x"}` + "\n"
+	if got := describe(step, adapters.Options{}); got[0] != `write /a b "x"` {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestLookalikesAreRefusedWhileAFormatIsLeftOut(t *testing.T) {
+	formats, err := adapters.Select("search-replace")
+	if err != nil {
+		t.Fatal(err)
+	}
+	const leftOut = "<write_to_file>\n<path>a</path>\n<content>x</content>\n</write_to_file>\n" +
+		"<proposed_file_replace_substring file_path=\"a\">\n<old_str>a</old_str>\n<new_str>b</new_str>\n" +
+		"</proposed_file_replace_substring>\n" + diffNames + hunkAToB + "\n> diff --git a/f b/f\n> @@ -1 +1 @@\n\n"
+	opts := adapters.Options{Formats: formats}
+	if got := describe(leftOut+finalBlock, opts); !slices.Equal(got, []string{finalEdit, "end"}) {
+		t.Errorf("the blocks that are left out give %q", got)
+	}
+	got := describe(leftOut+"<file path=\"a.py\">\nx\n</file>\n", opts)
+	if !strings.HasPrefix(got[0], "malformed: <file>") {
+		t.Errorf("another tool's tag gives %q", got)
+	}
+}
+
+func TestOtherSpellingsOfOneWrite(t *testing.T) {
+	const arguments = `{"path": "a", "content": "x"}`
+	for _, reply := range []string{
+		`<tool name="write_file">` + arguments + `</tool>`,
+		`<function name="write_file"><param name="path">a</param><param name="content">x</param></function>`,
+		"So:\n" + `{"action": "write_file", "action_input": ` + arguments + "}",
+		"<dyad-write path=\" `a` \">x</dyad-write>",
+		"Chat\n=======\n\nUser: do not:\n" + finalBlock + "Assistant:\n" + `<dyad-write path="a">x</dyad-write>`,
+	} {
+		if got := describe(reply, adapters.Options{}); !slices.Equal(got, []string{`write a "x"`, "end"}) {
+			t.Errorf("%q gives %q", reply, got)
+		}
+	}
 }

@@ -31,9 +31,11 @@ func TestADraftInReasoningIsNeverAnEdit(t *testing.T) {
 		{"<thinking>", "</thinking>", unclear},
 		{"<thought>", "</thought>", voided},
 		{"<reasoning>", "</reasoning>", voided},
+		{"<reason>", "</reason>", unclear},
 		{"<scratchpad>", "</scratchpad>", unclear},
 		{"<seed:think>", "</seed:think>", voided},
 		{"[THINK]", "[/THINK]", voided},
+		{"[Start thinking]", "[End thinking]", voided},
 		{"◁think▷", "◁/think▷", voided},
 		{"<|channel>thought\n", "<channel|>", voided},
 		{"<|START_THINKING|>", "<|END_THINKING|><|START_RESPONSE|>", voided},
@@ -91,4 +93,9 @@ func TestWhereReasoningStartsAndEnds(t *testing.T) {
 	} {
 		expectOutline(t, c.reply, c.want)
 	}
+}
+
+func TestOnlyDetailsOfTheTypeReasoningAreReasoning(t *testing.T) {
+	expectOutline(t, "<details type=\"reasoning\" done=\"true\">\n"+draftBlock+"</details>\n"+finalBlock, finalEdit)
+	expectOutline(t, "<details>\n"+finalBlock+"</details>\n", finalEdit)
 }

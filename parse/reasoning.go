@@ -33,6 +33,7 @@ var spellings = []spelling{
 	{opener: "<thought>", closer: "</thought>", openedByPrompt: true}, // EXAONE
 	{opener: "<Thought>", closer: "</Thought>"},
 	{opener: "<reasoning>", closer: "</reasoning>", openedByPrompt: true},
+	{opener: "<reason>", closer: "</reason>"},
 	{opener: "<scratchpad>", closer: "</scratchpad>"},
 	{opener: "<antThinking>", closer: "</antThinking>"},
 	{opener: "<seed:think>", closer: "</seed:think>", openedByPrompt: true},
@@ -42,6 +43,8 @@ var spellings = []spelling{
 	{opener: "<|channel>thought", closer: "<channel|>", openedByPrompt: true},        // Gemma
 	{opener: "<|START_THINKING|>", closer: "<|END_THINKING|>", openedByPrompt: true}, // Cohere
 	{opener: "<|begin_of_thought|>", closer: "<|end_of_thought|>", openedByPrompt: true},
+	{opener: "[Start thinking]", closer: "[End thinking]", openedByPrompt: true},     // llama-cli
+	{opener: `<details type="reasoning"`, closer: "</details>", startsMessage: true}, // Open WebUI
 	{ // harmony
 		opener: "<|channel|>analysis<|message|>", closer: "<|end|><|start|>assistant" + harmonyFinal,
 		alsoEnds: "<|end|>", openedByPrompt: true,

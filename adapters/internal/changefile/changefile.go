@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/inlay/inlay/adapters/internal/textcall"
 	"github.com/inlay/inlay/parse"
 	"github.com/inlay/inlay/parse/change"
 )
@@ -77,9 +78,11 @@ func (r *reader) read(c *parse.Cursor) {
 	r.buffer = s.json
 	r.items = s.items
 	isMention := c.InCode() && !s.hasList
+	mayBePayload := s.isPayload() || s.hasList || s.hasNestedEdit
 	switch {
 	case s.failure == tooDeep:
 		c.Abort(pos, c.Limits.TooDeep())
+	case !mayBePayload && textcall.StartsCall(c.Window, 0): // such as {"action": "edit", "action_input": {...}}
 	case isMention:
 		c.Skip(s.proseLength())
 	case s.failure == cutOff && (s.hasEdit || s.hasList || s.hasNestedEdit):

@@ -9,6 +9,7 @@ import (
 	"github.com/inlay/inlay/adapters/internal/pathline"
 	"github.com/inlay/inlay/adapters/internal/searchreplace"
 	"github.com/inlay/inlay/adapters/internal/tag"
+	"github.com/inlay/inlay/adapters/internal/toolcall"
 	"github.com/inlay/inlay/parse"
 )
 
@@ -63,26 +64,37 @@ func read(c *parse.Cursor, t *tag.Tag) {
 		t.Malformed("<%s> must name one file; give it <path> and then <%s>", t.Name, child)
 		return
 	}
-	if name := unknownChild(around); name != "" {
+	if name := unknownChild(around, t.Name); name != "" {
 		t.Malformed("<%s> holds <%s>, which inlay does not understand; give it only <path> and <%s>",
 			t.Name, name, child)
 		return
 	}
 	text := body.Text[start+len(opener) : end]
 	if t.Name == writeTag {
-		t.EmitWrite(text, "")
+		write(c, t, text, around)
+	} else if t.IsUnmodified() {
+		searchreplace.EmitBlocks(c, t.Pos, t.Unframe(text), t.Path)
+	}
+}
+
+// write reports text as t's file, unless a <line_count> among the other children shows it to be only a part.
+func write(c *parse.Cursor, t *tag.Tag, text, others string) {
+	count, _, _ := tag.Child(others[max(0, strings.Index(others, "<line_count>")):], "line_count")
+	if why := toolcall.CheckLineCount(text, count); why != nil && !c.Recorded {
+		t.Malformed("<%s> cannot be written: %v; give the whole file", t.Name, why)
 		return
 	}
-	searchreplace.EmitBlocks(c, t.Pos, t.Unframe(text), t.Path)
+	t.EmitWrite(text, "")
 }
 
 // harmless are the children that do not alter an edit: they count its lines, or explain it.
-var harmless = []string{
-	"line_count", "start_line", "end_line", "task_progress", "requires_approval", "description", "explanation",
-}
+var harmless = []string{"line_count", "task_progress", "requires_approval", "description", "explanation"}
+
+// lineHints are harmless beside a search text. In a write they would mean a part of the file.
+var lineHints = []string{"start_line", "end_line"}
 
 // unknownChild returns the name of a child in text that is neither harmless nor the one path, or "".
-func unknownChild(text string) string {
+func unknownChild(text, tool string) string {
 	sawPath := false
 	for {
 		_, rest, _ := strings.Cut(text, "<")
@@ -95,6 +107,7 @@ func unknownChild(text string) string {
 			continue
 		case name == "path" && !sawPath:
 			sawPath = true
+		case tool != writeTag && slices.Contains(lineHints, name):
 		case !slices.Contains(harmless, name):
 			return name
 		}

@@ -45,18 +45,28 @@ func read(c *parse.Cursor, t *tag.Tag) {
 		command := strings.TrimSpace(body.Text)
 		c.Propose(t.Pos, change.Proposal{Kind: kind, Command: command, Attributes: t.Attributes})
 	case kind == "rename":
-		if t.NeedPath("to") && t.NeedPath("from") {
-			c.Emit(t.Pos, change.Change{Op: change.Rename, Path: t.Path, To: t.Value("to")})
-		}
+		rename(c, t)
 	case !t.NeedPath("path"):
 	case kind == "write":
 		t.EmitWrite(body.Text, t.Value("description"))
 	case kind == "delete":
 		c.Emit(t.Pos, change.Change{Op: change.Delete, Path: t.Path})
 	case kind == "search-replace":
-		searchreplace.EmitBlocks(c, t.Pos, t.Unframe(body.Text), t.Path)
+		if t.IsUnmodified() {
+			searchreplace.EmitBlocks(c, t.Pos, t.Unframe(body.Text), t.Path)
+		}
 	default:
 		t.Malformed("<%s> is a sketch that needs a second model to merge it; "+
 			"ask for <dyad-write> or <dyad-search-replace>", t.Name)
+	}
+}
+
+func rename(c *parse.Cursor, t *tag.Tag) {
+	if !t.NeedPath("to") {
+		return
+	}
+	to := t.Path
+	if t.NeedPath("from") {
+		c.Emit(t.Pos, change.Change{Op: change.Rename, Path: t.Path, To: to})
 	}
 }

@@ -52,8 +52,11 @@ var markers = []string{
 const Name = "lookalike"
 
 // Format returns the format that refuses lookalikes. It must be the last of a scanner's formats.
-func Format() parse.Format {
-	format := parse.Format{Name: Name, NewReader: func() parse.BlockReader { return read }}
+// The blocks of the formats that a caller has left out are passed over, as it wishes.
+func Format(leftOut []parse.Format) parse.Format {
+	format := parse.Format{Name: "lookalike", NewReader: func() parse.BlockReader {
+		return (&reader{leftOut: leftOut}).read
+	}}
 	format.Openers = append(format.Openers, parse.Opener{Text: "<"}, parse.Opener{Text: hunkMarks})
 	for _, d := range disguises {
 		format.Openers = append(format.Openers, d.opener)
@@ -61,24 +64,63 @@ func Format() parse.Format {
 	return format
 }
 
-func read(c *parse.Cursor) {
-	if c.InCode() {
-		return
+type reader struct {
+	leftOut []parse.Format
+	// closer ends the left-out block that the origin is in, whose children are no strays.
+	closer string
+}
+
+func (r *reader) read(c *parse.Cursor) {
+	switch {
+	case c.InCode():
+	case r.closer != "":
+		if c.Has(0, r.closer) {
+			r.closer = ""
+		}
+	case c.At(0) == '<':
+		r.readTag(c)
+	case c.Has(0, hunkMarks):
+		if !r.isLeftOut(parse.WindowOn("diff --git ")) {
+			refuseHunk(c)
+		}
+	default:
+		r.readDisguised(c)
 	}
-	if c.At(0) == '<' {
+}
+
+// isLeftOut reports whether a format that is left out has an opener at w's origin.
+func (r *reader) isLeftOut(w *parse.Window) bool {
+	return slices.ContainsFunc(r.leftOut, func(format parse.Format) bool {
+		return slices.ContainsFunc(format.Openers, func(o parse.Opener) bool { return w.Has(0, o.Text) })
+	})
+}
+
+func (r *reader) readTag(c *parse.Cursor) {
+	if !r.isLeftOut(c.Window) {
 		RefuseTag(c)
 		return
 	}
-	if c.Has(0, hunkMarks) {
-		refuseHunk(c)
-		return
+	t, ok := readTag(c.Window)
+	opensBlock := ok && !t.closes && !t.selfClosed
+	if opensBlock && t.opensEdit(c) {
+		r.closer = "</" + t.name
 	}
+}
+
+func (r *reader) readDisguised(c *parse.Cursor) {
 	for _, d := range disguises {
-		if c.Has(0, d.opener.Text) && StartsEdit(d.remove(c)) {
-			refuse(c, "this looks like an edit, but %s", d.advice)
-			skipDisguised(c, d)
-			return
+		if !c.Has(0, d.opener.Text) {
+			continue
 		}
+		line := strings.TrimSpace(d.remove(c))
+		if !StartsEdit(line) {
+			continue
+		}
+		if !r.isLeftOut(parse.WindowOn(line)) {
+			refuse(c, "this looks like an edit, but %s", d.advice)
+		}
+		skipDisguised(c, d)
+		return
 	}
 }
 

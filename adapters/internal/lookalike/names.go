@@ -79,7 +79,7 @@ func kindOf(name string) nameKind {
 	switch {
 	case joined == "path":
 		return pathName
-	case slices.Contains(halfTags, joined):
+	case slices.Contains(halfTags, joined), name == "SEARCH": // HTML has a <search>
 		return halfName
 	case slices.Contains(artifactTags, joined):
 		return artifactName

@@ -157,11 +157,14 @@ func (t *tag) opensEdit(c *parse.Cursor) bool {
 	child := childAt(c.Window, t.end)
 	childIsPath := slices.Contains(pathNames, child)
 	childIsText := slices.Contains(textChildren, child)
+	isNamedFile := plain(t.name) == "file" && strings.HasPrefix(strings.TrimSpace(t.attributes), "name=")
 	switch {
 	case t.kind == editName:
 		return t.namesFile() || childIsPath || childIsText
 	case t.namesFile():
 		return child == "" || childIsText || hasVerb && !c.InFence()
+	case isNamedFile && child == "": // <file name="Makefile">
+		return !c.InFence()
 	case childIsPath:
 		return hasVerb && !c.InFence() || textFollowsPath(c.Window, t.end)
 	}

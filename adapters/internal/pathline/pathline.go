@@ -3,6 +3,8 @@ package pathline
 
 import (
 	"bytes"
+	"cmp"
+	"net/url"
 	"path"
 	"regexp"
 	"slices"
@@ -169,6 +171,10 @@ func Unwrap(name string) string {
 		if opens && closes {
 			name = strings.TrimSpace(inner)
 		}
+	}
+	if escaped, isURL := strings.CutPrefix(name, "file:///"); isURL { // or else a folder "file:" would be made
+		unescaped, _ := url.PathUnescape(escaped) // "" if a % stands for itself
+		return "/" + cmp.Or(unescaped, escaped)
 	}
 	return name
 }

@@ -84,7 +84,10 @@ func readEdit(c *parse.Cursor, t *tag.Tag) {
 
 func reportEdit(c *parse.Cursor, t *tag.Tag, body tag.Body) {
 	text, ok := adoptChildren(t, body.Text)
-	if !ok || !t.NeedPath("file_path") {
+	if !ok || !t.NeedPath("file_path") || !t.IsUnmodified() {
+		return
+	}
+	if t.Name == writeTag && !t.IsPlainWrite() {
 		return
 	}
 	if t.Name == substringTag {

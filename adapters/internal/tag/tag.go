@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/inlay/inlay/adapters/internal/lookalike"
+	"github.com/inlay/inlay/adapters/internal/pathline"
 	"github.com/inlay/inlay/parse"
 	"github.com/inlay/inlay/parse/change"
 )
@@ -164,6 +165,9 @@ func (t *Tag) Repaired(what string) { t.c.Repaired(t.Pos, t.Path, what) }
 
 // EmitWrite reports that body becomes the whole of t's file.
 func (t *Tag) EmitWrite(body, summary string) {
+	if !t.IsPlainWrite() {
+		return
+	}
 	if text, ok := t.FileText(body); ok {
 		t.c.Emit(t.Pos, change.Change{Op: change.Write, Path: t.Path, Content: text, Create: true, Summary: summary})
 	}
@@ -172,6 +176,9 @@ func (t *Tag) EmitWrite(body, summary string) {
 // NeedPath sets t.Path from the named attribute, or reports that it is missing.
 func (t *Tag) NeedPath(attribute string) bool {
 	t.Path = t.Value(attribute)
+	if !t.c.Recorded { // "a.py " must not become a second file
+		t.Path = pathline.Unwrap(t.Path)
+	}
 	if t.Path == "" {
 		t.Malformed("<%s> does not say which file it is for; give it a %s attribute", t.Name, attribute)
 	}

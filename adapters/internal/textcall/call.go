@@ -8,6 +8,7 @@ import (
 	"github.com/go-faster/jx"
 
 	"github.com/inlay/inlay/adapters/internal/jsonscan"
+	"github.com/inlay/inlay/adapters/internal/toolcall"
 	"github.com/inlay/inlay/parse"
 )
 
@@ -19,6 +20,9 @@ func readDialect(c *parse.Cursor) (*dialect, error) {
 	for i := range all {
 		d := &all[i]
 		head := d.head.matchAt(c.Window, 0)
+		if d.editorsOnly && !toolcall.IsEditor(head.name) {
+			continue
+		}
 		if head.ok {
 			head.ok, head.cut = d.argumentsFollow(c.Window, head.end)
 		}

@@ -23,6 +23,8 @@ type dialect struct {
 	stopsAtEnd bool
 	// weak says that the head alone shows no call, so a reply that ends in it is not cut off.
 	weak bool
+	// editorsOnly says that ordinary XML has such heads too, so only an edit tool's name makes a call.
+	editorsOnly bool
 }
 
 var dialects = sync.OnceValue(func() []dialect {
@@ -49,6 +51,13 @@ var dialects = sync.OnceValue(func() []dialect {
 		// DeepSeek V3 and V3.1.
 		{head: words("<｜tool▁call▁begin｜> function <｜tool▁sep｜> NAME ```json"), end: words("``` <｜tool▁call▁end｜>")},
 		{head: words(`<｜tool▁call▁begin｜> NAME <｜tool▁sep｜>`), end: words(`<｜tool▁call▁end｜>`)},
+		// Prompts that name the tool in an attribute.
+		namedByAttribute("function"),
+		namedByAttribute("tool"),
+		namedByAttribute("tool_call"),
+		namedByAttribute("tool_use"),
+		// ReAct, as LangChain and CrewAI prompt for it.
+		{head: words(`Action: NAME Action Input:`), weak: true},
 		// Roo's tools that the format "cline" does not read.
 		toolAsTag("insert_content"),
 		toolAsTag("search_and_replace"),
@@ -71,6 +80,13 @@ func invoke(prefix string) dialect {
 		end:       pattern{"</" + prefix + "invoke>"},
 		parameter: append(pattern{"<" + prefix + "parameter"}, words(`name= NAME string="true"? `+jsonValue+`? >`)...),
 		element:   prefix + "parameter",
+	}
+}
+
+func namedByAttribute(element string) dialect {
+	return dialect{
+		head: words("<" + element + " name= NAME >"), end: pattern{"</" + element + ">"},
+		parameter: words(`<param name= NAME >`), element: "param", weak: true, editorsOnly: true,
 	}
 }
 
@@ -102,10 +118,12 @@ var wrappers = sync.OnceValue(func() []wrapper {
 		{"<|tool_calls_section_begin|>", "<|tool_calls_section_end|>"},
 		{"<｜tool▁calls▁begin｜>", "<｜tool▁calls▁end｜>"},
 		{"<|tool_call>", "<tool_call|>"},
+		{"<start_function_call>", "<end_function_call>"},
 		{"<|tool_call_start|>", "<|tool_call_end|>"},
 	}
 	elements := []string{
 		"tool_call", "seed:tool_call", "minimax:tool_call", "longcat_tool_call", "function_call", "TOOLCALL",
+		"tool_use",
 	}
 	for _, prefix := range invokePrefixes {
 		elements = append(elements, prefix+"function_calls", prefix+"tool_calls")
@@ -119,10 +137,15 @@ var wrappers = sync.OnceValue(func() []wrapper {
 // strayParameters start a line only within a call. Outside one, they show that its head is damaged.
 var strayParameters = []string{"<parameter=", `<parameter name="`, "<arg_key>", "<｜DSML｜parameter"}
 
+// actionInput holds the arguments in LangChain's calls. Only beside it does "action" name a tool.
+const actionInput = "action_input"
+
 // The keys of a call that is a JSON object.
 var (
 	nameKeys      = []string{"name", "tool", "tool_name", "function", "recipient_name"}
-	argumentsKeys = []string{"arguments", "parameters", "args", "params", "input", "tool_input"}
+	argumentsKeys = []string{"arguments", "parameters", "args", "params", "input", "tool_input", actionInput}
+	// oldTextKeys show an edit's arguments that have lost their call.
+	oldTextKeys = []string{"old_string", "oldString", "old_text", "oldText"}
 	// idleKeys say nothing about the edit.
 	idleKeys = []string{"id", "type", "index", "call_id", "tool_call_id"}
 	// holderKeys have a call, or a list of calls, as their value.

@@ -144,6 +144,8 @@ func splitCall(object gjson.Result) (jsonCall, error) {
 		switch {
 		case slices.Contains(nameKeys, key.Str) && call.name == "":
 			call.name = value.Str
+		case key.Str == "action" && call.name == "" && object.Get(actionInput).Exists():
+			call.name = value.Str
 		case slices.Contains(argumentsKeys, key.Str) && !arguments.Exists():
 			arguments = value
 		case !slices.Contains(idleKeys, key.Str):
@@ -188,7 +190,9 @@ func StartsCall(w *parse.Window, i int) bool {
 		switch {
 		case key.name == "function" && w.At(i) == '{':
 			continue
-		case key.name == "arguments":
+		case slices.Contains(oldTextKeys, key.name):
+			return true
+		case key.name == "arguments" || key.name == actionInput:
 			return opensObject || named
 		case slices.Contains(argumentsKeys, key.name):
 			return opensObject && (named || n == 0)

@@ -40,12 +40,13 @@ var openers = sync.OnceValue(func() []parse.Opener {
 	slices.Sort(texts)
 	var all []parse.Opener
 	for _, text := range slices.Compact(texts) {
-		all = append(all, parse.Opener{Text: text})
+		isWord := strings.Contains(letters, text[:1]) // or a reply that ends in "GitHub Action" would count as cut off
+		all = append(all, parse.Opener{Text: text, LineStart: isWord})
 	}
 	for _, text := range strayParameters {
 		all = append(all, parse.Opener{Text: text, LineStart: true})
 	}
-	return all
+	return append(all, pythonOpeners...)
 })
 
 // Why a call cannot be read. Any other error says in words how it is damaged.
@@ -61,6 +62,7 @@ func read(c *parse.Cursor) {
 		readBare(c)
 	case slices.ContainsFunc(strayParameters, func(text string) bool { return c.Has(0, text) }):
 		refuseStray(c)
+	case refusePython(c):
 	case !isInSentence(c):
 		readMarked(c)
 	}

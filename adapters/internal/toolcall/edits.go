@@ -12,6 +12,9 @@ import (
 // These are the readers that the table names. Each gets arguments that fit its tool.
 
 func (r *reading) write(v values) {
+	if why := CheckLineCount(v[Content].text, r.given.text("line_count")); why != nil && !r.Recorded {
+		r.fail("%v", why)
+	}
 	mode := strings.ToLower(v[Action].text)
 	modeAppends := mode == "append" || mode == "a"
 	appends := modeAppends || v[Append].isTrue()

@@ -29,7 +29,7 @@ func (r *reading) other() {
 		} else {
 			r.shellCalls()
 		}
-	case holdsEdit(r.given, maxEditDepth) || holdsPatch(r.Input) && !r.onlyQuotesPatch(command):
+	case holdsEdit(r.given, maxEditDepth), r.isNamedAsEdit(), holdsPatch(r.Input) && !r.onlyQuotesPatch(command):
 		r.path = cmp.Or(r.path, r.given.text(otherPathNames...))
 		r.fail("it seems to edit a file, but inlay does not know this tool")
 	}
@@ -61,6 +61,18 @@ func (r *reading) onlyQuotesPatch(command string) bool {
 		}
 	}
 	return true
+}
+
+// isNamedAsEdit reports whether a live call names a file, and its tool's name says that it changes
+// one, as insert_edit_into_file and delete_lines do.
+func (r *reading) isNamedAsEdit() bool {
+	if r.Recorded || !hasPath(r.given) && !r.given.has("paths", "files", "file_paths") {
+		return false
+	}
+	words := strings.FieldsFunc(strings.ToLower(r.Name), isSeparator)
+	return slices.ContainsFunc(changingVerbs, func(verb string) bool {
+		return slices.Contains(words, verb) || strings.HasPrefix(fold(r.Name), verb+"file")
+	})
 }
 
 // command returns what a shell or script tool was asked to run.
@@ -116,14 +128,17 @@ const maxEditDepth = 3
 
 // holdsEdit reports whether an object, or one within it, has both a path and new text.
 func holdsEdit(given members, depth int) bool {
-	hasPath := given.has(pathArgument.Names...) || given.has(otherPathNames...)
-	if hasPath && hasNewText(given) {
+	if hasPath(given) && hasNewText(given) {
 		return true
 	}
 	return depth > 0 && slices.ContainsFunc(given, func(m member) bool {
 		holds := func(item gjson.Result) bool { return holdsEdit(membersOf(item), depth-1) }
 		return m.value.Type == gjson.JSON && slices.ContainsFunc(m.value.Array(), holds)
 	})
+}
+
+func hasPath(given members) bool {
+	return given.has(pathArgument.Names...) || given.has(otherPathNames...)
 }
 
 func hasNewText(given members) bool {

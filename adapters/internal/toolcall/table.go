@@ -83,6 +83,12 @@ var notLiteralWords = []string{
 	"revert", "remote", "sandbox", "memory", "github",
 }
 
+// changingVerbs in an unknown name say that the tool changes the file that it is given.
+var changingVerbs = []string{
+	"write", "overwrite", "rewrite", "edit", "replace", "insert", "append", "prepend", "patch", "modify", "update",
+	"delete", "remove", "rename", "move",
+}
+
 // Calls of these tools are proposals whatever they hold.
 var (
 	elsewherePrefixes = []string{"mcp_", "mcp-", "mcp."}

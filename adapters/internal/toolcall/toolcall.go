@@ -83,6 +83,10 @@ func Decode(call Call, limits parse.Limits) Result {
 	if strings.Contains(r.path, "\n") && len(r.Changes) > 0 {
 		r.fail("its path holds a newline")
 	}
+	hasMarkup := strings.Contains(r.path, "</") || strings.Contains(r.path, "<|")
+	if hasMarkup && len(r.Changes) > 0 && !r.Recorded {
+		r.fail("its path holds a closing tag or a token of the reply")
+	}
 	switch {
 	case r.Problem != nil:
 		r.Problem.Path = cmp.Or(r.Problem.Path, r.path)

@@ -40,7 +40,8 @@ func (r *Reader) detectAfterPreamble(i int) (kind envelope.Kind, start int) {
 
 // preambleLineEnd returns the end of the line at index i, if that can be part of a preamble.
 func (r *Reader) preambleLineEnd(i int) (end int, ok bool) {
-	if r.Edits.OpensBlock(&r.w.Window, i) {
+	isRule := r.w.Is(r.w.Past(i, "=-*"), "\r\n") // such as a title's underline
+	if !isRule && r.Edits.OpensBlock(&r.w.Window, i) {
 		return 0, false
 	}
 	marker := r.diagnosticStart(i)

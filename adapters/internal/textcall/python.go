@@ -1,0 +1,47 @@
+package textcall
+
+import (
+	"bytes"
+	"errors"
+	"regexp"
+	"sync"
+
+	"github.com/inlay/inlay/adapters/internal/toolcall"
+	"github.com/inlay/inlay/parse"
+)
+
+// pythonOpeners lead to calls in Python's syntax that have no wrapper: Llama's
+// [edit(path="a")] and Gemini's print(default_api.edit(path="a")).
+var pythonOpeners = []parse.Opener{{Text: "[", LineStart: true}, {Text: "_api."}}
+
+var (
+	// pythonStart matches a line that starts with a call.
+	pythonStart = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\s*(\[\w+\(|(print\(|\w+ = )?default_api\.)`)
+	})
+	// pythonCall matches a tool's name and its first keyword, which may be on the next line.
+	pythonCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\w+)\(\s*(\w+\s*=|$)`) })
+)
+
+// refusePython refuses a line that calls an edit tool in Python's syntax, and reports whether it did.
+func refusePython(c *parse.Cursor) bool {
+	isList := c.At(0) == '['
+	name := c.Past(1, letters)
+	if isList && c.At(name) != '(' || !isList && !bytes.HasSuffix(c.Before(), []byte("default")) {
+		return false
+	}
+	before := c.Before()
+	line := string(before[bytes.LastIndexByte(before, '\n')+1:]) + string(c.Head(0, maxLine))
+	if !pythonStart().MatchString(line) || isList && isShown(c) {
+		return false
+	}
+	for _, call := range pythonCall().FindAllStringSubmatch(line, -1) {
+		if toolcall.IsEditor(call[1]) {
+			pos := c.Pos()
+			skipRest(c)
+			refuse(c, pos, errors.New("it is in Python's syntax"))
+			return true
+		}
+	}
+	return false
+}
