@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"regexp"
+	"slices"
 	"sync"
 
 	"github.com/inlay/inlay/adapters/internal/toolcall"
@@ -12,7 +13,10 @@ import (
 
 // pythonOpeners lead to calls in Python's syntax that have no wrapper: Llama's
 // [edit(path="a")] and Gemini's print(default_api.edit(path="a")).
-var pythonOpeners = []parse.Opener{{Text: "[", LineStart: true}, {Text: "_api."}}
+// They are the rare parts of a call, since prose is full of brackets.
+var pythonOpeners = []parse.Opener{
+	{Text: "_api."}, {Text: "(path="}, {Text: "(file_"}, {Text: "(fileP"}, {Text: "(old_"},
+}
 
 var (
 	// pythonStart matches a line that starts with a call.
@@ -25,14 +29,12 @@ var (
 
 // refusePython refuses a line that calls an edit tool in Python's syntax, and reports whether it did.
 func refusePython(c *parse.Cursor) bool {
-	isList := c.At(0) == '['
-	name := c.Past(1, letters)
-	if isList && c.At(name) != '(' || !isList && !bytes.HasSuffix(c.Before(), []byte("default")) {
+	if !slices.ContainsFunc(pythonOpeners, func(o parse.Opener) bool { return c.Has(0, o.Text) }) {
 		return false
 	}
 	before := c.Before()
 	line := string(before[bytes.LastIndexByte(before, '\n')+1:]) + string(c.Head(0, maxLine))
-	if !pythonStart().MatchString(line) || isList && isShown(c) {
+	if !pythonStart().MatchString(line) || c.At(0) == '(' && isShown(c) {
 		return false
 	}
 	for _, call := range pythonCall().FindAllStringSubmatch(line, -1) {
