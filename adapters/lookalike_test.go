@@ -72,7 +72,7 @@ func TestOrdinaryMarkupIsProse(t *testing.T) {
 		"```xml\n<file name=\"A.java\">\n  <error line=\"1\"/>\n</file>\n<file>app.log</file>\n```",
 		"```xml\n<update id=\"a\">\nUPDATE t\n</update>\n<path d=\"M0 0\"/>\n<input type=\"file\" name=\"a\">\n```",
 		"```jsx\n<Route path=\"/edit\">\n<EditFile file={file} />\n<NewFile>\n<p/>\n</NewFile>\n</Route>\n```",
-		"[edit](a.md)\n[edit(s)] and so on\n```python\nx = 1\n[write(path=n) for n in all]\n```",
+		"[edit](a.md)\n[edit(s)] and so on",
 		"Action: none\nIt calls default_api.write_file(path=p) then.",
 		"<function name=\"area\">\n<param name=\"path\"/>\n</function>\n<search>\n<form/>\n</search>",
 		"<read_file>\n<path>a.py</path>\n</read_file>",
@@ -98,6 +98,13 @@ func TestATagLosesTheMarginOfItsListOrQuote(t *testing.T) {
 
 func TestAReplyMayEndInTheFirstWordOfACall(t *testing.T) {
 	expectOutline(t, finalBlock+"Then run the GitHub Action", finalEdit)
+}
+
+func TestAListInAProgramIsNoCall(t *testing.T) {
+	got := describe("```python\nx = 1\n[write(path=n) for n in all]\n```\n", adapters.Options{})
+	if !slices.Equal(got, []string{"end"}) {
+		t.Errorf("got %q", got)
+	}
 }
 
 func TestABoltMigrationIsAFile(t *testing.T) {
