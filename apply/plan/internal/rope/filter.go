@@ -33,8 +33,6 @@ type filterTable struct {
 	free uint64   // the next unused column; 0 when all are taken
 }
 
-func (t *filterTable) row(hash uint32) *uint64 { return &t.rows[int(hash)&(len(t.rows)-1)] }
-
 // gramSizeFor returns the size of the grams by which a needle is looked up: the longest of
 // which it has several. A filter admits any one gram too often by chance.
 func gramSizeFor(needle string) int {
@@ -65,8 +63,14 @@ func (r *Rope) addGrams(f filter, from, to int) {
 	}
 	text, _ := r.view(from, to)
 	for _, size := range r.gramSizes {
-		eachGram(text, size, func(hash uint32) { *f.table.row(hash) |= f.column })
+		addEach(f.table.rows, f.column, text, size)
 	}
+}
+
+// addEach sets a column for each gram of a size in text. Indexing spends its time here, so
+// it takes plain values, which stay in registers.
+func addEach(rows []uint64, column uint64, text string, size int) {
+	eachGram(text, size, func(hash uint32) { rows[int(hash)&(len(rows)-1)] |= column })
 }
 
 // updateFilters tells the filters of new text between two offsets, which starts in chunk i.
@@ -81,9 +85,14 @@ func (r *Rope) updateFilters(i, from, to int) {
 // An edit then costs a look at every chunk and a search of one, so the chunks' size
 // follows the square root of the text's.
 func (r *Rope) startIndexing(gramSize int) {
-	balanced := 1 << bits.Len(uint(2*math.Sqrt(float64(r.size))))
+	balanced := 1 << bits.Len(uint(3*math.Sqrt(float64(r.size))))
 	r.chunkSize = min(max(balanced, minChunkSize), maxChunkSize)
-	r.chunks, _ = r.split(r.String(), 0, 0)
+	var finer []chunk
+	for _, c := range r.chunks { // the old chunks are dropped, so the new ones may share their bytes
+		parts, _ := r.split(c.text, c.start, c.line)
+		finer = append(finer, parts...)
+	}
+	r.chunks = finer
 	r.gramSizes = append(r.gramSizes, gramSize)
 	r.table = nil
 }
@@ -144,7 +153,7 @@ func (p *probe) ask(s *filterTable) {
 	p.table = s
 	p.admitted = math.MaxUint64
 	for i, gram := range p.grams {
-		p.admitted &= *s.row(gram)
+		p.admitted &= s.rows[int(gram)&(len(s.rows)-1)]
 		if p.admitted == 0 {
 			p.grams[0], p.grams[i] = p.grams[i], p.grams[0]
 			return
