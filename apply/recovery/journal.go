@@ -3,6 +3,7 @@ package recovery
 import (
 	"hash/maphash"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,6 +27,9 @@ type journal struct {
 	// counted has the time of each step so far, by its id. A forked session stamps its copies anew, and the
 	// earliest is the true one. Where that came too late, earliest has its time for the next reading.
 	counted, earliest map[uint64]int64
+	// A subagent's call may be logged twice, and only once with the file's text. bare has the edits that were
+	// counted without one. If a fuller copy follows, its id goes to hasFuller for the next reading.
+	bare, hasFuller map[uint64]bool
 
 	keepAll        map[string]bool // the histories that let nothing go
 	needsRereading bool
@@ -35,6 +39,7 @@ func newJournal(until time.Time, canReread bool) *journal {
 	j := &journal{until: until, canReread: canReread, seed: maphash.MakeSeed()}
 	j.earliest = map[uint64]int64{}
 	j.keepAll = map[string]bool{}
+	j.hasFuller = map[uint64]bool{}
 	j.restart()
 	return j
 }
@@ -43,6 +48,7 @@ func newJournal(until time.Time, canReread bool) *journal {
 func (j *journal) restart() {
 	j.histories = map[string]*history{}
 	j.doubts = map[string][]*step{}
+	j.bare = map[uint64]bool{}
 	j.needsRereading = false
 	j.counted = map[uint64]int64{}
 }
@@ -92,11 +98,21 @@ func (j *journal) isCopy(s *step) bool {
 	if earliest, ok := j.earliest[s.id]; ok && at > earliest {
 		return true
 	}
+	isBare := len(s.changes) > 0 && !s.resets()
+	if isBare && j.hasFuller[s.id] {
+		return true
+	}
+	if s.resets() && j.bare[s.id] {
+		j.hasFuller[s.id] = true
+	}
 	counted, isCounted := j.counted[s.id]
 	switch {
 	case at == 0 && j.earliest[s.id] != 0:
 	case !isCounted:
 		j.counted[s.id] = at
+		if isBare {
+			j.bare[s.id] = true
+		}
 		return false
 	case at != 0 && (at < counted || counted == 0):
 		j.earliest[s.id] = at
@@ -135,7 +151,8 @@ func (j *journal) files(patterns patterns, stripPrefix string) []File {
 		if h.first == nil && !end.listed {
 			continue
 		}
-		if end.lacksSteps {
+		hasFuller := func(s *step) bool { return j.hasFuller[s.id] }
+		if end.lacksSteps || slices.ContainsFunc(h.steps, hasFuller) {
 			j.keepAll[key] = true
 			j.needsRereading = true
 		}

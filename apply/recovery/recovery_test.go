@@ -102,13 +102,15 @@ func TestSeveralInputsInAnyOrder(t *testing.T) {
 		logs []string
 		want outcomes
 	}{
-		"a subagent":        {[]string{one + edit(3, "y", "z"), grow}, outcomes{a: "xz\n"}},
-		"a resumed session": {[]string{one + grow, one + grow + edit(3, "y", "z")}, outcomes{a: "xz\n"}},
-		"a forked session":  {[]string{one + grow + edit(3, "y", "z"), restamped}, outcomes{a: "xz\n"}},
-		"a damaged copy":    {[]string{one + grow, cut(one+grow, 3)}, outcomes{a: "xy\n"}},
-		"many edits":        {[]string{one, many.String()}, outcomes{a: "x" + strings.Repeat("y", 200) + "\n"}},
-		"a rename":          {[]string{one, patch(2, move)}, outcomes{a: deleted, b: "y\n"}},
-		"a name used again": {[]string{one + write(3, a, "new"), patch(2, move)}, outcomes{a: "new", b: "y\n"}},
+		"a subagent":                {[]string{one + edit(3, "y", "z"), grow}, outcomes{a: "xz\n"}},
+		"a resumed session":         {[]string{one + grow, one + grow + edit(3, "y", "z")}, outcomes{a: "xz\n"}},
+		"a forked session":          {[]string{one + grow + edit(3, "y", "z"), restamped}, outcomes{a: "xz\n"}},
+		"a damaged copy":            {[]string{one + grow, cut(one+grow, 3)}, outcomes{a: "xy\n"}},
+		"a copy that lost the call": {[]string{one + grow, cut(one+grow, 2)}, outcomes{a: "xy\n"}},
+		"a copy with the text":      {[]string{grow, editOf(2, "x1", "x", "xy")}, outcomes{a: "xy1"}},
+		"many edits":                {[]string{one, many.String()}, outcomes{a: "x" + strings.Repeat("y", 200) + "\n"}},
+		"a rename":                  {[]string{one, patch(2, move)}, outcomes{a: deleted, b: "y\n"}},
+		"a name used again":         {[]string{one + write(3, a, "new"), patch(2, move)}, outcomes{a: "new", b: "y\n"}},
 		"a name used again, and often": {
 			[]string{one + write(3, a, "x\n3\n") + write(5, a, "new"), patch(4, move), write(2, a, "x\n2\n")},
 			outcomes{a: "new", b: "y\n3\n"},

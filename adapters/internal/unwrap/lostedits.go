@@ -7,9 +7,10 @@ import (
 )
 
 var (
-	editWord   = lazyRegexp(`(?i)"(write(_file)?|create|(multi|notebook)?edit|old_?(string|text|str))"|Begin Patch`)
-	resultWord = lazyRegexp(`"(tool_result|toolResult|\w+_call_output)"`)
-	pathString = lazyRegexp(`(?:"(?:file_?[pP]ath|notebook_path|path)": *"|\*\*\* (?:\w+ File|Move to): )` +
+	editWord     = lazyRegexp(`(?i)"(write(_file)?|create|(multi|notebook)?edit|old_?(string|text|str))"|Begin Patch`)
+	resultWord   = lazyRegexp(`"(tool_result|toolResult|\w+_call_output)"`)
+	callIDString = lazyRegexp(`"(?:id|call_id)": *"((?:toolu|call)_[\w|-]+)"`)
+	pathString   = lazyRegexp(`(?:"(?:file_?[pP]ath|notebook_path|path)": *"|\*\*\* (?:\w+ File|Move to): )` +
 		`((?:[^"\\\n]|\\[\\/u])+)`)
 )
 
@@ -23,7 +24,11 @@ func (r *Reader) noteDamage(line []byte) {
 	for _, match := range pathString().FindAllSubmatch(line, -1) {
 		lost = append(lost, LostEdit(gjson.Parse(`"`+string(match[1])+`"`).Str))
 	}
+	if id := callIDString().FindSubmatch(line); id != nil { // so that a whole copy of the call can stand in
+		r.provenance.CallID = string(id[1])
+	}
 	r.emit(Event{Type: FileTexts, Effects: lost})
+	r.provenance.CallID = ""
 }
 
 // LostEdit returns the effect of an edit whose record is damaged.
