@@ -101,6 +101,20 @@ var chatAnswers = []struct {
 	{reply: newFile + "Example usage:" + py("print(n.x)\n") + "Output:\n´´´\n1\n´´´\n", files: madeNew},
 	{reply: newFile + "Install it:" + sh("pip install .\n") + "You should see:\n´´´text\nok\n´´´\n", files: madeNew},
 
+	// What may be a further edit is never passed over.
+	{reply: newFile + "## Tests" + py("test()\n"), refusal: change.Snippet},
+	{reply: newFile + "## More\n\nTo fix the output, change the loop to:" + py("loop()\n"), refusal: change.Snippet},
+	{reply: newFile + "In ´m.py´, before the call, so you can see it:" + py("n.x\n"), refusal: change.Snippet},
+	{reply: newFile + "> ´´´python\n> y = 1\n> ´´´\n", refusal: change.Snippet},
+	{reply: newFile + "Finally, delete ´m.py´.\n", refusal: change.Malformed},
+	{reply: newFile + "Then add ´*.tmp´ to ´.gitignore´.\n", refusal: change.Malformed},
+	{reply: newFile + "Make sure to add ´*.log´ to ´.gitignore´.\n", files: madeNew},
+	{reply: newFile + sh("echo '*.tmp' >> .gitignore\n"), refusal: change.Snippet},
+	{reply: newFile + sh("echo '*.log' >> .gitignore\n"), files: madeNew},
+	{reply: "´n.py´ (run this first)" + py("x = 1\n"), files: madeNew},
+	{reply: newFile + "### Running ´n.py´\n´´´\nhello\n´´´\n", files: madeNew},
+	{reply: "In ´m.py´, find:" + py(chatTotal) + "And after that:" + py("y = 1\n"), refusal: change.Snippet},
+
 	// Pairs and diffs.
 	{reply: "In ´m.py´, replace this:" + py(chatTotal) + "with this:" + py(chatFixed), files: mended},
 	{reply: "### m.py\n\n**Before:**" + py("return count + 1\n") + "**After:**" + py("return count\n"), files: mended},

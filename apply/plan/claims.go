@@ -11,12 +11,19 @@ import (
 	"github.com/inlay/inlay/parse/change"
 )
 
+// maxWeighed bounds the bytes of files that are compared with blocks, beyond the blocks' own size.
+const maxWeighed = 256 << 20
+
 // weigh judges a change that has a [change.Claim]. It returns the change to make, or nil
 // if the block is a quotation or has become a doubt.
 func (p *Planner) weigh(f *file, event change.Event) *change.Change {
 	c := event.Change
 	var problem *change.Problem
+	p.weighed += max(0, f.size()-c.Size())
 	switch {
+	case p.weighed > maxWeighed:
+		problem = change.Problemf(change.Snippet, "the reply has too many code blocks for parts of large files; "+
+			"give SEARCH/REPLACE blocks")
 	case f.Exists && !f.Mode.IsRegular():
 		return c // the editor refuses it
 	case c.Op != change.Write:
@@ -31,6 +38,7 @@ func (p *Planner) weigh(f *file, event change.Event) *change.Change {
 		problem = p.checkWhole(f, c)
 	}
 	if problem == nil {
+		p.usesBlocks = true
 		return c
 	}
 	problem.Pos = event.Pos

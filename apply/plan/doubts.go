@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/inlay/inlay/apply/plan/internal/codec"
 	"github.com/inlay/inlay/apply/plan/internal/evidence"
@@ -14,8 +15,8 @@ type doubt struct {
 	file    *file // nil if the block names none
 	change  *change.Change
 	problem *change.Problem
-	// needsCompany says that it is a problem only in a run that changes something.
-	needsCompany bool
+	// isUnplaced says that it came in a note, and so may not matter to the run.
+	isUnplaced bool
 }
 
 // addUnplaced makes a doubt of a note's unplaced edit, unless that is no business of this tree.
@@ -25,7 +26,7 @@ func (p *Planner) addUnplaced(event change.Event) error {
 	if c.Op != change.Write {
 		problem.Code = change.Malformed
 	}
-	d := doubt{change: c, problem: problem, needsCompany: c.Op != change.Patch}
+	d := doubt{change: c, problem: problem, isUnplaced: true}
 	if c.Path != "" {
 		f, _, err := p.open(c.Path, c.FollowsLink())
 		if f == nil || !f.Exists && !c.Create { // outside the root, or moved already
@@ -54,11 +55,11 @@ func (p *Planner) settleDoubts() []*change.Problem {
 		if d.file != nil && d.file.before.Exists {
 			candidates = []*file{d.file}
 		}
-		settled := d.needsCompany && len(named) == 0
+		settled := d.isUnplaced && !p.dependsOn(d.change, len(named) > 0)
 		for i := 0; !settled && i < len(candidates) && work < maxDoubtWork; i++ {
 			f := candidates[i]
 			work += len(f.before.Text) + len(f.text()) + d.change.Size() + len(f.Path)
-			settled = f.named && f.hasMade(d.change)
+			settled = (f.named || d.isUnplaced) && f.hasMade(d.change)
 		}
 		if !settled {
 			problems = append(problems, d.problem)
@@ -67,16 +68,32 @@ func (p *Planner) settleDoubts() []*change.Problem {
 	return problems
 }
 
+// dependsOn reports whether a run would be incomplete without an unplaced edit.
+func (p *Planner) dependsOn(c *change.Change, changesFiles bool) bool {
+	switch {
+	case c.Op == change.Patch:
+		return true
+	case c.Claim == change.ClaimsFile: // a reply that gives its edits in some format would have given this one so
+		return p.usesBlocks
+	}
+	return changesFiles
+}
+
 // hasMade reports whether the run has done to f what c shows.
 func (f *file) hasMade(c *change.Change) bool {
 	before, now := f.versions()
+	if !f.named && c.Content == "" { // nothing has changed, and there is nothing to look for
+		return false
+	}
 	switch c.Op {
 	case change.Delete, change.Rename:
 		return !f.Exists
+	case change.Append: // of some words, to no certain place
+		return f.named || strings.Contains(f.text(), c.Content)
 	case change.Write:
 		block := evidence.Split(c.Content)
 		if c.Claim == change.ClaimsFile {
-			return now.Quotes(block) || !slices.Equal(before, now) && before.Quotes(block)
+			return now.Quotes(block) || before.Quotes(block)
 		}
 		return now.Quotes(block) && !before.Quotes(block)
 	}

@@ -70,6 +70,8 @@ type progress struct {
 	previous    earlierChange  // the latest change, if it was Standalone
 	budget      int            // what is left of explainBudget
 	growth      int64          // of all files together, in bytes
+	usesBlocks  bool           // a change from a plain code block has been made
+	weighed     int            // counts against maxWeighed
 	movedLink   bool           // a symlink has been deleted or renamed
 	moreFollows bool           // since its latest change, the reply has said that it is one part of several
 }

@@ -26,34 +26,33 @@ func looksLikeDiff(head []string) bool {
 
 // readDiff reads a diff that has no file headers, and reports whether b is one.
 func (r *reader) readDiff(b *block) bool {
-	head := b.head(r.Window)
-	r.takeCommentLabel(b, head)
+	r.takeCommentLabel(b)
 	history := r.History()
-	if b.path == "" && history.Op == change.Patch && !b.namesMany && b.mayGoOn {
+	followsDiff := history.Op == change.Patch && b.isAll && !slices.ContainsFunc(b.lines, changesSubject)
+	if b.path == "" && followsDiff {
 		b.path = history.Path
 	}
-	body := b.body(r.Window, false, noLimit)
-	text := withoutComment(body.text, b.comment)
-	if strings.Contains(text, "\n+++ ") || strings.Contains(text, "\ndiff --git ") {
+	start := b.peek(r.Window).text
+	if strings.Contains(start, "\n+++ ") || strings.Contains(start, "\ndiff --git ") {
 		return false
 	}
-	if b.path == "" && history.Path == "" && strings.HasPrefix(text, "@@") {
+	if b.path == "" && history.Path == "" && strings.HasPrefix(start, "@@") {
 		return false // the format "diff" refuses it
 	}
+	body := b.body(r.Window, false)
 	if !body.closed {
 		r.CutOff(b.pos, b.path, "a code fence")
 		return true
 	}
-	hunks, problem := readHunks(text)
-	if problem == nil && len(hunks) == 0 {
-		return false
-	}
+	hunks, problem := readHunks(withoutComment(body.text, b.comment))
 	r.Skip(body.end)
 	r.section.isUsed = true
 	edit := change.Change{Op: change.Patch, Path: b.path, Hunks: hunks, Claim: change.ClaimsEdit}
 	switch {
 	case problem != nil:
 		r.Refuse(b.pos, b.path, problem)
+	case len(hunks) == 0:
+		r.Unused(b.pos)
 	case b.path == "":
 		r.Unplaced(b.pos, edit, "this diff names no file; give it --- and +++ lines, or put the path on the line above")
 	default:

@@ -2,7 +2,6 @@ package fenced
 
 import (
 	"bytes"
-	"math"
 	"slices"
 	"strings"
 
@@ -13,7 +12,6 @@ const (
 	maxFenceLine = 512
 	headLines    = 4        // that tell what kind a block is
 	maxPeek      = 64 << 10 // bytes that are read of a block which may turn out not to be used
-	noLimit      = math.MaxInt
 )
 
 // A fence is the line that opens a code block.
@@ -42,8 +40,8 @@ func fenceAt(w *parse.Window, i int, indent string) (fence, bool) {
 	return f, true
 }
 
-// head returns the starts of the block's first lines that are not blank, without the fence's indentation.
-func (f *fence) head(w *parse.Window) []string {
+// firstLines returns the starts of the block's first lines that are not blank, without the fence's indentation.
+func (f *fence) firstLines(w *parse.Window) []string {
 	lines := make([]string, 0, headLines)
 	for at := f.start; len(lines) < headLines && at < f.start+maxPeek; {
 		line := w.Head(at, maxFenceLine)
@@ -69,18 +67,37 @@ type body struct {
 	isUnclear bool // the closing fence may be one that the text opens
 }
 
-// body reads up to the closing fence, or until about limit bytes are read.
-func (f *fence) body(w *parse.Window, isDocument bool, limit int) body {
+// peek reads about maxPeek bytes of the block at most, and stops at any fence. So it never
+// passes the end of a block that is then left to the scanner, and no text is read many times.
+func (f *fence) peek(w *parse.Window) body {
+	b := body{end: f.start}
+	textEnd := f.start
+	for b.end-f.start < maxPeek {
+		line := w.Head(b.end, maxPeek)
+		b.end += len(line)
+		marks, info := parse.FenceLine(line)
+		if len(line) == 0 || strings.HasPrefix(marks, f.marks) {
+			b.closed = len(line) > 0 && info == ""
+			break
+		}
+		textEnd = b.end
+	}
+	b.text = dedent(w.Text(f.start, textEnd), f.indent)
+	return b
+}
+
+// body reads up to the closing fence. It has no text if there is none.
+func (f *fence) body(w *parse.Window, isDocument bool) body {
 	var b body
 	// Models nest fences of one length. An inner one is known by its language, as in ```go.
 	nested := 0
 	inString := false // one of Python's, in triple quotes
 	invites := false  // the line before leads up to a code block
-	for b.end = f.start; b.end-f.start < limit; {
+	for b.end = f.start; ; {
 		at := b.end
-		line := w.Head(at, min(limit, noLimit/2))
+		line := w.Line(at)
 		if len(line) == 0 {
-			break
+			return b
 		}
 		b.end += len(line)
 		marks, info := parse.FenceLine(line)
@@ -107,10 +124,6 @@ func (f *fence) body(w *parse.Window, isDocument bool, limit int) body {
 		}
 		invites = false
 	}
-	if limit != noLimit {
-		b.text = dedent(w.Text(f.start, b.end), f.indent)
-	}
-	return b
 }
 
 // invitesCode reports whether a line of a document is one that a code block may well follow.
@@ -189,7 +202,7 @@ func (r *reader) readTree(b *block) {
 	if r.nested == nil {
 		r.nested = map[string]bool{}
 	}
-	text := b.body(r.Window, false, maxPeek).text
+	text := b.peek(r.Window).text
 	inSource := strings.HasPrefix(text, "src/")
 	atTop := map[string]bool{}
 	for line := range strings.Lines(text) {

@@ -29,7 +29,9 @@ var prompt string
 func Format() parse.Format {
 	return parse.Format{
 		Name: "fenced", Prompt: prompt,
-		Openers:          []parse.Opener{{Text: "```", LineStart: true}, {Text: "~~~", LineStart: true}},
+		Openers: []parse.Opener{
+			{Text: "```", LineStart: true}, {Text: "~~~", LineStart: true}, {Text: "> ```", LineStart: true},
+		},
 		NewReader:        func() parse.BlockReader { return (&reader{trustsLabels: true}).read },
 		NewDefaultReader: func() parse.BlockReader { return new(reader).read },
 	}
@@ -47,6 +49,7 @@ type answer struct {
 	section section
 	passed  *passedBlock    // the block that the scanner is in
 	nested  map[string]bool // the names that a directory tree shows inside folders
+	isChat  bool            // a block has been read as a file
 	leftTop bool            // a script has ended in another folder than it began in
 }
 
@@ -68,7 +71,12 @@ func (r *reader) read(c *parse.Cursor) {
 	if c.InFence() {
 		if r.passed != nil && c.ClosesFence(c.Head(0, maxFenceLine)) {
 			r.closePassed()
+			r.readOrdersAhead(len(c.Head(0, maxFenceLine)))
 		}
+		return
+	}
+	if c.At(0) == '>' {
+		r.readQuotedFence()
 		return
 	}
 	indent, _ := c.Indent()
@@ -77,23 +85,26 @@ func (r *reader) read(c *parse.Cursor) {
 		return
 	}
 	r.passed = nil
-	b := block{fence: f, pos: c.Pos()}
+	b := block{fence: f, pos: c.Pos(), head: f.firstLines(c.Window)}
 	b.lead = r.readLead(f)
 	if !r.readBlock(&b) {
 		r.pass(&b)
+		return
 	}
+	r.readOrders(&b)
 }
 
 // A block is a code block at the origin, with what is said about it.
 type block struct {
 	fence
 	lead
-	pos change.Pos
+	pos  change.Pos
+	head []string // its first lines
 }
 
 // readBlock reports whether it has dealt with b.
 func (r *reader) readBlock(b *block) bool {
-	head := b.head(r.Window)
+	head := b.head
 	isPatchFile := b.path != "" && isDiffLanguage(strings.TrimPrefix(path.Ext(b.path), "."))
 	switch {
 	case isPatchFile && b.isLabel:
@@ -104,9 +115,9 @@ func (r *reader) readBlock(b *block) bool {
 	case isDiffLanguage(b.language) || looksLikeDiff(head):
 		return !holdsOtherFormat(head, b.path) && r.readDiff(b)
 	}
-	r.takeCommentLabel(b, head)
+	r.takeCommentLabel(b)
 	switch {
-	case b.isScript(head):
+	case b.isScript():
 		return r.readScript(b)
 	case holdsOtherFormat(head, b.path):
 		return false
@@ -138,7 +149,7 @@ func holdsOtherFormat(head []string, name string) bool {
 
 // readFile reads a block that belongs to a file.
 func (r *reader) readFile(b *block) bool {
-	body := b.body(r.Window, isDocument(b.path), noLimit)
+	body := b.body(r.Window, isDocument(b.path))
 	if !body.closed {
 		r.CutOff(b.pos, b.path, "a code fence")
 		return true
@@ -178,7 +189,7 @@ func (r *reader) readPair(b *block) bool {
 	if !b.cues.has(cueEdit|cueOld|cueRemove) || r.trustsLabels && b.isLabel {
 		return false
 	}
-	first := b.body(r.Window, false, maxPeek)
+	first := b.peek(r.Window)
 	if !first.closed {
 		return false
 	}
@@ -186,7 +197,7 @@ func (r *reader) readPair(b *block) bool {
 	if !ok {
 		return false
 	}
-	second := next.body(r.Window, false, noLimit)
+	second := next.body(r.Window, false)
 	if !second.closed {
 		r.CutOff(b.pos, b.path, "a code fence")
 		return true
@@ -206,14 +217,23 @@ func (r *reader) readPair(b *block) bool {
 	return true
 }
 
+// readQuotedFence reports code in a block quote, which is not read.
+func (r *reader) readQuotedFence() {
+	const mark = len("> ")
+	f, ok := fenceAt(r.Window, mark, "")
+	if family := familyOf(f.language); ok && family != "" && family != "sh" && family != "txt" {
+		r.Unplaced(r.Pos(), change.Change{Op: change.Write, Claim: change.ClaimsFile},
+			"this code block stands in a block quote, so it is not read; remove the > from the start of its lines")
+	}
+}
+
 // pass leaves b to the scanner.
 func (r *reader) pass(b *block) {
 	r.passed = &passedBlock{pos: b.pos, events: r.History().Events}
-	head := b.head(r.Window)
-	if !b.isFurtherEdit(head) || holdsOtherFormat(head, "") {
+	if !b.isFurtherEdit() || holdsOtherFormat(b.head, "") {
 		return
 	}
-	body := b.body(r.Window, false, maxPeek)
+	body := b.peek(r.Window)
 	r.passed.unplaced = &change.Change{Op: change.Write, Content: body.text, Claim: b.claim()}
 	if !body.closed && body.end < maxPeek { // the input ends in it, so no closing fence will come
 		r.closePassed()

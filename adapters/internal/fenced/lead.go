@@ -18,11 +18,13 @@ type lead struct {
 	isLabel   bool // the path is given as the block's own, and not just spoken of
 	mayCreate bool
 	cues      cues
-	isOrder   bool   // the sentence above starts with a verb of editing
-	namesMany bool   // it speaks of several files
-	mayGoOn   bool   // nothing has turned to another subject since the block before
-	comment   string // the line of the block that labels it
-	otherPath string // of a second label, which disagrees
+	isOrder   bool // the sentence above starts with a verb of editing
+	// isVouched says that a heading or a description introduces the file, whatever else its words suggest.
+	isVouched bool
+	lines     []string // of the prose above
+	isAll     bool     // they reach back to the block before
+	comment   string   // the line of the block that labels it
+	otherPath string   // of a second label, which disagrees
 }
 
 // A section is the part of an answer that is about one file.
@@ -32,8 +34,9 @@ type section struct {
 }
 
 const (
-	maxLeadLines = 8    // of prose that are read above a block
-	fullLead     = 1000 // bytes; with this much prose before a block, a heading may be out of sight
+	maxLeadLines  = 8    // of prose that are read above a block
+	maxAsideWords = 2    // other words in a line such as "Example usage:"
+	fullLead      = 1000 // bytes; with this much prose before a block, a heading may be out of sight
 )
 
 // leadLines returns the last lines of the prose since the previous block, and whether that is all of it.
@@ -64,21 +67,21 @@ func (r *reader) readLead(f fence) lead {
 	var last sentence
 	var headingCues cues
 	for i, line := range lines {
-		isLast := i == len(lines)-1
-		if !isLast && headingLevel(line) == 0 && !mayNameFile(line) && line != "---" {
+		if i == len(lines)-1 {
+			last = closingWords(line, f.language)
+		}
+		if headingLevel(line) == 0 && !mayNameFile(line) && line != "---" {
 			continue
 		}
 		s := readSentence(line, "")
 		r.follow(s, line)
 		if s.isHeading() {
-			headingCues = s.cues & (cueAside | cueOptional | cueEdit | cueCreate)
-		}
-		if isLast {
-			last = closingWords(line, f.language)
+			headingCues = s.cuesForSection()
 		}
 	}
 	l := r.leadOf(last, f.language)
-	l.mayGoOn = isAll && !slices.ContainsFunc(lines, changesSubject)
+	l.lines = lines
+	l.isAll = isAll
 	if !l.isLabel && !l.isOrder && !l.cues.has(cueOld) {
 		l.cues |= headingCues
 	}
@@ -86,6 +89,14 @@ func (r *reader) readLead(f fence) lead {
 		l.label(name)
 	}
 	return l
+}
+
+// cuesForSection returns what a heading says about the blocks below it.
+func (s *sentence) cuesForSection() cues {
+	if s.cues.has(cueEdit|cueCreate) || s.otherWords > maxAsideWords {
+		return s.cues & (cueEdit | cueCreate | cueOptional)
+	}
+	return s.cues & (cueAside | cueExample | cueOptional)
 }
 
 // changesSubject reports whether a line of prose may turn to another file.
@@ -155,7 +166,6 @@ func (r *reader) leadOf(last sentence, language string) lead {
 	if len(owner.paths) > 1 && len(last.paths) == 1 { // the language has ruled the others out
 		owner = last
 	}
-	l.namesMany = len(owner.paths) > 1
 	if len(owner.paths) != 1 || !suits(language, owner.paths[0]) {
 		if len(last.paths) != 1 {
 			return l
@@ -172,6 +182,9 @@ func (r *reader) leadOf(last sentence, language string) lead {
 	}
 	l.path = owner.paths[0]
 	l.isLabel = isFresh && owner.isLabel() && (isNamedHere && last.isLabel() || !l.cues.has(cueEdit|cueOld|cueRemove))
+	isDescribed := last.otherWords > maxAsideWords || isNamedHere && last.isHeading()
+	isIntroduced := isFresh && owner.isLabel() || isNamedHere && !l.cues.has(cueOld|cueExample|cueOptional)
+	l.isVouched = isDescribed && isIntroduced && familyOf(language) == familyOfFile(l.path)
 	if isFresh {
 		l.cues |= owner.cues & (cueEdit | cueRemove | cueCreate | cuePart | cueWhole | cueFolder)
 	}
@@ -189,7 +202,9 @@ func (l *lead) introducesFile(owner sentence) bool {
 	switch {
 	case owner.refersAway || lacksFolder || strings.Contains(l.path, "path/to/"):
 		return false
-	case l.cues.has(cueCreate|cueWhole) || owner.addsPath || path.Base(l.path)[0] == '.':
+	case l.cues.has(cueCreate|cueWhole) || owner.verb == "add" || path.Base(l.path)[0] == '.':
+		return true
+	case l.cues.has(cuePut) && !l.cues.has(cuePart|cueRemove) && owner.verb != "to":
 		return true
 	}
 	isDescribed := l.isLabel && !owner.cues.has(cuePart) && !l.cues.has(cueEdit)
@@ -220,11 +235,13 @@ func (l *lead) label(name string) {
 	isPart := l.cues.has(cuePart|cueRemove) && l.cues.has(cueEdit|cueRemove) && !l.cues.has(cueCreate)
 	l.mayCreate = same && l.mayCreate || !isPart && !strings.Contains(name, "path/to/")
 	l.path = longer
+	l.isVouched = true
 	l.isLabel = true
 }
 
 // takeCommentLabel labels b by a comment on its first line, or just below a line such as "#!/bin/sh".
-func (r *reader) takeCommentLabel(b *block, head []string) {
+func (r *reader) takeCommentLabel(b *block) {
+	head := b.head
 	if len(head) > 1 && (strings.HasPrefix(head[0], "#!") || head[0] == "<?php") {
 		head = head[1:]
 	}
@@ -304,37 +321,30 @@ func (l *lead) claim() change.Claim {
 }
 
 // isAside reports whether a block that the prose ties to a file is only talk about that file.
-func (b *block) isAside() bool {
-	isEdit := b.isOrder || b.cues.has(cueEdit|cueRemove|cueCreate|cueWhole) && !b.cues.has(cueOptional)
-	switch {
-	case strings.HasPrefix(b.path, "~"):
+func (l *lead) isAside() bool {
+	isEdit := l.isOrder || l.cues.has(cueEdit|cueRemove|cueCreate|cueWhole) && !l.cues.has(cueOptional)
+	if strings.HasPrefix(l.path, "~") {
 		return true
-	case b.isLabel:
-		return b.cues.has(cueAside) && !isEdit && b.comment == "" && b.mayBeOutput()
 	}
-	return !isEdit && b.cues.has(cueAside|cueOld|cueOptional)
+	return !l.isVouched && !isEdit && l.cues.has(cueAside|cueOld|cueOptional)
 }
 
-// mayBeOutput reports whether the fence's language leaves open that the block is not the file's text.
-func (b *block) mayBeOutput() bool {
-	return familyOf(b.language) != familyOfFile(b.path) && b.path != pathline.InInfo(b.info)
-}
-
-// isFurtherEdit reports whether a block that belongs to no file is introduced as an edit all the same.
-func (b *block) isFurtherEdit(head []string) bool {
-	isCode := b.language != "" && !isPlainLanguage(b.language) && b.language != "mermaid"
+// isFurtherEdit reports whether a block that belongs to no file may be an edit all the same.
+// Code is, unless the prose says that it is something else.
+func (b *block) isFurtherEdit() bool {
+	family := familyOf(b.language)
+	isOutput := family == "" || family == "txt" || family == "json" && b.cues.has(cueResult|cueAside)
 	switch {
-	case len(head) == 0 || isTree(head) || b.isScript(head) || familyOf(b.language) == "ps1":
+	case len(b.head) == 0 || isTree(b.head) || b.isScript() || family == "ps1":
 		return false
 	case strings.HasPrefix(b.path, "~") || b.cues.has(cueOptional):
 		return false
 	case b.isOrder:
 		return true
-	case b.cues.has(cueAside):
+	case b.cues.has(cueExample) || isOutput && b.cues.has(cueAside):
 		return false
 	case b.cues.has(cueEdit | cueRemove | cueCreate | cueWhole):
 		return true
 	}
-	elides := slices.ContainsFunc(head, func(line string) bool { return strings.Contains(line, "... existing") })
-	return isCode && !b.cues.has(cueOld) && (elides || b.namesMany || b.cues.has(cueMore))
+	return !isOutput && !b.cues.has(cueOld|cueAside)
 }

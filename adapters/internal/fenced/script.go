@@ -16,7 +16,8 @@ var isCommonCommand = wordSet(`$ npm npx yarn pnpm bun node deno pip pip3 python
 	dotnet mvn gradle bundle rails composer php ruby java uvicorn flask source echo`)
 
 // isScript reports whether b holds commands to run, and not the text of a file.
-func (b *block) isScript(head []string) bool {
+func (b *block) isScript() bool {
+	head := b.head
 	isShell := familyOf(b.language) == "sh"
 	if len(head) == 0 || !isShell && b.language != "" {
 		return isShell && b.path == ""
@@ -42,22 +43,25 @@ func (b *block) isScript(head []string) bool {
 
 // readScript reads a block of shell commands, and reports whether no other format has a claim to it.
 func (r *reader) readScript(b *block) bool {
-	body := b.body(r.Window, false, maxPeek)
-	if !body.closed && !strings.Contains(body.text, "<<") {
+	body := b.peek(r.Window)
+	if mayWrite(body.text) { // its files may be long, and hold fences
+		body = b.body(r.Window, false)
+		if !body.closed {
+			r.CutOff(b.pos, "", "a code fence")
+			return true
+		}
+	}
+	if !body.closed {
 		return false
-	}
-	if !body.closed {
-		body = b.body(r.Window, false, noLimit)
-	}
-	if !body.closed {
-		return r.refuseCutScript(b)
 	}
 	commands, err := parseScript(body.text)
 	writes := writesOf(commands)
 	if holdsEdit(body.text, writes) {
-		if len(writes) > 0 {
+		if mayWrite(body.text) {
+			r.Skip(body.end)
 			r.Refuse(b.pos, "", change.Problemf(change.Malformed,
 				"the script both writes files and holds a patch; give each in a code block of its own"))
+			return true
 		}
 		return false
 	}
@@ -66,9 +70,11 @@ func (r *reader) readScript(b *block) bool {
 	case err != nil && mayWrite(body.text):
 		r.Refuse(b.pos, "", change.Problemf(change.Malformed,
 			"the script seems to write a file, but cannot be read (%v); give the file in a code block of its own", err))
+	case len(writes) == 0 && strings.HasPrefix(body.text, "#!") && !b.cues.has(cueAside|cueOptional):
+		r.unplaced(b.pos, change.Change{Op: change.Write, Content: body.text, Claim: change.ClaimsFile})
 	case err != nil || len(writes) == 0:
 		r.propose(b.pos, body.text)
-		r.reportMoves(b, commands)
+		r.reportCommands(b, commands)
 	default:
 		r.emitWrites(b.pos, commands, writes)
 	}
@@ -89,20 +95,10 @@ func parseScript(script string) ([]shell.Command, error) {
 	return commands, err
 }
 
-// refuseCutScript refuses a script that the input ends in, if it starts to write a file.
-func (r *reader) refuseCutScript(b *block) bool {
-	text := b.body(r.Window, false, maxPeek).text
-	if !mayWrite(text) {
-		return false
-	}
-	r.CutOff(b.pos, "", "a code fence")
-	return true
-}
-
-// mayWrite reports whether a script that cannot be parsed has a line such as "cat > f <<EOF".
+// mayWrite reports whether a script has a line such as "cat > f <<EOF".
 func mayWrite(script string) bool {
 	for line := range strings.Lines(script) {
-		copies := strings.Contains(line, "cat ") && strings.Contains(line, ">") || strings.Contains(line, "tee ")
+		copies := strings.Contains(line, "cat") && strings.Contains(line, ">") || strings.Contains(line, "tee ")
 		if copies && strings.Contains(line, "<<") {
 			return true
 		}
@@ -227,6 +223,7 @@ func (r *reader) emitWrites(pos change.Pos, commands []shell.Command, writes []w
 		}
 		if w.isOutside() {
 			if path.IsAbs(edit.Path) && !w.target.Expands { // it may yet be inside the root
+				edit.Op = change.Write
 				r.Unplaced(pos, edit, "the script writes a file by its absolute path; give the path from the root")
 			}
 			continue
@@ -268,44 +265,5 @@ func (r *reader) obstacle(w write, isMovedFirst bool) string {
 func (r *reader) propose(pos change.Pos, command string) {
 	if command = strings.TrimSpace(command); command != "" {
 		r.Propose(pos, change.Proposal{Kind: "shell", Command: command})
-	}
-}
-
-// fileOperands returns the name of a command such as mv or "git rm", and the files that it is given.
-func fileOperands(c shell.Command) (program string, names []string) {
-	words := c.Words
-	if c.Name() == "git" {
-		words = words[1:]
-	}
-	if len(words) == 0 || !slices.Contains([]string{"mv", "cp", "rm"}, words[0].Text) || c.Folder.Unknown {
-		return "", nil
-	}
-	for _, word := range words[1:] {
-		if word.Text == "--cached" {
-			return "", nil
-		}
-		if !word.Expands && !strings.HasPrefix(word.Text, "-") {
-			names = append(names, path.Clean(c.Folder.Resolve(word.Text)))
-		}
-	}
-	return words[0].Text, names
-}
-
-// reportMoves reports the files that a script moves, and the source files that it removes. No command
-// is run, so while such a file is there, the answer's other edits would be only a part of what it asks for.
-func (r *reader) reportMoves(b *block, commands []shell.Command) {
-	if b.cues.has(cueOptional) {
-		return
-	}
-	for _, c := range commands {
-		program, names := fileOperands(c)
-		for i, name := range names {
-			family := familyOfFile(name)
-			isSource := family != "" && !slices.Contains([]string{"json", "csv", "txt", "ini"}, family)
-			if program == "mv" && i < len(names)-1 || program == "rm" && isSource {
-				r.Unplaced(b.pos, change.Change{Op: change.Delete, Path: name}, "a command moves or removes this file, "+
-					"and commands are never run; run it first, or give the change as a diff")
-			}
-		}
 	}
 }

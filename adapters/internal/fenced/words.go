@@ -1,6 +1,7 @@
 package fenced
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -18,37 +19,40 @@ const (
 	cueOld                        // it is the code as it stands
 	cueAside                      // it is an example, or output
 	cueOptional                   // the user may do without it
-	cueMore                       // it is one more piece of the answer
+	cueExample                    // it is an example, even if the words speak of a change
+	cueResult                     // if it is data, it is what a program gives
+	cuePut                        // it goes into a file, which may be new
 	cueFolder                     // its folder is named apart from its name
 	cueElsewhere                  // it is in another file
 	cueFiller                     // the word says nothing, and may stand in a label
 )
 
-func (c cues) has(any cues) bool { return c&any != 0 }
+func (c cues) has(some cues) bool { return c&some != 0 }
 
 // vocabulary has the words of each cue. Two words in a row are joined by "_".
 var vocabulary = map[cues]string{
 	cueEdit: `add append prepend insert put paste place replace change update modify edit adjust fix swap rewrite
 		rename wrap register extend include set switch move apply updated modified revised corrected fixed refactored
 		becomes should_be should_become should_read should_now needs need_to make_sure import_it import_the use_this
-		use_it_in use_them_in call_it_in call_it_from`,
+		use_it_in use_them_in call_it_in call_it_from solution solves resolves wire goes`,
 	cueRemove: `remove delete drop comment_out`,
 	cueCreate: `create save new_file new_module called named`,
 	cuePart: `top bottom end beginning above below inside function functions method methods line lines snippet
 		excerpt partial part section relevant only continued block append prepend insert`,
 	cueWhole: `whole_file entire_file complete_file full_file entire_contents entire_content full_contents
 		complete_contents whole_contents replace_everything complete_updated_file full_updated_file`,
-	cueOld: `before old original current currently existing find locate look_for problem bug issue culprit because
-		you_have you_had instead_of wrong buggy`,
-	cueAside: `example examples usage output outputs prints print returns produces result results response expected see
-		sample error traceback logs run running try e.g instance use_it used call calling test_it verify
-		like_so structure layout shows gives you_can you_could you'll_get`,
-	cueOptional:  `optional optionally alternatively alternative if_you you_can you_could`,
-	cueMore:      `and finally next lastly here's here also plus continued`,
+	cueOld: `currently find locate look_for problem bug issue culprit you_have you_had instead_of buggy
+		old_code old_version original_code original_version current_code current_version current_implementation`,
+	cueAside: `example examples usage output outputs prints produces expected sample traceback run running try e.g
+		for_instance use_it use_them can_use to_use be_used call_it can_call calling test_it should_see you'll_see`,
+	cueExample:   `example examples usage e.g for_instance can_use can_call`,
+	cueOptional:  `optional optionally alternatively alternative if_you`,
+	cueResult:    `result results response responses returns return gives get see shows request body payload error`,
+	cuePut:       `put paste following_code following_content`,
 	cueElsewhere: `other another test tests`,
 	cueFolder:    `folder directory`,
 	cueFiller: `a an the your this is are it its file filename filepath path step new now then first second with as
-		following code content contents version final full complete entire whole for of to in let's we i'll`,
+		following code content contents version final full complete entire whole for of to in and here here's finally next also before after let's we i'll`,
 }
 
 var cuesByWord = sync.OnceValue(func() map[string]cues {
@@ -80,25 +84,29 @@ var (
 	namesContent = wordSet(`code content contents version source text`)
 	// After one of these, the block goes somewhere in the file.
 	pointsInto = wordSet(`to in into inside within`)
-	isArticle  = wordSet(`a an the your my our file updated new existing`)
+	isArticle  = wordSet(`a an the your my our file updated new existing old`)
 	// These may stand before the verb of an order.
 	leadsOrder = wordSet(`and then now next finally also first lastly just simply please step`)
 
-	startsPair = wordSet(`with to into after becomes new fixed corrected updated replacement be`)
+	// The words between two blocks say that one replaces the other, as in "Change it to:",
+	startsPair = wordSet(`with to into becomes be`)
 	fitsPair   = wordSet(`and then now replace change update swap it that them this these those the following code line
-		lines block version one so should instead by fix`)
+		lines block version one so should instead by fix new fixed corrected updated`)
+	// or give the second a title, as in "New code:".
+	titlesPair = wordSet(`after new fixed corrected updated replacement`)
+	fitsTitle  = wordSet(`the code version fix`)
 )
 
 // A sentence is what one line of prose, or its end, says.
 type sentence struct {
 	paths      []string // that suit the block's language
 	cues       cues
-	otherWords int  // that are neither path, cue nor filler
-	level      int  // of a heading, from 1; 0 for any other line
-	isOrder    bool // it starts with a verb of editing
-	refersAway bool // the first path is only referred to
-	pointsInto bool // the block goes somewhere inside the first path
-	addsPath   bool // as in "Add `a.py`"
+	otherWords int    // that are neither path, cue nor filler
+	level      int    // of a heading, from 1; 0 for any other line
+	isOrder    bool   // it starts with a verb of editing
+	refersAway bool   // the first path is only referred to
+	pointsInto bool   // the block goes somewhere inside the first path
+	verb       string // the word before the first path, articles aside, as in "Add the file `a.py`"
 }
 
 // boldLevel is the level of a line in bold, which is below every heading.
@@ -125,18 +133,24 @@ func headingLevel(line string) int {
 // readSentence reads a line above a block in the given language.
 func readSentence(line, language string) sentence {
 	line = strings.TrimSpace(line)
+	if summary, ok := strings.CutPrefix(line, "<summary>"); ok {
+		line = strings.NewReplacer("</summary>", "", "<code>", "`", "</code>", "`", "<b>", "", "</b>", "").Replace(summary)
+	}
 	s := sentence{level: headingLevel(line)}
 	var previous, beforePrevious, preposition, beforePreposition string
 	mayBeOrder := true
 	inRemark := false // after "`a.py` (" or "`a.py` -"
 	for token := range tokens(line) {
 		name := token.path(language)
+		if name != "" && inRemark {
+			continue
+		}
 		if name != "" {
 			if len(s.paths) == 0 {
 				s.refersAway = refersAway(preposition) && !namesContent(beforePreposition) ||
 					!token.isCode && strings.Contains(previous, "/")
 				s.pointsInto = pointsInto(preposition)
-				s.addsPath = preposition == "add"
+				s.verb = preposition
 				inRemark = s.otherWords == 0 && startsRemark(token.rest)
 			}
 			s.addPath(name)
@@ -147,7 +161,11 @@ func readSentence(line, language string) sentence {
 			continue
 		}
 		own := cuesByWord()[word]
-		s.cues |= own | phraseCues(beforePrevious, previous, word)
+		said := own | phraseCues(beforePrevious, previous, word)
+		if inRemark { // "`a.py` (run this first)" is a label all the same
+			said &^= cueAside | cueOptional
+		}
+		s.cues |= said
 		if token.isFolder() || word == "new" && strings.HasPrefix(token.text, "(") {
 			s.cues |= token.impliedCue()
 		}
@@ -162,6 +180,9 @@ func readSentence(line, language string) sentence {
 		}
 		beforePrevious = previous
 		previous = word
+	}
+	if previous == "before" { // unlike "before the routes"
+		s.cues |= cueOld
 	}
 	if strings.Contains(line, "root") {
 		s.cues &^= cueFolder
@@ -191,7 +212,7 @@ func (s *sentence) addPath(name string) {
 
 func startsRemark(text string) bool {
 	text = strings.TrimLeft(text, "*: ")
-	return strings.IndexAny(text, "(-–—") == 0
+	return strings.IndexAny(text, "(-–—") == 0 || strings.HasPrefix(text, ", which ")
 }
 
 // lastSentence returns the end of a line, from its last full stop on.
@@ -210,15 +231,22 @@ func lastSentence(line string) string {
 
 // joinsPair reports whether line says no more than that the next block replaces the one before.
 func joinsPair(line string) bool {
-	joins := false
+	var words []string
 	for token := range tokens(line) {
 		word := token.word()
-		if word != "" && !startsPair(word) && !fitsPair(word) {
+		if word == "" {
+			continue
+		}
+		if !startsPair(word) && !fitsPair(word) && !titlesPair(word) {
 			return false
 		}
-		joins = joins || startsPair(word)
+		words = append(words, word)
 	}
-	return joins
+	isOutOfTitle := func(word string) bool { return !titlesPair(word) && !fitsTitle(word) }
+	if !slices.ContainsFunc(words, isOutOfTitle) {
+		return slices.ContainsFunc(words, titlesPair)
+	}
+	return slices.ContainsFunc(words, startsPair) && !slices.Contains(words, "after")
 }
 
 // isResidue reports whether line is blank, or what copying from a web page leaves above a block.

@@ -172,7 +172,7 @@ func hasGap(file, block Lines, kept []anchor) bool {
 		if len(was)-len(now) > file.allowedGap() {
 			return true
 		}
-		if len(was) > len(now) && standsIn(now, was) {
+		if standsIn(now, was) {
 			return true
 		}
 	}
@@ -182,13 +182,22 @@ func hasGap(file, block Lines, kept []anchor) bool {
 // standsIn reports whether now has a new remark such as "// the other handlers" in place of the code of was.
 func standsIn(now, was Lines) bool {
 	const mostLines = 3
-	if len(now) > mostLines {
-		return false
-	}
 	isNewRemark := func(line string) bool { return isRemark(line) && !slices.Contains(was, line) }
 	isCode := func(line string) bool { return hasWord(line) && !isRemark(line) }
-	return slices.ContainsFunc(now, isNewRemark) && !slices.ContainsFunc(now, isCode) && slices.ContainsFunc(was, isCode)
+	if len(now) > mostLines || len(now) >= len(was) || !slices.ContainsFunc(was, isCode) {
+		return false
+	}
+	refersBack := func(line string) bool {
+		words := strings.FieldsFunc(strings.ToLower(line), isSign)
+		isBackWord := func(word string) bool { return slices.Contains(backWords, word) }
+		return isNewRemark(line) && slices.ContainsFunc(words, isBackWord)
+	}
+	isBare := slices.ContainsFunc(now, isNewRemark) && !slices.ContainsFunc(now, isCode)
+	return isBare || slices.ContainsFunc(now, refersBack)
 }
+
+// backWords are those by which a remark refers to code that it leaves out.
+var backWords = []string{"your", "existing", "other", "rest", "same", "unchanged", "here", "etc", "before"}
 
 var remarkStarts = []string{"//", "# ", "/*", "{/*", "<!--", "-- ", "...", "…"}
 

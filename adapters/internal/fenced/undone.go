@@ -1,0 +1,126 @@
+package fenced
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/inlay/inlay/adapters/internal/lookalike"
+	"github.com/inlay/inlay/adapters/internal/shell"
+	"github.com/inlay/inlay/parse"
+	"github.com/inlay/inlay/parse/change"
+)
+
+// An answer may leave some edits to its reader, as a command or in words. Those are never made,
+// but they are reported as unplaced, so that the answer's code blocks are not applied without them.
+
+// fileOperands returns the name of a command such as mv or "git rm", and the files that it is given.
+func fileOperands(c shell.Command) (program string, names []string) {
+	words := c.Words
+	if c.Name() == "git" {
+		words = words[1:]
+	}
+	if len(words) == 0 || !slices.Contains([]string{"mv", "cp", "rm"}, words[0].Text) || c.Folder.Unknown {
+		return "", nil
+	}
+	for _, word := range words[1:] {
+		if word.Text == "--cached" {
+			return "", nil
+		}
+		if !word.Expands && !strings.HasPrefix(word.Text, "-") {
+			names = append(names, path.Clean(c.Folder.Resolve(word.Text)))
+		}
+	}
+	return words[0].Text, names
+}
+
+// reportCommands reports the commands of a script that move, remove or edit a file.
+func (r *reader) reportCommands(b *block, commands []shell.Command) {
+	if b.cues.has(cueOptional|cueAside) && !b.cues.has(cueEdit|cueRemove) {
+		return
+	}
+	for _, c := range commands {
+		for _, edit := range editsOf(c) {
+			edit.Claim = change.ClaimsFile
+			r.Unplaced(b.pos, edit, "a command moves, removes or edits this file, and commands are never run; "+
+				"run it first, or give the change as a diff")
+		}
+	}
+}
+
+// editsOf returns what a command does to the files of a project. Removing data, or adding to .env, is housekeeping.
+func editsOf(c shell.Command) (edits []change.Change) {
+	program, names := fileOperands(c)
+	for i, name := range names {
+		isSource := !slices.Contains([]string{"", "json", "csv", "txt", "ini"}, familyOfFile(name))
+		if program == "mv" && i < len(names)-1 || program == "rm" && isSource {
+			edits = append(edits, change.Change{Op: change.Delete, Path: name})
+		}
+	}
+	editsInPlace := func(word shell.Word) bool { return strings.HasPrefix(word.Text, "-i") }
+	if c.Name() == "sed" && slices.ContainsFunc(c.Words, editsInPlace) {
+		name := c.Folder.Resolve(c.Words[len(c.Words)-1].Text)
+		edits = append(edits, change.Change{Op: change.Write, Path: name})
+	}
+	text, isKnown := c.Output()
+	for _, redirect := range c.Redirects {
+		name := c.Folder.Resolve(redirect.Target.Text)
+		if isKnown && redirect.Op == ">>" && !redirect.Target.Expands && path.Base(name) != ".env" {
+			edits = append(edits, change.Change{Op: change.Write, Path: name, Content: text.Text})
+		}
+	}
+	return slices.DeleteFunc(edits, func(edit change.Change) bool { return edit.Path == "" })
+}
+
+// readOrders looks for edits in words around b, which has just been read.
+func (r *reader) readOrders(b *block) {
+	if b.path != "" && !r.isChat && !r.trustsLabels {
+		r.isChat = true
+		for _, line := range b.lines[:max(0, len(b.lines)-1)] {
+			r.readOrder(b.pos, line)
+		}
+	}
+	r.readOrdersAhead(0)
+}
+
+// readOrdersAhead looks for edits in words, in the prose from index i up to the next block.
+func (r *reader) readOrdersAhead(i int) {
+	const reach = 4096 // bytes
+	pos := r.Pos()
+	for end := i + reach; r.isChat && i < end; {
+		line := string(r.Head(i, maxFenceLine))
+		marks, _ := parse.FenceLine([]byte(line))
+		if line == "" || marks != "" || line[0] == '<' || lookalike.StartsEdit(line) {
+			return
+		}
+		i += len(line)
+		r.readOrder(pos, line)
+	}
+}
+
+var movesFile = wordSet(`delete remove rename move`)
+
+// readOrder reports a line such as "Delete `old.js`." or "Add `flask` to `requirements.txt`."
+func (r *reader) readOrder(pos change.Pos, line string) {
+	if !mayNameFile(line) {
+		return
+	}
+	s := readSentence(line, "")
+	if !s.isOrder || len(s.paths) == 0 || s.cues.has(cueOptional) {
+		return
+	}
+	edit := change.Change{Op: change.Delete, Path: s.paths[0], Claim: change.ClaimsFile}
+	if !movesFile(s.verb) {
+		// The code is the line's first span. Any other line leads up to a block, or only describes one.
+		_, rest, _ := strings.Cut(line, "`")
+		code, _, _ := strings.Cut(rest, "`")
+		isInline := strings.Count(line, "`") == 4 && !strings.HasSuffix(code, path.Base(edit.Path))
+		isSentence := strings.HasSuffix(strings.TrimSpace(line), ".")
+		if !isInline || !isSentence || !s.pointsInto || path.Base(edit.Path) == ".env" {
+			return
+		}
+		edit = change.Change{Op: change.Append, Path: edit.Path, Content: code, Claim: change.ClaimsFile}
+	}
+	r.Unplaced(pos, edit, "the text near here asks in words for a change to this file; "+
+		"make it first, or give it as a diff")
+}
