@@ -50,6 +50,7 @@ func outline(events []change.Event) string {
 		case e.Problem != nil:
 			parts = append(parts, fmt.Sprintf("refused as %s: %s", e.Problem.Code, e.Problem.Message))
 		case e.Note != nil && strings.Contains(e.Note.Message, " not used"): // a code block that is prose
+		case e.Note != nil && e.Note.Unplaced != nil && e.Note.Unplaced.Claim == change.ClaimsFile: // likewise
 		case e.Note != nil:
 			parts = append(parts, string(e.Note.Code))
 		case e.Proposal != nil:

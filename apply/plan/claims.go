@@ -19,7 +19,9 @@ const maxWeighed = 256 << 20
 func (p *Planner) weigh(f *file, event change.Event) *change.Change {
 	c := event.Change
 	var problem *change.Problem
-	p.weighed += max(0, f.size()-c.Size())
+	if p.weighed <= maxWeighed {
+		p.weighed += max(0, len(f.text())-c.Size())
+	}
 	switch {
 	case p.weighed > maxWeighed:
 		problem = change.Problemf(change.Snippet, "the reply has too many code blocks for parts of large files; "+
