@@ -52,7 +52,8 @@ var vocabulary = map[cues]string{
 	cueElsewhere: `other another test tests`,
 	cueFolder:    `folder directory`,
 	cueFiller: `a an the your this is are it its file filename filepath path step new now then first second with as
-		following code content contents version final full complete entire whole for of to in and here here's finally next also before after let's we i'll`,
+		following code content contents version final full complete entire whole for of to in and
+		here here's finally next also before after let's we i'll`,
 }
 
 var cuesByWord = sync.OnceValue(func() map[string]cues {
