@@ -95,35 +95,42 @@ func (p *project) manual() job {
 	return j
 }
 
+// apply times replies of the usual sizes.
 func (b *bench) apply() {
-	header("`inlay apply`, guarded and synced", "time", "beside", "its time", "times as fast")
+	applyHeader("a usual reply")
+	b.compareApply("one edit", b.project("one", b.edits(1, 1), 200))
+	b.compareApply("15 edits in 5 files", b.project("usual", b.edits(5, 3), 200))
+}
+
+// large times a large reply, and a large repository, which takes a while to make.
+func (b *bench) large() {
+	applyHeader("a large reply or repository")
+	b.compareApply("1,000 edits in 200 files", b.project("many", b.edits(200, 5), 0))
+	b.compareApply("one edit among 100,000 files", b.project("wide", b.edits(1, 1), 100_000))
+}
+
+func applyHeader(what string) {
+	header("`inlay apply`, guarded and synced: "+what, "time", "beside", "its time", "times as fast")
+}
+
+// compareApply prints a row for each peer that can make a project's edits.
+func (b *bench) compareApply(name string, p *project) {
 	compare := func(name string, ours job, peerName string, peer job) {
 		t := b.medians(ours.run, peer.run)
 		row(name, ms(t[0]), peerName, ms(t[1]), ratio(t[1].Seconds(), t[0].Seconds()))
 	}
 	const manual = "`git apply` in manual git steps"
-	one := b.project("one", b.edits(1, 1), 200)
-	usual := b.project("usual", b.edits(5, 3), 200)
-	many := b.project("many", b.edits(200, 5), 0)
-	wide := b.project("wide", b.edits(1, 1), 100_000)
-	compare("one edit", one.job("replit", b.inlay, "apply"), manual, one.manual())
-	compare("15 edits in 5 files", usual.job("replit", b.inlay, "apply"), manual, usual.manual())
-	compare("1,000 edits in 200 files", many.job("replit", b.inlay, "apply"), manual, many.manual())
-	compare("one edit among 100,000 files", wide.job("replit", b.inlay, "apply"), manual, wide.manual())
-	if b.codex != "" {
-		applyPatch := filepath.Join(b.work, "apply_patch")
-		check(os.Symlink(must(filepath.Abs(b.codex)), applyPatch))
-		const codex = "Codex's `apply_patch`, unguarded"
-		compare("15 edits in 5 files", usual.job("apply-patch", b.inlay, "apply"),
-			codex, usual.job("apply-patch", applyPatch))
-		compare("1,000 edits in 200 files", many.job("apply-patch", b.inlay, "apply"),
-			codex, many.job("apply-patch", applyPatch))
+	compare(name, p.job("replit", b.inlay, "apply"), manual, p.manual())
+	compare("`--commit`, "+name, p.job("replit", b.inlay, "apply", "--commit"), manual, p.manual())
+	if b.codex == "" {
+		return
 	}
-	commit := func(p *project) job { return p.job("replit", b.inlay, "apply", "--commit") }
-	compare("`--commit`, one edit", commit(one), manual, one.manual())
-	compare("`--commit`, 15 edits in 5 files", commit(usual), manual, usual.manual())
-	compare("`--commit`, 1,000 edits in 200 files", commit(many), manual, many.manual())
-	compare("`--commit`, one edit among 100,000 files", commit(wide), manual, wide.manual())
+	// Codex's binary acts as apply_patch when it is called by that name.
+	applyPatch := filepath.Join(p.dir+"-tools", "apply_patch")
+	check(os.Mkdir(filepath.Dir(applyPatch), 0o755))
+	check(os.Symlink(must(filepath.Abs(b.codex)), applyPatch))
+	const codex = "Codex's `apply_patch`, unguarded"
+	compare(name, p.job("apply-patch", b.inlay, "apply"), codex, p.job("apply-patch", applyPatch))
 }
 
 func (b *bench) scale() {

@@ -1,7 +1,7 @@
 // Command bench times inlay beside its peers in one run, on edits to the source
 // of the Go tree, checks that their results agree, and prints Markdown tables.
 //
-//	go run ./corpus/bench [-only parse,library,apply,scale,batch,agents,memory,recover] [-seed N]
+//	go run ./corpus/bench [-only parse,library,apply,large,scale,batch,agents,memory,recover] [-seed N]
 package main
 
 import (
@@ -29,7 +29,7 @@ type bench struct {
 func main() {
 	log.SetFlags(0)
 	b := &bench{}
-	only := flag.String("only", "parse,library,apply,scale,batch,agents,memory,recover", "the tables to print")
+	only := flag.String("only", "parse,library,apply,large,scale,batch,agents,memory,recover", "the tables to print")
 	seed := flag.Uint64("seed", 1, "chooses the files and the edits")
 	peak := flag.Bool("peak", false, "run the arguments as a command, and print its peak memory")
 	flag.IntVar(&b.runs, "runs", 9, "how often each command runs; the median counts")
@@ -56,7 +56,7 @@ func main() {
 		name  string
 		print func()
 	}{
-		{"parse", b.parse}, {"library", b.library}, {"apply", b.apply},
+		{"parse", b.parse}, {"library", b.library}, {"apply", b.apply}, {"large", b.large},
 		{"scale", b.scale}, {"batch", b.batch}, {"memory", b.memory}, {"recover", b.recover},
 		{"agents", b.agents},
 	}
