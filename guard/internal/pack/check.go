@@ -13,7 +13,6 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
-	"github.com/go-git/go-git/v5/plumbing/object"
 )
 
 // Indexed reports whether a pack has an index that matches its own checksum.
@@ -52,47 +51,48 @@ func Reindex(root *os.Root, name string) (string, error) {
 
 // Files returns the files of a snapshot, by their paths. Each Mode has only the type.
 func (r *Reader) Files(commitID string) (map[string]File, error) {
-	var commit object.Commit
-	if err := r.decode(plumbing.NewHash(commitID), &commit); err != nil {
+	commit, err := r.object(plumbing.CommitObject, plumbing.NewHash(commitID))
+	if err != nil {
 		return nil, err
 	}
 	files := map[string]File{}
-	return files, r.addFiles(files, "", commit.TreeHash)
+	return files, r.addFiles(files, "", treeOf(commit))
 }
 
 func (r *Reader) addFiles(files map[string]File, folder string, id plumbing.Hash) error {
-	var tree object.Tree
-	if err := r.decode(id, &tree); err != nil {
+	tree, err := r.object(plumbing.TreeObject, id)
+	if err != nil {
 		return err
 	}
-	for _, entry := range tree.Entries {
-		name := path.Join(folder, entry.Name)
-		switch entry.Mode {
+	entries, err := decodeTree(tree)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		name := path.Join(folder, entry.name)
+		switch entry.mode {
 		case filemode.Dir:
-			if err := r.addFiles(files, name, entry.Hash); err != nil {
+			if err := r.addFiles(files, name, entry.id); err != nil {
 				return err
 			}
 		case filemode.Symlink:
-			files[name] = File{name, fs.ModeSymlink, entry.Hash.String()}
+			files[name] = File{name, fs.ModeSymlink, entry.id.String()}
 		default:
-			files[name] = File{name, 0, entry.Hash.String()}
+			files[name] = File{name, 0, entry.id.String()}
 		}
 	}
 	return nil
 }
 
-// decode reads a commit or a tree, which is never a delta.
-func (r *Reader) decode(id plumbing.Hash, into object.Object) error {
+// object reads a commit or a tree, which is never a delta.
+func (r *Reader) object(kind plumbing.ObjectType, id plumbing.Hash) ([]byte, error) {
 	at, ok := r.places[id]
 	if !ok {
-		return fmt.Errorf("the snapshot lacks the %s %s", into.Type(), id)
+		return nil, fmt.Errorf("the snapshot lacks the %s %s", kind, id)
 	}
 	data, _, err := at.read()
-	if err != nil || hashOf(into.Type(), data) != id {
-		return fmt.Errorf("the %s %s in %s cannot be read", into.Type(), id, at.file.Name())
+	if err != nil || hashOf(kind, data) != id {
+		return nil, fmt.Errorf("the %s %s in %s cannot be read", kind, id, at.file.Name())
 	}
-	var encoded plumbing.MemoryObject
-	encoded.SetType(into.Type())
-	_, _ = encoded.Write(data) // in memory
-	return into.Decode(&encoded)
+	return data, nil
 }

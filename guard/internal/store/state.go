@@ -8,7 +8,6 @@ import (
 	"iter"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,16 +40,20 @@ type series struct {
 
 func (s series) id(number int) string { return fmt.Sprintf("%s-%04d", s.Tag, number) }
 
-var idPattern = regexp.MustCompile(`^([a-z0-9]{1,32})-([0-9]{4,9})$`)
-
 // parseID splits an id such as ab12-0007 into its tag and its number, which it returns as Last.
 func parseID(id string) (series, bool) {
-	parts := idPattern.FindStringSubmatch(id)
-	if parts == nil {
+	const digits, letters = "0123456789", "abcdefghijklmnopqrstuvwxyz"
+	tag, number, _ := strings.Cut(id, "-")
+	if !consistsOf(tag, letters+digits, 1, 32) || !consistsOf(number, digits, 4, 9) {
 		return series{}, false
 	}
-	number, err := strconv.Atoi(parts[2])
-	return series{parts[1], number}, err == nil
+	last, err := strconv.Atoi(number)
+	return series{tag, last}, err == nil
+}
+
+// consistsOf reports whether text has from shortest to longest characters, all of them in alphabet.
+func consistsOf(text, alphabet string, shortest, longest int) bool {
+	return len(text) >= shortest && len(text) <= longest && strings.Trim(text, alphabet) == ""
 }
 
 // ids yields every id that was given out, the newest first.
