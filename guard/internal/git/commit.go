@@ -199,6 +199,7 @@ func (s *Series) onOwnIndex(args ...string) call {
 		config: []string{
 			"core.splitIndex=false", "core.sparseCheckout=false", "index.sparse=false",
 			"core.ignoreStat=false", "core.fsyncMethod=batch",
+			"core.fsync=committed", // the objects; nothing reads this index after a loss of power
 		},
 	}
 }

@@ -7,7 +7,9 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -19,7 +21,8 @@ type Work struct {
 	Repo
 	scratch string
 	hold    *os.File // a locked file that each command inherits, so the lock lasts until the last one ends
-	config  []string // for each of the commands
+	// vars asks git for its settings, once, when they are first needed.
+	vars func() (variables, error)
 }
 
 // Begin starts some work, with a scratch folder of its own.
@@ -31,26 +34,12 @@ func (r Repo) Begin(scratch string) (*Work, error) {
 	if err != nil {
 		return nil, errors.Join(err, os.Remove(scratch))
 	}
-	w := &Work{Repo: r, scratch: scratch, hold: hold}
-	w.config = []string{"core.fsync=committed,reference,index", "core.safecrlf=false"}
-	if err := errors.Join(share(hold), w.disableNamedHooks()); err != nil {
+	w := &Work{Repo: r, scratch: scratch, hold: hold, vars: sync.OnceValues(r.variables)}
+	if err := share(hold); err != nil {
 		w.End()
 		return nil, err
 	}
 	return w, nil
-}
-
-// disableNamedHooks turns off each hook that is set in config. The first gits
-// to have such hooks cannot turn off a whole event, as [noHooks] does.
-func (w *Work) disableNamedHooks() error {
-	out, err := w.ask("config", "-z", "--name-only", "--get-regexp", `^hook\.[^=]*\.event$`)
-	if foundNothing(err) {
-		return nil
-	}
-	for _, key := range fields(out) {
-		w.config = append(w.config, strings.TrimSuffix(key, "event")+"enabled=false")
-	}
-	return err
 }
 
 // End removes the scratch folder. If that fails, Settle will.
@@ -71,11 +60,18 @@ func Settle(ctx context.Context, scratch string) error {
 	return errors.Join(hold.Close(), os.RemoveAll(scratch))
 }
 
+// writeConfig is for each command that writes.
+var writeConfig = []string{"core.fsync=committed,reference,index", "core.safecrlf=false"}
+
 // do runs a command that writes. Its input comes from a file, since a pipe would
 // break off in the middle if inlay died.
 func (w *Work) do(c call, input string) error {
+	vars, err := w.vars()
+	if err != nil {
+		return err
+	}
 	c.hold = w.hold
-	c.config = append(c.config, w.config...)
+	c.config = slices.Concat(writeConfig, vars.namedHooksOff(), c.config) // the last value counts
 	if input != "" {
 		f, err := os.CreateTemp(w.scratch, "input")
 		if err != nil {
@@ -90,7 +86,7 @@ func (w *Work) do(c call, input string) error {
 		}
 		c.input = f
 	}
-	_, err := w.run(c)
+	_, err = w.run(c)
 	return err
 }
 
@@ -103,7 +99,7 @@ var fallbackUser = []struct{ key, value string }{{"name", "inlay"}, {"email", "i
 // identity returns the author and the committer, having given the repository a
 // user of its own if git knows none.
 func (w *Work) identity() (author, committer string, err error) {
-	vars, err := w.variables()
+	vars, err := w.vars()
 	if err != nil {
 		return "", "", err
 	}
@@ -135,6 +131,17 @@ func (r Repo) variables() (variables, error) {
 		}
 	}
 	return vars, err
+}
+
+// namedHooksOff returns settings that turn off each hook that is set in config. The first
+// gits to have such hooks cannot turn off a whole event, as [noHooks] does.
+func (v variables) namedHooksOff() (settings []string) {
+	for key := range v {
+		if hook, ok := strings.CutSuffix(key, ".event"); ok && strings.HasPrefix(hook, "hook.") {
+			settings = append(settings, hook+".enabled=false")
+		}
+	}
+	return settings
 }
 
 // knowsUser reports whether key, "name" or "email", is set for both the author and the committer.

@@ -20,19 +20,17 @@ type Commits struct {
 	// Skipped is set to the changed files that git would not take.
 	Skipped []string
 
+	work   *git.Work
 	series *git.Series
+	update *git.Update // nil if there is nothing to commit
 	// preIndex and postIndex are the places of the two commits in the series.
 	preIndex, postIndex int
 }
 
-func (c *Commits) begin(work *git.Work) (err error) {
-	c.series, err = work.Series(store.Paths(c.Files))
-	return err
-}
-
-// addPre reads the files from the tree, so it must be called before the swap.
-func (c *Commits) addPre() (err error) {
-	if c.PreSubject != "" {
+// begin reads the files from the tree, so it must be called before the swap.
+func (c *Commits) begin() (err error) {
+	c.series, err = c.work.Series(store.Paths(c.Files))
+	if err == nil && c.PreSubject != "" {
 		c.preIndex, err = c.add(c.PreSubject, store.Pre)
 	}
 	return err
@@ -58,8 +56,8 @@ func (c *Commits) add(subject string, side store.Side) (int, error) {
 	return c.series.Add(subject, present, gone)
 }
 
-// publish makes the commits and moves the branch to them, after the journal has recorded how to move it back.
-func (e *Engine) publish(c *Commits) error {
+// storeCommits makes the commits, and records in the journal how to take the branch back from them.
+func (e *Engine) storeCommits(c *Commits) error {
 	if err := c.addPost(); err != nil {
 		return err
 	}
@@ -80,9 +78,14 @@ func (e *Engine) publish(c *Commits) error {
 	if update == nil {
 		return nil
 	}
-	line := &journal{Header: store.Header{Version: store.FormatVersion}, Branch: update}
-	if err := e.appendJournal(line); err != nil {
-		return err
+	c.update = update
+	return e.appendJournal(&journal{Header: store.Header{Version: store.FormatVersion}, Branch: update})
+}
+
+// moveBranch must be called after storeCommits.
+func (c *Commits) moveBranch() error {
+	if c.update == nil {
+		return nil
 	}
-	return c.series.Publish(update)
+	return c.work.Publish(c.update)
 }

@@ -7,7 +7,7 @@
 //  2. Stage: write the snapshots, and put each new file in a stage, a hidden folder
 //     on the same mount. Each old file gets a backup there. No target has changed yet.
 //  3. Swap: rename the staged files into place.
-//  4. Publish: move the branch, if there are commits, and write the store's records.
+//  4. Publish: move the branch, if there are commits, and meanwhile write the store's records.
 //  5. Commit: rename the journal. This is the commit point.
 //  6. Clean up: remove the stages and the old records.
 //
@@ -109,19 +109,14 @@ func (e *Engine) WithGit(do func(*git.Work) error) error {
 
 func (e *Engine) runWithGit(ctx context.Context, t *Transaction, j *journal) error {
 	return e.WithGit(func(work *git.Work) error {
-		if err := t.Commits.begin(work); err != nil {
-			return err
-		}
+		t.Commits.work = work
 		return e.runToCommitPoint(ctx, t, j)
 	})
 }
 
 // runToCommitPoint takes every step up to and including the commit point.
 func (e *Engine) runToCommitPoint(ctx context.Context, t *Transaction, j *journal) error {
-	if err := e.appendJournal(j); err != nil {
-		return err
-	}
-	if err := e.stageAll(t, j); err != nil {
+	if err := e.prepare(t, j); err != nil {
 		return err
 	}
 	// This is the last moment at which giving up is quicker than going on.
@@ -132,27 +127,50 @@ func (e *Engine) runToCommitPoint(ctx context.Context, t *Transaction, j *journa
 		return err
 	}
 	if t.Commits != nil {
-		if err := e.publish(t.Commits); err != nil {
+		if err := e.storeCommits(t.Commits); err != nil {
 			return err
 		}
 	}
 	if t.AfterSwap != nil {
 		t.AfterSwap()
 	}
-	if err := e.writeRecords(t, j); err != nil {
-		return err
-	}
-	if err := disk.Sync(e.Tree.Dir, e.Store.Dir); err != nil {
+	if err := e.publish(t, j); err != nil {
 		return err
 	}
 	return e.Store.Rename(JournalName, committedName)
 }
 
-// stageAll stages the files, and meanwhile writes the snapshots and prepares the commit from before them.
+// prepare writes the journal and stages the files. Meanwhile git prepares the commit from before
+// them. That needs no journal, since it only adds objects that nothing points to.
+func (e *Engine) prepare(t *Transaction, j *journal) error {
+	var background errgroup.Group
+	if t.Commits != nil {
+		background.Go(t.Commits.begin)
+	}
+	err := e.appendJournal(j)
+	if err == nil {
+		err = e.stageAll(t, j)
+	}
+	return cmp.Or(background.Wait(), err)
+}
+
+// publish moves the branch, and meanwhile makes the records and the swap durable.
+func (e *Engine) publish(t *Transaction, j *journal) error {
+	var background errgroup.Group
+	if t.Commits != nil {
+		background.Go(t.Commits.moveBranch)
+	}
+	err := e.writeRecords(t, j)
+	if err == nil {
+		err = disk.Sync(e.Tree.Dir, e.Store.Dir)
+	}
+	return cmp.Or(background.Wait(), err)
+}
+
+// stageAll stages the files, and meanwhile writes the snapshots.
 func (e *Engine) stageAll(t *Transaction, j *journal) error {
 	var background errgroup.Group
 	if t.Commits != nil {
-		background.Go(t.Commits.addPre)
 		background.Go(e.takeReserve)
 	}
 	if t.Snapshots != nil {
@@ -226,12 +244,14 @@ func (e *Engine) writeRecords(t *Transaction, j *journal) error {
 
 // cleanUp removes the temporary files of a transaction that has passed its commit point.
 func (e *Engine) cleanUp(j *journal) error {
-	err := errors.Join(e.removeStages(&j.Changes), e.releaseReserve())
+	var background errgroup.Group
+	background.Go(e.releaseReserve)
 	for _, r := range j.Records {
 		if r.Old != nil {
-			err = errors.Join(err, e.Store.Remove(r.backupName()))
+			background.Go(func() error { return e.Store.Remove(r.backupName()) })
 		}
 	}
+	err := errors.Join(e.removeStages(&j.Changes), background.Wait())
 	if err == nil {
 		err = e.Store.Remove(committedName)
 	}
