@@ -1,10 +1,6 @@
 package disk
 
-import (
-	"errors"
-	"io/fs"
-	"path"
-)
+import "path"
 
 // A stage is a private folder for files on their way into or out of the folder
 // that holds it. A file made there is on that folder's mount, and inherits its
@@ -21,15 +17,13 @@ func InStage(stage, name string) string { return path.Join(stage, hidden, name) 
 
 // MakeStage makes a stage, unless it is there.
 func (d *Dir) MakeStage(stage string) error {
-	for _, name := range []string{stage, path.Join(stage, hidden)} {
-		if err := d.Fault.Before("mkdir"); err != nil {
+	return d.inside(path.Dir(stage), func(parent *Dir) error {
+		name := path.Base(stage)
+		if err := parent.Mkdir(name, 0o700); err != nil {
 			return err
 		}
-		if err := d.Root.Mkdir(name, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
-			return err
-		}
-	}
-	return nil
+		return parent.Mkdir(path.Join(name, hidden), 0o700)
+	})
 }
 
 // Link gives a file a second name, in a stage.
@@ -46,32 +40,39 @@ func (d *Dir) Place(staged, name string) error {
 }
 
 // RemoveStage removes a stage with its files and empty folders, if it is there.
-// If a folder in it holds something, the error is [fs.ErrExist].
+// If a folder in it holds something, the error is [io/fs.ErrExist].
 func (d *Dir) RemoveStage(stage string) error {
-	inner := path.Join(stage, hidden)
-	if err := d.empty(inner); err != nil && !Absent(err) {
-		return err
-	}
-	if err := d.Remove(inner); err != nil {
+	err := d.inside(stage, func(outer *Dir) error {
+		if err := outer.inside(hidden, (*Dir).empty); err != nil && !Absent(err) {
+			return err
+		}
+		return outer.Remove(hidden)
+	})
+	if err != nil && !Absent(err) {
 		return err
 	}
 	return d.Remove(stage)
 }
 
-// empty removes the files and empty folders in a folder, which it opens only once.
-func (d *Dir) empty(folder string) error {
+// inside opens a folder once for several steps, each of which would otherwise open every
+// folder on its way. What they change is never synced.
+func (d *Dir) inside(folder string, steps func(*Dir) error) error {
 	root, err := d.Root.OpenRoot(folder)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = root.Close() }()
-	inside := &Dir{Root: root, Fault: d.Fault, touched: map[string]bool{}}
-	entries, err := inside.List(".")
+	return steps(&Dir{Root: root, Fault: d.Fault, touched: map[string]bool{}})
+}
+
+// empty removes the files and empty folders in d.
+func (d *Dir) empty() error {
+	entries, err := d.List(".")
 	if err != nil {
 		return err
 	}
 	for _, entry := range entries {
-		if err := inside.Remove(entry.Name()); err != nil {
+		if err := d.Remove(entry.Name()); err != nil {
 			return err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"path"
 	"runtime"
 	"slices"
+	"sync"
 	"syscall"
 
 	"github.com/inlay/inlay/guard/internal/disk"
@@ -51,11 +52,25 @@ func (c *Changes) assignStagePaths() {
 // stageFiles writes the new files and backs up the old ones. After it, neither
 // the swap nor a rollback needs more disk space for them.
 func (c *Changes) stageFiles(tree *disk.Dir) error {
-	if err := c.makeStages(tree); err != nil {
-		return err
+	// Each stage is made by the first that needs it, so that they are made side by side.
+	makeStage := map[string]func() error{}
+	for _, stage := range c.stages() {
+		makeStage[stage] = sync.OnceValue(func() error { return tree.MakeStage(stage) })
+	}
+	for _, backup := range c.folderBackups {
+		if err := makeStage[backup.stage](); err != nil && !isForbidden(err) {
+			return err
+		}
 	}
 	return disk.Each(len(c.Moves), min(runtime.GOMAXPROCS(0), disk.MaxConcurrentIO), func(i int) error {
 		m := &c.Moves[i]
+		err := makeStage[m.stage]()
+		if isForbidden(err) && !m.To.Exists() {
+			// The stage may be in a read-only folder further up, which does not prevent a delete.
+			m.backup = ""
+		} else if err != nil {
+			return m.wrapError(err)
+		}
 		if err := m.writeStaged(tree); err != nil {
 			return m.wrapError(err)
 		}
@@ -63,30 +78,15 @@ func (c *Changes) stageFiles(tree *disk.Dir) error {
 	})
 }
 
-func (c *Changes) makeStages(tree *disk.Dir) error {
-	results := map[string]error{}
-	makeOnce := func(stage string) error {
-		if _, tried := results[stage]; !tried {
-			results[stage] = tree.MakeStage(stage)
-		}
-		return results[stage]
-	}
-	for i := range c.Moves {
-		m := &c.Moves[i]
-		err := makeOnce(m.stage)
-		if isForbidden(err) && !m.To.Exists() {
-			// The stage may be in a read-only folder further up, which does not prevent a delete.
-			m.backup = ""
-		} else if err != nil {
-			return m.wrapError(err)
-		}
+// stages returns the stages that assignStagePaths has named, some of them more than once.
+func (c *Changes) stages() (stages []string) {
+	for _, m := range c.Moves {
+		stages = append(stages, m.stage)
 	}
 	for _, backup := range c.folderBackups {
-		if err := makeOnce(backup.stage); err != nil && !isForbidden(err) {
-			return err
-		}
+		stages = append(stages, backup.stage)
 	}
-	return nil
+	return stages
 }
 
 func isForbidden(err error) bool {

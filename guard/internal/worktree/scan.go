@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"math"
+	"os"
 	"path"
 	"runtime"
 
@@ -80,7 +81,8 @@ func (t *Tree) StatFolder(s *Scan, name string) error {
 	if !s.IsFolder(parent) {
 		return nil
 	}
-	info, err := t.Dir.Root.Lstat(name)
+	// No folder above is a symlink, so the whole path will do. Dir.Root would open each of them again.
+	info, err := os.Lstat(t.Abs(name))
 	if disk.Absent(err) {
 		return nil
 	}
