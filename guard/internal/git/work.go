@@ -63,6 +63,10 @@ func Settle(ctx context.Context, scratch string) error {
 // writeConfig is for each command that writes.
 var writeConfig = []string{"core.fsync=committed,reference,index", "core.safecrlf=false"}
 
+// keepHeap stops glibc from handing zlib's memory back to the kernel after each object that git
+// compresses, only to fault it in again for the next. Other C libraries pass over it.
+const keepHeap = "MALLOC_TOP_PAD_=4194304"
+
 // do runs a command that writes. Its input comes from a file, since a pipe would
 // break off in the middle if inlay died.
 func (w *Work) do(c call, input string) error {
@@ -71,6 +75,7 @@ func (w *Work) do(c call, input string) error {
 		return err
 	}
 	c.hold = w.hold
+	c.env = append(c.env, keepHeap)
 	c.config = slices.Concat(writeConfig, vars.namedHooksOff(), c.config) // the last value counts
 	if input != "" {
 		f, err := os.CreateTemp(w.scratch, "input")
