@@ -49,6 +49,13 @@ var chatAnswers = []struct {
 	files   written
 	refusal change.Code
 }{
+	// A folder that is named apart.
+	{reply: "Add these to ´src/´.\n\n" + newFile, refusal: change.Missing},
+	{reply: "Both files go in the ´lib´ folder.\n\n" + newFile, refusal: change.Missing},
+	{reply: "Add this to ´src/´.\n\n### src/n.py" + py("x = 1\n"), files: written{"src/n.py": "x = 1\n"}},
+	{reply: "The build writes to ´dist/´.\n\n" + newFile, files: madeNew},
+	{reply: newFile + "Then verify:" + py("assert x\n"), files: madeNew},
+
 	// Labels.
 	{reply: "## 2. The helper (´n.py´)\n\nThis is imported by ´m.py´." + py("x = 1\n"), files: madeNew},
 	{reply: "### 📄 n.py – holds the constant" + py("x = 1\n"), files: madeNew},

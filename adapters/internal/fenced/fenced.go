@@ -49,8 +49,10 @@ type answer struct {
 	section section
 	passed  *passedBlock    // the block that the scanner is in
 	nested  map[string]bool // the names that a directory tree shows inside folders
-	isChat  bool            // a block has been read as a file
-	leftTop bool            // a script has ended in another folder than it began in
+	// namesFolder says that the prose has sent files to a folder, so a bare name is no path from the root.
+	namesFolder bool
+	isChat      bool // a block has been read as a file
+	leftTop     bool // a script has ended in another folder than it began in
 }
 
 // A passedBlock was left to the scanner. If no format finds anything in it, it is unused.
@@ -164,7 +166,8 @@ func (r *reader) readFile(b *block) bool {
 	edit := change.Change{Op: change.Write, Path: b.path, Content: content, Create: true}
 	if !r.trustsLabels || !b.isLabel {
 		edit.Claim = b.claim()
-		edit.Create = b.mayCreate && !r.nested[b.path]
+		lacksFolder := r.nested[b.path] || r.namesFolder && !strings.Contains(b.path, "/")
+		edit.Create = b.mayCreate && !lacksFolder
 	}
 	r.Emit(b.pos, edit)
 	return true

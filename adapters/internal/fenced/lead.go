@@ -70,6 +70,7 @@ func (r *reader) readLead(f fence) lead {
 		if i == len(lines)-1 {
 			last = closingWords(line, f.language)
 		}
+		r.namesFolder = r.namesFolder || sendsToFolder(line)
 		if headingLevel(line) == 0 && !mayNameFile(line) && line != "---" {
 			continue
 		}
@@ -89,6 +90,24 @@ func (r *reader) readLead(f fence) lead {
 		l.label(name)
 	}
 	return l
+}
+
+// sendsToFolder reports whether a line says in which folder files go, as in "Add these
+// to `src/`." or "Both live in the `lib` folder."
+func sendsToFolder(line string) bool {
+	endsFolder := func(end string) bool { return strings.Contains(line, end) }
+	if !slices.ContainsFunc([]string{"/`", "` folder", "` director"}, endsFolder) {
+		return false
+	}
+	s := readSentence(line, "")
+	if len(s.paths) > 0 && strings.Contains(s.paths[0], "/") {
+		return false
+	}
+	placesFiles := false
+	for token := range tokens(line) {
+		placesFiles = placesFiles || isPlacing(token.word())
+	}
+	return placesFiles && !s.cues.has(cueAside)
 }
 
 // cuesForSection returns what a heading says about the blocks below it.

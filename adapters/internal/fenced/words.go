@@ -44,8 +44,9 @@ var vocabulary = map[cues]string{
 	cueOld: `currently find locate look_for problem bug issue culprit you_have you_had instead_of buggy
 		old_code old_version original_code original_version current_code current_version current_implementation`,
 	cueAside: `example examples usage output outputs prints produces expected sample traceback run running try e.g
-		for_instance use_it use_them can_use to_use be_used call_it can_call calling test_it should_see you'll_see`,
-	cueExample:   `example examples usage e.g for_instance can_use can_call`,
+		for_instance use_it use_them can_use to_use be_used call_it can_call calling test_it should_see you'll_see
+		verify`,
+	cueExample:   `example examples usage e.g for_instance can_use can_call can_now`,
 	cueOptional:  `optional optionally alternatively alternative if_you`,
 	cueResult:    `result results response responses returns return gives get see shows request body payload error`,
 	cuePut:       `put paste following_code following_content`,
@@ -86,6 +87,8 @@ var (
 	// After one of these, the block goes somewhere in the file.
 	pointsInto = wordSet(`to in into inside within`)
 	isArticle  = wordSet(`a an the your my our file updated new existing old`)
+	// With one of these, a folder is where the answer's files go.
+	isPlacing = wordSet(`add put place create save go live belong inside under files`)
 	// These may stand before the verb of an order.
 	leadsOrder = wordSet(`and then now next finally also first lastly just simply please step`)
 
