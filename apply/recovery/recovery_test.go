@@ -21,6 +21,7 @@ func TestOneFile(t *testing.T) {
 	attached := object{"type": "text", "file": file}
 	changed := object{"type": "edited_text_file", "filename": a}
 	saved := object{"notebook_path": a, "updated_file": "{}"}
+	update := object{"type": "update", "filePath": a, "content": "x\n", "originalFile": "a\r\n"}
 	hunk := object{"filePath": a, "structuredPatch": []object{{"newStart": 2, "lines": []string{"-one", "+1"}}}}
 	for name, c := range map[string]struct{ log, want string }{
 		"an edit after a write":      {one + edit(2, "two", "2"), "one\n2\n"},
@@ -38,6 +39,7 @@ func TestOneFile(t *testing.T) {
 		"a call that never ran":      {one + request(2, "Edit", replacing(a, "one", "1")), "one\ntwo\n"},
 		"CRLF":                       {write(1, a, "a\r\nb\r\n") + edit(2, "a\nb", "c\nd"), "c\r\nd\r\n"},
 		"CRLF recorded as LF":        {write(1, a, "a\r\nb\r\n") + editOf(2, "a\nb\n", "a", "c\nd"), "c\r\nd\r\nb\r\n"},
+		"CRLF that Write keeps":      {call(1, "Write", object{"file_path": a, "content": "x\n"}, update), "x\r\n"},
 		"a mark":                     {editOf(1, "\uFEFFa\n", "a", "b"), "\uFEFFb\n"},
 		"a mark that Read drops":     {write(1, a, "\uFEFFa\n") + read(2, "a\n"), "\uFEFFa\n"},
 		"a part of a file":           {readLines(1, "one", 1, 3) + edit(2, "one", "1"), incomplete},

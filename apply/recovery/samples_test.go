@@ -49,6 +49,8 @@ func (o oracle) readResult(result object) {
 	switch { // Claude Code
 	case result["totalLines"] != nil && result["numLines"] == result["totalLines"]:
 		o.texts[name] = text("content")
+	case result["type"] == "update" && strings.Contains(text("originalFile"), "\r\n"):
+		o.texts[name] = strings.NewReplacer("\r\n", "\r\n", "\n", "\r\n").Replace(text("content"))
 	case result["structuredPatch"] != nil && result["content"] != nil:
 		o.texts[name] = text("content")
 	case result["structuredPatch"] != nil && text("originalFile") != "":

@@ -109,11 +109,21 @@ func (o *claudeOutcome) fileTexts() []change.FileText {
 		texts = append(texts, before)
 	}
 	if (kind == "create" || kind == "update") && bytes.HasPrefix(o.written, []byte(`"`)) {
-		texts = append(texts, change.FileText{Path: path, Moment: change.AfterEdit, Text: jsonscan.Text(o.written.Value())})
+		texts = append(texts, change.FileText{Path: path, Moment: change.AfterEdit, Text: o.writtenText()})
 	} else {
 		texts = append(texts, o.patchExcerpts(path)...)
 	}
 	return texts
+}
+
+// writtenText returns the text that Write left. The versions that record a file's CRLF also keep it.
+func (o *claudeOutcome) writtenText() string {
+	text := jsonscan.Text(o.written.Value())
+	hadCRLF := 2*bytes.Count(o.before, []byte("\r\n")) > bytes.Count(o.before, []byte("\n"))
+	if hadCRLF && !strings.Contains(text, "\r") {
+		return strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	return text
 }
 
 // readTexts returns what a Read showed: the whole text, an excerpt, or nothing that can be trusted.
