@@ -33,7 +33,11 @@ func (b *bench) recover() {
 		return
 	}
 	out := filepath.Join(b.work, "recovered")
-	clearOut := func() { check(os.RemoveAll(out)) }
+	// The last run's files are moved away: ext4 is slow to make files just after many were deleted.
+	clearOut := func() {
+		check(os.MkdirAll(out, 0o755))
+		check(os.Rename(out, filepath.Join(must(os.MkdirTemp(b.work, "old")), "files")))
+	}
 	header("`inlay recover --out`", "files", "peak memory", "time", "`jq`", "times as fast")
 	for _, count := range []int{900, 9000} {
 		folder, names, size := b.sessionsOn(texts, count)
