@@ -39,7 +39,8 @@ func (b *batch) apply(ctx context.Context, yield func(*Report) bool) {
 
 // isParallel reports whether the runs can be planned in any order, and there may be many.
 func (b *batch) isParallel() bool {
-	return b.opts.keepsRootUnchanged() && len(b.inputs) > 1 && b.opts.Review == nil && !b.opts.FailFast
+	isWatched := b.opts.Review != nil || b.opts.OnEvent != nil
+	return b.opts.keepsRootUnchanged() && len(b.inputs) > 1 && !isWatched && !b.opts.FailFast
 }
 
 // runs yields each run once its reply has been read and fitted, for the caller to

@@ -22,12 +22,11 @@ func (w *workspace) check(ctx context.Context, reply *Reply, report *Report) {
 	} else {
 		report.CheckOutput = output
 	}
-	outcome, undoErr := w.takeBack(settling, report)
-	if undoErr != nil {
-		report.fail(undoErr)
+	if err := w.takeBack(settling, report); err != nil {
+		report.fail(err)
 		return
 	}
-	problem := change.Problemf(change.CheckFailed, "the check failed (%v); mend what it reports; %s", err, outcome)
+	problem := change.Problemf(change.CheckFailed, "the check failed (%v); mend what it reports", err)
 	report.Status = Refused
 	report.Files = []File{}
 	report.Problems = append(report.Problems, problem)
@@ -37,26 +36,28 @@ func (w *workspace) check(ctx context.Context, reply *Reply, report *Report) {
 }
 
 // takeBack undoes the report's session after a failed check, and says what became of the edits.
-func (w *workspace) takeBack(ctx context.Context, report *Report) (string, error) {
+func (w *workspace) takeBack(ctx context.Context, report *Report) error {
 	if report.Session == nil {
 		report.inPlace = allInPlace
-		return "the files were as the reply wants them before this run, so nothing was undone", nil
+		report.inform("", "the files were as the reply wants them before this run, so nothing was undone")
+		return nil
 	}
 	undone, err := w.guard.UndoAnyway(ctx, report.Session.ID)
 	if err != nil {
 		//nolint:errorlint // the edits are in place, so this must not pass for a refusal
-		return "", fmt.Errorf("the check failed, and the edits cannot be undone (%v); deal with that, and then run %s",
+		return fmt.Errorf("the check failed, and the edits cannot be undone (%v); deal with that, and then run %s",
 			err, report.Undo)
 	}
 	report.Session = undone.Session
 	report.Undo = ""
-	report.inPlace = noneInPlace
+	report.inPlace = w.opts.inPlaceAfterRefusal()
+	report.inform("", "the edits were undone, and %s brings them back", w.guard.Command("redo", undone.Session.ID))
 	report.addNotices(undone.Notices)
 	if undone.Saved != "" {
 		report.inform("", "what was overwritten is saved: %s brings it back, along with the edits",
 			w.guard.Command("undo", undone.Saved))
 	}
-	return "the edits were undone, and " + w.guard.Command("redo", undone.Session.ID) + " brings them back", nil
+	return nil
 }
 
 // amend adds to the session what a passing check has done to its files.

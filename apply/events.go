@@ -160,6 +160,7 @@ func unreadable(err error) *change.Problem {
 // refuseInput yields a run that holds nothing but a problem.
 func refuseInput(in Input, problem *change.Problem, yield func(inputEvent) bool) bool {
 	problem.Pos = change.Pos{Line: 1, Column: 1}
+	problem.ForUser = true
 	refusal := change.Event{Source: in.Name, Turn: 1, Pos: problem.Pos, Problem: problem}
 	end := change.Event{Source: in.Name, Turn: 1, Pos: problem.Pos, End: true}
 	return yield(inputEvent{Event: refusal}) && yield(inputEvent{Event: end})

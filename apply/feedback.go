@@ -1,9 +1,13 @@
 package apply
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/inlay/inlay/adapters"
+	"github.com/inlay/inlay/parse"
 	"github.com/inlay/inlay/parse/change"
 )
 
@@ -14,7 +18,15 @@ const (
 	noneInPlace inPlace = iota
 	someInPlace         // a partial run wrote the files that the report lists
 	allInPlace          // an earlier run wrote it, and the check has failed now
+	otherTurns          // the run is one turn of a reply, whose other turns are runs of their own
 )
+
+func (o *Options) inPlaceAfterRefusal() inPlace {
+	if o.Read.Each && !o.keepsRootUnchanged() {
+		return otherTurns
+	}
+	return noneInPlace
+}
 
 // feedbackFrames has what is said before and after the problems.
 var feedbackFrames = map[inPlace]struct{ state, request string }{
@@ -24,42 +36,99 @@ var feedbackFrames = map[inPlace]struct{ state, request string }{
 	},
 	someInPlace: {
 		"Only some of your edits were applied. These files are done:",
-		"Every other file is as it was. Send all the edits for those files again, with these mended, " +
-			"and none for the files that are done.",
+		"Send all the edits for the other files again, with these mended, and none for the files that are done.",
 	},
 	allInPlace: {
 		"Your edits are in place, as they were before this reply.",
 		"Send further edits that mend this.",
 	},
+	otherTurns: {
+		"One set of your edits was refused, and none of that set is in place. It named these files:",
+		"Send that set again, with these mended. Your other sets of edits are in place unless you are told " +
+			"that they were refused, so do not repeat them.",
+	},
+}
+
+// userCodes and userRemedies mark the problems that no reply of the model's could mend.
+var (
+	userCodes    = []change.Code{change.ProviderError, change.Staged, change.Skipped}
+	userRemedies = []change.Remedy{change.NameInput, change.ChooseTurns, change.DropEach}
+)
+
+func isForUser(p *change.Problem) bool {
+	return p.ForUser || slices.Contains(userCodes, p.Code) || slices.Contains(userRemedies, p.Remedy)
 }
 
 // maxFeedback is how many problems a model is told of at once.
 const maxFeedback = 50
 
-// Feedback returns a message that tells the model how to mend its reply, or ""
-// if the run had no problem. It never quotes a secret file.
+// Feedback returns a message that tells the model how to mend its reply. It holds
+// only what a model can act on, and never quotes a secret file. After an empty run
+// it says that no edit was found, and shows a format.
+//
+// It is "" if there is nothing to tell the model: the edits landed, or all that is
+// wrong is the user's to mend (see [Report.NeedsUser]).
 func (r *Report) Feedback() string {
-	if len(r.Problems) == 0 || r.noFeedback {
+	if r.Status == Empty {
+		return r.emptyFeedback()
+	}
+	problems := slices.DeleteFunc(slices.Clone(r.Problems), isForUser)
+	// After a provider's error or a person's "quit", the other problems are only its effects.
+	isMoot := errors.Is(r.Err(), change.ProviderError) || errors.Is(r.Err(), change.Skipped)
+	if len(problems) == 0 || isMoot || r.Status == Failed {
 		return ""
 	}
 	frame := feedbackFrames[r.inPlace]
 	var out strings.Builder
 	out.WriteString(frame.state + "\n")
-	if r.inPlace == someInPlace {
-		for _, f := range r.Files {
-			out.WriteString("- " + f.Path + "\n")
-		}
+	for _, path := range r.feedbackPaths() {
+		out.WriteString("- " + path + "\n")
 	}
-	for i, p := range r.Problems[:min(len(r.Problems), maxFeedback)] {
+	for i, p := range problems[:min(len(problems), maxFeedback)] {
 		fmt.Fprintf(&out, "\n%d. %s: %s\n", i+1, r.heading(p), p.Message)
 	}
-	if more := len(r.Problems) - maxFeedback; more > 0 {
+	if more := len(problems) - maxFeedback; more > 0 {
 		fmt.Fprintf(&out, "\nThere are %d more problems.\n", more)
 	}
 	if r.CheckOutput != "" {
 		out.WriteString("\nThe check printed:\n" + strings.TrimRight(r.CheckOutput, "\n") + "\n")
 	}
 	return out.String() + "\n" + frame.request + "\n"
+}
+
+func (r *Report) emptyFeedback() string {
+	const message = "No edit was found in your reply, so no file has changed."
+	if r.prompt == "" {
+		return message + "\n"
+	}
+	return message + " If you meant to change a file, send the edits as follows.\n\n" + r.prompt
+}
+
+// feedbackPaths returns the files that the feedback's first sentence goes on to list.
+func (r *Report) feedbackPaths() []string {
+	var paths []string
+	switch r.inPlace {
+	case someInPlace:
+		for _, f := range r.Files {
+			paths = append(paths, f.Path)
+		}
+	case otherTurns:
+		paths = r.named
+	}
+	return paths
+}
+
+// suggestedPrompt returns the instructions for the format that a model is shown after an empty run.
+func suggestedPrompt(formats []parse.Format) string {
+	if formats == nil {
+		formats, _ = adapters.Select() // it fails only on a name
+	}
+	if len(formats) == 0 {
+		return ""
+	}
+	// Models know this one best.
+	i := slices.IndexFunc(formats, func(f parse.Format) bool { return f.Name == "search-replace" })
+	return formats[max(i, 0)].Prompt
 }
 
 // heading returns a problem's place and code, such as "a.go, line 3 of your reply, no_match".

@@ -56,8 +56,7 @@ type Options struct {
 	// fails, the run is undone, and its output becomes [Report.CheckOutput]. If it
 	// passes, what it did to the run's files joins the session.
 	Check func(context.Context) (output string, err error)
-	// OnEvent, if set, is told of each event as it is read, with the verdict on a
-	// change. In a batch of dry runs, or with Out, calls may be concurrent.
+	// OnEvent, if set, is told of each event as it is read, with the verdict on a change.
 	OnEvent func(change.Event, plan.Verdict)
 	// Announce, if set, is told that the lock is waited for, or that an interrupted run was rolled back.
 	Announce func(message string)

@@ -157,6 +157,7 @@ func (p *Plan) problemsIn(err error) []*change.Problem {
 		problems[i] = problemOf(refusal)
 		problems[i].Pos = places[refusal.Path]
 		problems[i].CallID = callIDs[refusal.Path]
+		problems[i].ForUser = true // the paths were admitted in planning, so this is about the repository
 	}
 	return problems
 }

@@ -151,3 +151,22 @@ func (r *Reply) summary() string {
 	}
 	return ""
 }
+
+// paths returns the files that the reply names, each once, in order.
+func (r *Reply) paths() []string {
+	var paths []string
+	seen := map[string]bool{"": true}
+	for _, e := range r.Events {
+		path := ""
+		if e.Change != nil {
+			path = e.Change.Path
+		} else if e.Problem != nil {
+			path = e.Problem.Path
+		}
+		if !seen[path] {
+			seen[path] = true
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/inlay/inlay/apply/plan"
 	"github.com/inlay/inlay/guard"
@@ -44,6 +45,9 @@ type Report struct {
 	Kept bool `json:"kept,omitempty"`
 	// CheckOutput is what a failed check printed, unless that may quote a secret file.
 	CheckOutput string `json:"check_output,omitempty"`
+	// NeedsUser says that something is wrong which no reply of the model's can mend,
+	// such as staged changes, a provider's error or a full disk.
+	NeedsUser bool `json:"needs_user,omitempty"`
 	// Error says why the run failed.
 	Error string `json:"error,omitempty"`
 
@@ -51,9 +55,10 @@ type Report struct {
 	secrets []secretPatch
 
 	// These shape the feedback.
-	inPlace    inPlace
-	wrapped    bool // the model does not know the input's lines
-	noFeedback bool // a person ended the review
+	inPlace inPlace
+	wrapped bool     // the model does not know the input's lines
+	named   []string // the paths in the reply
+	prompt  string   // to show after an empty run
 }
 
 // A File is what a run did to one file, or would do.
@@ -88,7 +93,15 @@ func (p *Plan) report() *Report {
 	}
 	r.Problems = append(r.Problems, p.problems...)
 	r.Notes = append(r.Notes, p.notes...)
+	r.NeedsUser = slices.ContainsFunc(r.Problems, isForUser)
 	r.wrapped = p.reply.wrapped
+	r.inPlace = p.opts.inPlaceAfterRefusal()
+	if r.inPlace == otherTurns {
+		r.named = p.reply.paths()
+	}
+	if r.Status == Empty {
+		r.prompt = suggestedPrompt(p.opts.Read.Formats)
+	}
 	for _, e := range p.reply.Events {
 		if e.Proposal != nil {
 			r.Proposals = append(r.Proposals, e.Proposal)
@@ -150,6 +163,7 @@ func (r *Report) fail(err error) {
 		r.Problems = []*change.Problem{} // they may only say that the input broke off
 	}
 	r.Status = Failed
+	r.NeedsUser = true
 	r.Files = []File{}
 	r.Error = err.Error()
 	r.failure = err

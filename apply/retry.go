@@ -22,6 +22,8 @@ func Retry(ctx context.Context, opts Options) iter.Seq[*Report] {
 		if problem, ok := errors.AsType[*change.Problem](asProblem(err)); ok {
 			report := newReport("-")
 			report.Status = Refused
+			report.NeedsUser = true
+			problem.ForUser = true
 			report.Problems = append(report.Problems, problem)
 			yield(report)
 			return

@@ -79,7 +79,6 @@ func (r *run) finish(ctx context.Context) result {
 		return res
 	}
 	res.report = r.w.execute(ctx, p, r.folder)
-	res.report.noFeedback = res.quit
 	if res.report.Status == Empty && res.skipped {
 		res.report.Status = Unchanged
 	}

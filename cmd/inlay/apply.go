@@ -5,7 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
@@ -24,7 +27,10 @@ type applier struct {
 	opts                               apply.Options
 	tee, reportName, checkCommand      string
 	json, feedback, retry, interactive bool
-	allowEmpty                         bool
+	from                               string
+	events, allowEmpty                 bool
+
+	log *eventLog // of --events
 
 	reportFile *os.File
 	reportErr  error
@@ -33,49 +39,58 @@ type applier struct {
 func applyCommand(c *console, flags *pflag.FlagSet) action {
 	a := &applier{console: c}
 	o := &a.opts
-	rootFlags(flags, &o.Root, &o.IgnoreFile)
 	flags.BoolVarP(&o.DryRun, "dry-run", "n", false, "check everything, print a diff for git apply, and write nothing")
-	flags.StringVar(&a.tee, "tee", "", "copy the input to standard output as it arrives: `raw`, or the model's text")
-	flags.Lookup("tee").NoOptDefVal = teeRaw
 	flags.BoolVarP(&a.interactive, "interactive", "i", false, "show each change as a diff and ask, on the terminal")
-	flags.BoolVar(&a.json, "json", false, "print one JSON report for each run")
-	flags.StringVar(&a.reportName, "report", "", "write the JSON reports to `FILE`")
-	flags.BoolVar(&a.feedback, "feedback", false, "on a refusal, print a message to send back to the model")
-	flags.BoolVar(&o.FailFast, "fail-fast", false, "stop reading at the first problem")
-	flags.BoolVar(&o.Partial, "partial", false, "apply the files whose changes all fit, and report the rest")
+	flags.StringVar(&a.tee, "tee", "", "copy the input to standard output as it arrives; `WHAT` is raw, or the model's text")
+	flags.Lookup("tee").NoOptDefVal = teeRaw
+	flags.StringVar(&a.from, "from", "", "run `CMD` and read its output; if it fails, nothing is applied")
+	flags.StringVar(&a.checkCommand, "check", "", "run `CMD` in the root afterwards, and undo the run if it fails")
+	flags.BoolVar(&o.Commit, "commit", false, "also commit the files before and after, on the current branch")
+	flags.StringVarP(&o.Message, "message", "m", "", "the session's comment, as `TEXT` in place of the reply's summary")
+	rootFlag(flags, &o.Root)
+	groupAs(flags, "Everyday flags")
+
+	flags.BoolVar(&a.feedback, "feedback", false, "print a message to send back to the model")
 	flags.BoolVar(&a.retry, "retry", false, "take as input the last piped reply that was refused here")
+	flags.BoolVar(&o.Partial, "partial", false, "apply the files whose changes all fit, and report the rest")
+	flags.Func("allow", "lift this `LIST` of refusals: "+strings.Join(allowanceNames(), ", "), a.allow)
+	groupAs(flags, "After a refusal")
+
+	flags.BoolVar(&a.json, "json", false, "print one JSON report for each run")
+	flags.BoolVar(&a.events, "events", false, "print JSON Lines as things happen: text, changes, problems, reports")
+	flags.StringVar(&a.reportName, "report", "", "write the JSON reports to `FILE`")
+	flags.BoolVar(&o.FailFast, "fail-fast", false, "stop reading at the first problem")
 	flags.BoolVar(&o.KeepGoing, "keep-going", false, "with several inputs, go on after a refused one")
 	flags.StringVar(&o.Out, "out", "", "leave the root alone, and write each run's files to a folder under `DIR`")
+	groupAs(flags, "For programs and batches")
+
 	flags.BoolVar(&o.Unique, "unique", false, "every search text must occur exactly once")
-	flags.Func("allow",
-		"lift this `LIST` of refusals: artifact, empty, placeholder, repeat, snippet, staged, syntax", a.allow)
-	flags.BoolVar(&o.Commit, "commit", false, "also put the PRE and POST snapshots on the current branch")
-	flags.StringVarP(&o.Message, "message", "m", "", "the session's comment, in place of the reply's own summary `TEXT`")
-	flags.StringVar(&a.checkCommand, "check", "", "run `CMD` in the root afterwards, and undo the run if it fails")
+	ignoreFileFlag(flags, &o.IgnoreFile)
 	readFlags(flags, &o.Read)
+	groupAs(flags, "Reading, matching and limits")
 	return a.run
 }
 
+// allowances are the refusals that --allow can lift, each with its setting.
+var allowances = map[string]func(*applier) *bool{
+	"artifact":    func(a *applier) *bool { return &a.opts.AllowArtifact },
+	"empty":       func(a *applier) *bool { return &a.allowEmpty },
+	"placeholder": func(a *applier) *bool { return &a.opts.AllowPlaceholder },
+	"repeat":      func(a *applier) *bool { return &a.opts.AllowRepeat },
+	"staged":      func(a *applier) *bool { return &a.opts.AllowStaged },
+	"snippet":     func(a *applier) *bool { return &a.opts.AllowSnippet },
+	"syntax":      func(a *applier) *bool { return &a.opts.AllowSyntax },
+}
+
+func allowanceNames() []string { return slices.Sorted(maps.Keys(allowances)) }
+
 func (a *applier) allow(list string) error {
 	for _, name := range splitList(list) {
-		switch name {
-		case "empty":
-			a.allowEmpty = true
-		case "placeholder":
-			a.opts.AllowPlaceholder = true
-		case "snippet":
-			a.opts.AllowSnippet = true
-		case "artifact":
-			a.opts.AllowArtifact = true
-		case "syntax":
-			a.opts.AllowSyntax = true
-		case "repeat":
-			a.opts.AllowRepeat = true
-		case "staged":
-			a.opts.AllowStaged = true
-		default:
-			return errors.New("what can be allowed is artifact, empty, placeholder, repeat, snippet, staged and syntax")
+		setting, known := allowances[name]
+		if !known {
+			return errors.New("what can be allowed is " + strings.Join(allowanceNames(), ", "))
 		}
+		*setting(a) = true
 	}
 	return nil
 }
@@ -87,6 +102,10 @@ func (a *applier) checkUsage(args []string) error {
 		return errors.New("--tee is raw or text")
 	case a.tee != "" && a.json:
 		return errors.New("--tee and --json both want standard output; use --report FILE in place of --json")
+	case a.events && (a.tee != "" || a.json):
+		return errors.New("--events takes standard output, and holds the text and the report; drop --tee and --json")
+	case a.from != "" && (a.retry || len(args) > 0):
+		return errors.New("--from is the input, so name no other")
 	case a.retry && len(args) > 0:
 		return errors.New("--retry is the input, so name no other")
 	}
@@ -116,16 +135,24 @@ func (a *applier) run(ctx context.Context, args []string) (code int, err error) 
 		}
 	}
 	var inputs []apply.Input
-	if !a.retry {
+	if !a.retry && a.from == "" {
 		inputs = a.findInputs(ctx, args)
+	}
+	if err := a.openReport(inputs); err != nil {
+		return 0, err
+	}
+	if a.from != "" {
+		output, err := a.startSource(ctx, a.from)
+		if err != nil {
+			return a.reportError(err, false), nil
+		}
+		defer output.stop()
+		inputs = []apply.Input{{Name: "-", Reader: output}}
 	}
 	return a.applyAll(ctx, inputs)
 }
 
 func (a *applier) applyAll(ctx context.Context, inputs []apply.Input) (int, error) {
-	if err := a.openReport(inputs); err != nil {
-		return 0, err
-	}
 	switch a.tee {
 	case teeRaw:
 		a.opts.Tee = a.out.data()
@@ -159,9 +186,13 @@ func (a *applier) applyAll(ctx context.Context, inputs []apply.Input) (int, erro
 	return code, nil
 }
 
-// watch shows a person how reading goes: verdicts for a live input, and a progress bar for files.
+// watch shows how reading goes: events if asked for, else verdicts for a live input, or a progress bar.
 func (a *applier) watch(inputs []apply.Input) (stop func()) {
 	switch {
+	case a.events:
+		a.log = newEventLog(a.out)
+		a.opts.Read.Text = a.log
+		a.opts.OnEvent = a.log.event
 	case len(inputs) == 1 && isLive(inputs) && a.err.terminal:
 		a.opts.OnEvent = a.showVerdict
 	case !a.interactive && a.checkCommand == "":
@@ -170,10 +201,11 @@ func (a *applier) watch(inputs []apply.Input) (stop func()) {
 	return func() {}
 }
 
-// finishTee copies what is left of standard input. A limit may end a run early, and the copy is to be whole.
+// finishTee copies what is left of a piped input. A limit may end a run early, and the copy is to be whole.
 func (a *applier) finishTee(inputs []apply.Input) {
-	readsStdin := len(inputs) == 1 && inputs[0].Reader != nil
-	if !readsStdin || a.tee != teeRaw || a.opts.FailFast || term.IsTerminal(int(os.Stdin.Fd())) {
+	isPiped := len(inputs) == 1 && inputs[0].Reader != nil
+	isTyped := a.from == "" && term.IsTerminal(int(os.Stdin.Fd()))
+	if !isPiped || isTyped || a.tee != teeRaw || a.opts.FailFast {
 		return
 	}
 	_, _ = io.Copy(a.opts.Tee, inputs[0].Reader) // the run has reported any read error

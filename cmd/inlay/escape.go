@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"strings"
@@ -31,22 +30,38 @@ func escape(text string) string {
 
 func escapeLine(text string) string { return strings.ReplaceAll(escape(text), "\n", `\n`) }
 
+// wholeRunes turns bytes that arrive in pieces into text that ends on a whole character.
+type wholeRunes struct {
+	held []byte // the start of a character
+}
+
+func (w *wholeRunes) next(p []byte) string {
+	w.held = append(w.held, p...)
+	end := len(w.held)
+	for i := max(0, end-utf8.UTFMax+1); i < end; i++ {
+		if utf8.RuneStart(w.held[i]) && !utf8.FullRune(w.held[i:]) {
+			end = i
+		}
+	}
+	text := string(w.held[:end])
+	w.held = append(w.held[:0], w.held[end:]...)
+	return text
+}
+
 // An escaper escapes text that arrives in pieces, and shows CRLF as LF.
 type escaper struct {
-	to   io.Writer
-	held []byte // the start of a character, or a CR
+	to    io.Writer
+	runes wholeRunes
+	// heldCR says that the last piece ended in a CR, which an LF may follow.
+	heldCR bool
 }
 
 func (e *escaper) Write(p []byte) (int, error) {
-	e.held = append(e.held, p...)
-	// A final CR, or a character that is not complete, waits for the next write.
-	text := bytes.TrimSuffix(e.held, []byte("\r"))
-	for i := len(text) - 1; i >= max(0, len(text)-utf8.UTFMax); i-- {
-		if utf8.RuneStart(text[i]) && !utf8.FullRune(e.held[i:]) {
-			text = text[:i]
-		}
+	text := e.runes.next(p)
+	if e.heldCR {
+		text = "\r" + text
 	}
-	_, err := io.WriteString(e.to, escape(strings.ReplaceAll(string(text), "\r\n", "\n")))
-	e.held = append(e.held[:0], e.held[len(text):]...)
+	text, e.heldCR = strings.CutSuffix(text, "\r")
+	_, err := io.WriteString(e.to, escape(strings.ReplaceAll(text, "\r\n", "\n")))
 	return len(p), err
 }

@@ -62,6 +62,8 @@ func (t *tracker) setAge(text string) (err error) {
 	return nil
 }
 
+var guardVerbs = []string{"pre", "post", "report", "recent", "sessions", "rollback-help", "prune"}
+
 // verbFlags lists the flags that only some of guard's commands take.
 var verbFlags = []struct {
 	flag  string
@@ -77,7 +79,7 @@ var verbFlags = []struct {
 // choose checks the arguments, and returns the work that they ask for.
 func (t *tracker) choose(args []string) (func(context.Context) error, error) {
 	if len(args) == 0 {
-		return nil, errors.New("name what to do: pre, post, report, recent, sessions, rollback-help or prune")
+		return nil, errors.New("name what to do: " + strings.Join(guardVerbs, ", "))
 	}
 	verb, rest := args[0], args[1:]
 	for _, own := range verbFlags {

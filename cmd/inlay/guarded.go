@@ -10,9 +10,12 @@ import (
 	"github.com/inlay/inlay/parse/change"
 )
 
-func rootFlags(flags *pflag.FlagSet, root, ignoreFile *string) {
+func rootFlag(flags *pflag.FlagSet, root *string) {
 	flags.StringVarP(root, "root", "C", "",
 		"the `DIR` that paths are relative to and confined to (default: the current one)")
+}
+
+func ignoreFileFlag(flags *pflag.FlagSet, ignoreFile *string) {
 	flags.StringVar(ignoreFile, "ignore-file", "",
 		"the exclusion `FILE` (default: guarded-edit.ignore at the top of the repository)")
 }
@@ -28,7 +31,8 @@ type guarded struct {
 
 func newGuarded(c *console, flags *pflag.FlagSet) *guarded {
 	g := &guarded{console: c, opts: guard.Options{Announce: c.announce}}
-	rootFlags(flags, &g.opts.Root, &g.opts.IgnoreFile)
+	rootFlag(flags, &g.opts.Root)
+	ignoreFileFlag(flags, &g.opts.IgnoreFile)
 	flags.StringVar(&g.session, "session", "", "the `ID` of the session")
 	flags.BoolVar(&g.json, "json", false, "print the result as JSON")
 	return g

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"embed"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -15,25 +16,35 @@ var helpFiles embed.FS
 
 func helpText(name string) string {
 	text, _ := helpFiles.ReadFile("help/" + name + ".txt") // a test checks that each is there
-	return strings.NewReplacer("{formats}", formatNames(), "{kinds}", kindNames()).Replace(string(text))
+	const width = 80
+	list := func(names []string) string { return strings.Join(wrap(strings.Join(names, ", "), width), "\n  ") }
+	return strings.NewReplacer(
+		"{commands}", commandsHelp(),
+		"{formats}", list(formatNames()),
+		"{prompts}", list(promptNames()),
+		"{kinds}", list(kindNames()),
+	).Replace(string(text))
 }
 
-func formatNames() string {
+func commandsHelp() string {
+	var out strings.Builder
+	for _, cmd := range commands() {
+		fmt.Fprintf(&out, "  %-29s%s\n", cmd.name+" "+cmd.arguments, cmd.summary)
+	}
+	return out.String()
+}
+
+func formatNames() []string {
 	var names []string
 	for _, f := range adapters.Formats() {
 		names = append(names, f.Name)
 	}
-	return strings.Join(names, ", ")
+	return names
 }
 
-func commandHelp(c *console, cmd command) string {
-	flags := newFlagSet(cmd.name)
-	cmd.setUp(c, flags)
-	if !flags.HasAvailableFlags() {
-		return helpText(cmd.name)
-	}
-	return helpText(cmd.name) + "\nFlags:\n" + flags.FlagUsagesWrapped(100)
-}
+func promptNames() []string { return formatNames() }
+
+func commandHelp(c *console, cmd command) string { return helpText(cmd.name) + flagsHelp(cmd.flags(c)) }
 
 func helpCommand(c *console, _ *pflag.FlagSet) action {
 	return func(_ context.Context, args []string) (int, error) {

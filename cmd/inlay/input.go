@@ -47,12 +47,12 @@ func readFlags(flags *pflag.FlagSet, opts *adapters.Options) {
 	flags.Func("max-depth", "JSON nested at most `N` deep (default 1000)", limit(&opts.Limits.Depth))
 }
 
-func kindNames() string {
+func kindNames() []string {
 	var names []string
 	for _, kind := range envelope.Kinds() {
 		names = append(names, string(kind))
 	}
-	return strings.Join(names, ", ")
+	return names
 }
 
 func splitList(list string) []string { return strings.Split(strings.ReplaceAll(list, " ", ""), ",") }

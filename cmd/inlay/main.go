@@ -32,8 +32,8 @@ const gcPercent = 200
 
 // A command declares its flags, and returns what to do once they are parsed.
 type command struct {
-	name  string
-	setUp func(*console, *pflag.FlagSet) action
+	name, arguments, summary string
+	setUp                    func(*console, *pflag.FlagSet) action
 }
 
 // An action returns the exit code. Its error is one of usage.
@@ -41,15 +41,16 @@ type action func(ctx context.Context, args []string) (int, error)
 
 func commands() []command {
 	return []command{
-		{"apply", applyCommand},
-		{"parse", parseCommand},
-		{"recover", recoverCommand},
-		{"undo", undoCommand},
-		{"redo", redoCommand},
-		{"show", showCommand},
-		{"guard", guardCommand},
-		{"prompt", promptCommand},
-		{"help", helpCommand},
+		{"apply", "[FILE|DIR...]", "apply a reply; standard input when no file is named", applyCommand},
+		{"undo", "[SESSION]", "take a session's changes back", undoCommand},
+		{"redo", "[SESSION]", "take an undo back", redoCommand},
+		{"show", "[SESSION]", "print a session's diff", showCommand},
+		{"prompt", "FORMAT [FILE|DIR...]", "print instructions that make a model answer in FORMAT", promptCommand},
+		{"parse", "[FILE|DIR...]", "print a reply's changes and problems as JSON Lines", parseCommand},
+		{"recover", "[FILE|DIR...]", "get files back from agents' transcripts", recoverCommand},
+		{"guard", "COMMAND", "protect changes that something else makes; prune sessions", guardCommand},
+		{"completion", "SHELL", "print the completions for bash, zsh or fish", completionCommand},
+		{"help", "[COMMAND]", "more on a command; also: inlay --version", helpCommand},
 	}
 }
 

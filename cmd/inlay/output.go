@@ -60,7 +60,7 @@ func (a *applier) lineOf(report *apply.Report) reportLine {
 		line.Diff = ""
 		line.Notes = append(line.Notes, &change.Note{Code: change.Info, Message: notUTF8})
 	}
-	if a.feedback {
+	if a.feedback || a.events {
 		line.Feedback = report.Feedback()
 	}
 	return line
@@ -74,6 +74,8 @@ func (a *applier) emit(report *apply.Report, ofSeveral bool) {
 	}
 	line := a.lineOf(report)
 	switch {
+	case a.events:
+		a.log.report(line)
 	case a.json:
 		printJSON(a.out, line)
 	case a.tee != "" || line.Feedback != "": // standard output is taken
@@ -82,7 +84,7 @@ func (a *applier) emit(report *apply.Report, ofSeveral bool) {
 		a.out.diff(report.Diff)
 	}
 	a.showReport(report, ofSeveral)
-	if !a.json && line.Feedback != "" {
+	if !a.json && !a.events && line.Feedback != "" {
 		if a.tee != "" {
 			line.Feedback = "\n" + line.Feedback
 		}

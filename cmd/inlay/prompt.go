@@ -15,10 +15,11 @@ import (
 
 func promptCommand(c *console, flags *pflag.FlagSet) action {
 	var opts apply.Options
-	rootFlags(flags, &opts.Root, &opts.IgnoreFile)
+	rootFlag(flags, &opts.Root)
+	ignoreFileFlag(flags, &opts.IgnoreFile)
 	return func(_ context.Context, args []string) (int, error) {
 		if len(args) == 0 {
-			return 0, errors.New("name a format: " + formatNames())
+			return 0, errors.New("name a format: " + strings.Join(promptNames(), ", "))
 		}
 		prompt, err := findPrompt(args[0])
 		if err != nil {
@@ -51,7 +52,7 @@ func findPrompt(name string) (string, error) {
 			return f.Prompt, nil
 		}
 	}
-	return "", fmt.Errorf("there is no format %q; the formats are %s", name, formatNames())
+	return "", fmt.Errorf("there is no format %q; the formats are %s", name, strings.Join(promptNames(), ", "))
 }
 
 func (c *console) showAttached(a apply.Attachment) {

@@ -22,7 +22,10 @@ func NewEncoder(w io.Writer) *Encoder {
 }
 
 // Encode writes one event. A [FileText] or an [Effect] has no line in the IR.
-func (enc *Encoder) Encode(e Event) error {
+func (enc *Encoder) Encode(e Event) error { return enc.EncodeVerdict(e, "") }
+
+// EncodeVerdict is Encode, but the line of a change also gets a "verdict", unless that is "".
+func (enc *Encoder) EncodeVerdict(e Event, verdict string) error {
 	if e.FileText != nil || e.Effect != nil {
 		return nil
 	}
@@ -32,6 +35,7 @@ func (enc *Encoder) Encode(e Event) error {
 	switch {
 	case e.Change != nil:
 		o.head("change", &e)
+		o.textIfSet("verdict", verdict)
 		o.change(e.Change)
 	case e.Proposal != nil:
 		o.head("proposal", &e)

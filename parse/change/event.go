@@ -145,6 +145,8 @@ type Problem struct {
 	Message string `json:"message"`
 	// Remedy, if set, is how the user could lift the problem.
 	Remedy Remedy `json:"remedy,omitempty"`
+	// ForUser says that the fault is not in what the model wrote, so the model is not told.
+	ForUser bool `json:"for_user,omitempty"`
 	// Candidates are the lines of the file where an ambiguous text occurs.
 	Candidates []int `json:"candidates,omitempty"`
 	// CallID is the id of the tool call that the problem is with, if there is one.
