@@ -3,8 +3,11 @@ package apply
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/inlay/inlay/apply/plan"
 	"github.com/inlay/inlay/guard"
 	"github.com/inlay/inlay/parse/change"
 )
@@ -104,8 +107,32 @@ func (w *workspace) write(ctx context.Context, p *Plan) (*Plan, guard.Outcome, e
 }
 
 func (w *workspace) guardBatch(p *Plan) guard.Batch {
-	comment := cmp.Or(w.opts.Message, p.reply.summary(), "apply a model's edits")
+	comment := cmp.Or(w.opts.Message, p.reply.summary(), describeSteps(p.steps))
 	return guard.Batch{Policy: w.opts.policy(), Edits: p.edits(), Comment: comment, Run: p.key}
+}
+
+// describeSteps names a session after its files, as in "edit a.go, b.go, c.go and 2 more".
+func describeSteps(steps []plan.Step) string {
+	const named = 3
+	verbs := map[plan.Action]string{plan.Created: "create", plan.Deleted: "delete", plan.Renamed: "rename to"}
+	var paths []string
+	verb := ""
+	for _, s := range steps {
+		if s.Action == plan.Unchanged || s.Folded || s.Backup {
+			continue
+		}
+		if paths != nil && verb != verbs[s.Action] {
+			verb = ""
+		} else {
+			verb = verbs[s.Action]
+		}
+		paths = append(paths, s.Path)
+	}
+	text := cmp.Or(verb, "edit") + " " + strings.Join(paths[:min(len(paths), named)], ", ")
+	if more := len(paths) - named; more > 0 {
+		text += fmt.Sprintf(" and %d more", more)
+	}
+	return text
 }
 
 // checkWithGuard makes the guard's checks of p without a write. It returns the plan with

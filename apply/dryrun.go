@@ -3,9 +3,6 @@ package apply
 import (
 	"slices"
 	"strings"
-
-	"github.com/inlay/inlay/apply/internal/diff"
-	"github.com/inlay/inlay/guard"
 )
 
 // dryRun reports what committing p would do, with its diff.
@@ -75,15 +72,4 @@ func (r *Report) WithoutSecrets() *Report {
 	}
 	public.Diff = patches.String() + r.Diff[done:]
 	return &public
-}
-
-// Diff returns edits, such as those of [guard.Guard.Show], as a diff that git can apply.
-func Diff(edits []guard.Edit) string {
-	var patches strings.Builder
-	for _, e := range edits {
-		before := diff.SideOf(e.Path, diff.File(e.Before))
-		after := diff.SideOf(e.Path, diff.File(e.After))
-		patches.WriteString(diff.Patch(before, after))
-	}
-	return patches.String()
 }

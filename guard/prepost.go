@@ -208,6 +208,11 @@ func (g *Guard) closeSession(ctx context.Context, s *lockedStore, m *store.Manif
 		return Outcome{}, err
 	}
 	o.Files = g.fromRoot(changed)
+	for _, e := range m.ChangedFiles() {
+		if !e.Post.Exists() {
+			o.Removed = append(o.Removed, g.tree.FromRoot(string(e.Path)))
+		}
+	}
 	return o, nil
 }
 

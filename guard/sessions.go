@@ -50,7 +50,9 @@ type Session struct {
 type Outcome struct {
 	Session *Session `json:"session,omitempty"`
 	// Files are the paths that it wrote or removed, relative to the root.
-	Files   []string `json:"files"`
+	Files []string `json:"files"`
+	// Removed are those of them that are gone.
+	Removed []string `json:"removed,omitempty"`
 	Notices []Notice `json:"notes,omitempty"`
 	// Saved is the session that holds what a forced undo or redo overwrote.
 	Saved string `json:"saved,omitempty"`
@@ -79,7 +81,11 @@ func (g *Guard) run(ctx context.Context, s *lockedStore, op *operation, m *store
 	}
 	o := Outcome{Session: g.describe(m), Files: []string{}, Notices: op.notices}
 	for _, move := range op.Moves {
-		o.Files = append(o.Files, g.tree.FromRoot(string(move.Path)))
+		path := g.tree.FromRoot(string(move.Path))
+		o.Files = append(o.Files, path)
+		if !move.To.Exists() {
+			o.Removed = append(o.Removed, path)
+		}
 	}
 	if op.Commits != nil {
 		for _, p := range op.Commits.Skipped {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/inlay/inlay/guard/internal/refusal"
 	"github.com/inlay/inlay/guard/internal/store"
@@ -60,11 +59,7 @@ func (g *Guard) restore(ctx context.Context, id string, how strategy, dir direct
 	if s.recovered {
 		return Outcome{}, ErrRecovered
 	}
-	pick := g.sessionToUndo
-	if dir == redo {
-		pick = g.sessionToRedo
-	}
-	m, err := pick(s, id)
+	m, err := g.sessionToRestore(s, id, dir)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -91,19 +86,19 @@ func (g *Guard) restore(ctx context.Context, id string, how strategy, dir direct
 // touchesRoot reports whether a session may be picked without its id: a root that
 // was named leaves out the sessions that lie wholly outside it.
 func (g *Guard) touchesRoot(m *store.Manifest) bool {
-	if !g.rootNamed {
-		return true
+	return !g.rootNamed || overlap(m.Protected(), g.pathsFromTop([]string{"."}))
+}
+
+func (g *Guard) sessionToRestore(s *lockedStore, id string, dir direction) (*store.Manifest, error) {
+	if dir == redo {
+		return g.sessionToRedo(s, id)
 	}
-	return slices.ContainsFunc(m.Protected(), func(p string) bool {
-		inRoot := strings.HasPrefix(p+"/", g.tree.Prefix)
-		aboveRoot := p == "." || strings.HasPrefix(g.tree.Prefix, p+"/")
-		return inRoot || aboveRoot
-	})
+	return g.sessionToUndo(s, id)
 }
 
 func (g *Guard) sessionToUndo(s *lockedStore, id string) (*store.Manifest, error) {
 	undoable := func(m *store.Manifest) bool { return m.Status != Undone && !m.Saved && g.touchesRoot(m) }
-	none := refusal.New(Missing, "", "there is nothing to undo here; inlay guard sessions lists the sessions")
+	none := refusal.New(Missing, "", "there is nothing to undo here; inlay log lists the sessions")
 	m, err := s.Find(id, undoable, none)
 	if err == nil && m.Status == Undone {
 		return nil, refusal.New(Conflict, "", "session %s is undone already; inlay redo brings it back", m.ID)
@@ -116,7 +111,7 @@ func (g *Guard) sessionToRedo(s *lockedStore, id string) (*store.Manifest, error
 		id = g.lastUndone(s)
 	}
 	if id == "" {
-		return nil, refusal.New(Missing, "", "there is nothing to redo here; inlay guard sessions lists the sessions")
+		return nil, refusal.New(Missing, "", "there is nothing to redo here; inlay log lists the sessions")
 	}
 	m, err := s.Session(id)
 	if err == nil && m.Status != Undone {

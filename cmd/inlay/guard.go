@@ -28,7 +28,7 @@ type tracker struct {
 }
 
 func guardCommand(c *console, flags *pflag.FlagSet) action {
-	t := &tracker{guarded: newGuarded(c, flags), flags: flags}
+	t := &tracker{guarded: newOnSession(c, flags), flags: flags}
 	flags.BoolVar(&t.noCommit, "no-commit", false, "pre: keep this session's snapshots off the branch")
 	flags.Func("allow", "pre --no-commit: `staged` admits targets with staged changes", func(name string) error {
 		if name != "staged" {
@@ -156,6 +156,9 @@ func (t *tracker) printOutcome(o guard.Outcome, err error) error {
 	if err == nil {
 		t.err.print(t.err.notices(o.Notices))
 		text := sessionText(o.Session) + field("Undo", t.Command("undo", o.Session.ID))
+		if len(o.Files) > 0 {
+			text += "Files:\n" + filesText(o, "changed")
+		}
 		answer(t, outcome{string(o.Session.Status), o}, text)
 	}
 	return err

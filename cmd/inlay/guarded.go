@@ -33,8 +33,14 @@ func newGuarded(c *console, flags *pflag.FlagSet) *guarded {
 	g := &guarded{console: c, opts: guard.Options{Announce: c.announce}}
 	rootFlag(flags, &g.opts.Root)
 	ignoreFileFlag(flags, &g.opts.IgnoreFile)
-	flags.StringVar(&g.session, "session", "", "the `ID` of the session")
 	flags.BoolVar(&g.json, "json", false, "print the result as JSON")
+	return g
+}
+
+// newOnSession is newGuarded for a command that acts on one session.
+func newOnSession(c *console, flags *pflag.FlagSet) *guarded {
+	g := newGuarded(c, flags)
+	flags.StringVar(&g.session, "session", "", "the `ID` of the session")
 	return g
 }
 

@@ -45,6 +45,7 @@ func commands() []command {
 		{"undo", "[SESSION]", "take a session's changes back", undoCommand},
 		{"redo", "[SESSION]", "take an undo back", redoCommand},
 		{"show", "[SESSION]", "print a session's diff", showCommand},
+		{"log", "[PATH...]", "list the sessions, the newest first", logCommand},
 		{"prompt", "FORMAT [FILE|DIR...]", "print instructions that make a model answer in FORMAT", promptCommand},
 		{"parse", "[FILE|DIR...]", "print a reply's changes and problems as JSON Lines", parseCommand},
 		{"recover", "[FILE|DIR...]", "get files back from agents' transcripts", recoverCommand},
