@@ -42,8 +42,6 @@ func formatNames() []string {
 	return names
 }
 
-func promptNames() []string { return formatNames() }
-
 func commandHelp(c *console, cmd command) string { return helpText(cmd.name) + flagsHelp(cmd.flags(c)) }
 
 func helpCommand(c *console, _ *pflag.FlagSet) action {

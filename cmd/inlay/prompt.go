@@ -30,6 +30,9 @@ func promptCommand(c *console, flags *pflag.FlagSet) action {
 			c.out.print(prompt)
 			return exitOK, nil
 		}
+		if args[0] == toolCall {
+			return 0, errors.New("tool definitions are JSON, so no files can follow them")
+		}
 		if err := opts.Validate(); err != nil {
 			return 0, err
 		}
@@ -46,7 +49,15 @@ func promptCommand(c *console, flags *pflag.FlagSet) action {
 	}
 }
 
+// toolCall is the name under which inlay prompt prints tool definitions.
+const toolCall = "tool-call"
+
+func promptNames() []string { return append(formatNames(), toolCall) }
+
 func findPrompt(name string) (string, error) {
+	if name == toolCall {
+		return adapters.ToolDefinitions(), nil
+	}
 	for _, f := range adapters.Formats() {
 		if f.Name == name {
 			return f.Prompt, nil
