@@ -86,6 +86,9 @@ type pathQuery struct {
 type Verdict struct {
 	Problems []*change.Problem
 	Notes    []*change.Note
+	// Pending says that a code block was not applied. [Planner.Steps] tells whether
+	// that is a problem, since it may only show what other changes do.
+	Pending bool
 }
 
 func (v Verdict) setCallID(id string) {
@@ -168,8 +171,9 @@ func (p *Planner) addChange(event change.Event) (Verdict, error) {
 		return Verdict{Problems: []*change.Problem{problem}}, nil
 	}
 	if c.Claim != change.Certain {
-		if c = p.weigh(f, event); c == nil {
-			return Verdict{}, nil
+		c = p.weigh(f, event)
+		if c == nil {
+			return Verdict{Pending: true}, nil
 		}
 	}
 	f.pos = cmp.Or(f.pos, event.Pos)

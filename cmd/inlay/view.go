@@ -27,6 +27,8 @@ func (c *console) showVerdict(e change.Event, verdict plan.Verdict) {
 	case e.Change == nil:
 	case len(verdict.Problems) > 0:
 		s.print(s.paint(red, fmt.Sprintf("✗ %s %s: %s", e.Change.Op, e.Change.Path, verdict.Problems[0].Code)) + "\n")
+	case verdict.Pending:
+		s.print(s.paint(yellow, fmt.Sprintf("? %s: a quotation, or only a part of the file", e.Change.Path)) + "\n")
 	case len(verdict.Notes) > 0:
 		s.print(s.paint(yellow, fmt.Sprintf("✓ %s %s (%s)", e.Change.Op, e.Change.Path, verdict.Notes[0].Code)) + "\n")
 	default:
