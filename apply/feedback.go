@@ -1,7 +1,6 @@
 package apply
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,11 +51,17 @@ var feedbackFrames = map[inPlace]struct{ state, request string }{
 // userCodes and userRemedies mark the problems that no reply of the model's could mend.
 var (
 	userCodes    = []change.Code{change.ProviderError, change.Staged, change.Skipped}
-	userRemedies = []change.Remedy{change.NameInput, change.ChooseTurns, change.DropEach}
+	userRemedies = []change.Remedy{change.NameInput, change.ChooseTurns, change.DropEach, change.MakeWritable}
 )
 
 func isForUser(p *change.Problem) bool {
 	return p.ForUser || slices.Contains(userCodes, p.Code) || slices.Contains(userRemedies, p.Remedy)
+}
+
+// endsReply reports whether p cut the reply off from outside, as a provider's error, a
+// dropped connection or a person's "quit" does. The other problems may only be its effects.
+func endsReply(p *change.Problem) bool {
+	return isForUser(p) && slices.Contains([]change.Code{change.ProviderError, change.Truncated, change.Skipped}, p.Code)
 }
 
 // maxFeedback is how many problems a model is told of at once.
@@ -73,9 +78,7 @@ func (r *Report) Feedback() string {
 		return r.emptyFeedback()
 	}
 	problems := slices.DeleteFunc(slices.Clone(r.Problems), isForUser)
-	// After a provider's error or a person's "quit", the other problems are only its effects.
-	isMoot := errors.Is(r.Err(), change.ProviderError) || errors.Is(r.Err(), change.Skipped)
-	if len(problems) == 0 || isMoot || r.Status == Failed {
+	if len(problems) == 0 || slices.ContainsFunc(r.Problems, endsReply) || r.Status == Failed {
 		return ""
 	}
 	frame := feedbackFrames[r.inPlace]

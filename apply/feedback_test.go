@@ -15,7 +15,9 @@ import (
 func TestFeedbackLeavesOutWhatOnlyTheUserCanMend(t *testing.T) {
 	stream, _ := corpus.Providers()[0].Frame(swap("a", "b")[:40], 8)
 	limited := stream + `data: {"error":{"message":"429 Too Many Requests"}}` + "\n\n"
-	for name, reply := range map[string]string{"staged": swap("a", "b"), "a provider's error": limited} {
+	for name, reply := range map[string]string{
+		"staged": swap("a", "b"), "a provider's error": limited, "a dropped connection": stream,
+	} {
 		root := repository(t, holding("a\n"))
 		must(t, exec.Command("git", "-C", root, "add", "f").Run())
 		report, _ := apply.Stream(t.Context(), strings.NewReader(reply), apply.Options{Root: root})

@@ -12,7 +12,7 @@ import (
 func checkWritable(name string, f File) error {
 	const ownerWrite = 0o200
 	if f.Exists && f.Mode.IsRegular() && f.Mode&ownerWrite == 0 {
-		return refusal.New(Excluded, name, "the file is read-only; make it writable (chmod u+w) if it may be changed")
+		return refusal.WithRemedy(refusal.New(Excluded, name, "the file is read-only"), MakeWritable)
 	}
 	return nil
 }

@@ -85,7 +85,8 @@ func (c *Cursor) CutOff(pos change.Pos, path, what string) {
 // CutOff returns the problem of an input that ended inside what.
 func CutOff(what string) *change.Problem {
 	return change.Problemf(change.Truncated,
-		"the reply ends inside %s; ask for it again in full, or raise the model's output limit", what)
+		"the reply ends inside %s; give it again in full, in smaller edits if it is long", what).
+		With(change.RaiseOutputLimit)
 }
 
 // Abort reports a problem after which nothing more can be read.

@@ -107,7 +107,7 @@ func (o *Output) Change(pos change.Pos, c *change.Change) {
 	case !c.ValidUTF8():
 		o.Refuse(pos, c.Path, change.Problemf(change.BadEncoding,
 			"the change holds bytes that are not UTF-8, or half of a surrogate pair; "+
-				"save the reply as UTF-8, or ask for it again"))
+				"give it again, in UTF-8"))
 	default:
 		c.Summary = validUTF8(c.Summary)
 		c.Recorded = c.Recorded || o.Recorded

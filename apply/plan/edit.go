@@ -168,7 +168,7 @@ func (e *editor) write(content string) *change.Problem {
 			"of this turn; give the file once, with both in it")
 	case f.Exists && c.Exclusive && old != "":
 		return change.Problemf(change.Exists,
-			"the file is there already, with other content; edit it, or ask to overwrite it")
+			"the file is there already, with other content; edit it, or write it whole")
 	case f.stale:
 		return staleProblem("writing it whole would discard that change")
 	}

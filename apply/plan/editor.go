@@ -151,7 +151,7 @@ func (e *editor) rename(to *file) *change.Problem {
 	}
 	if f.Secret && !to.Secret {
 		return change.Problemf(change.UnsafePath, "this is a secret file, and under the name %s it could be "+
-			"quoted or committed; move it by hand if that is meant", to.Path)
+			"quoted or committed; only the user may move it", to.Path)
 	}
 	if problem := e.planner.reservePath(to.Path); problem != nil {
 		return problem

@@ -17,10 +17,13 @@ type textRule struct {
 	fault string
 }
 
+// redrawnByTerminal is the one fault that is not the model's.
+const redrawnByTerminal = "holds a terminal's cursor codes, so the reply was wrapped or redrawn " +
+	"on its way; capture it plainly (`ollama run` needs --nowordwrap)"
+
 // textRules has a row for each kind. The first that finds anything decides.
 var textRules = []textRule{
-	{artifact.CursorCode, change.Artifact, "holds a terminal's cursor codes, so the reply was wrapped or redrawn " +
-		"on its way; capture it plainly (`ollama run` needs --nowordwrap)"},
+	{artifact.CursorCode, change.Artifact, redrawnByTerminal},
 	{artifact.NestedEdit, change.Artifact, "belongs to a diff or an edit block, and would be written into the " +
 		"file as it is; give the text itself, or send the edit on its own"},
 	{artifact.Fenced, change.Artifact, "is a code fence, and would be written into the file; give the text without it"},
@@ -57,7 +60,9 @@ func (e *editor) checkNewText(edit artifact.Edit) *change.Problem {
 			continue
 		}
 		if line, found := rule.find(edit); found {
-			return change.Problemf(rule.code, "%s %s", e.file.nameLine(line), rule.fault).With(remedy)
+			problem := change.Problemf(rule.code, "%s %s", e.file.nameLine(line), rule.fault)
+			problem.ForUser = rule.fault == redrawnByTerminal
+			return problem.With(remedy)
 		}
 	}
 	return nil

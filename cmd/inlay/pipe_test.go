@@ -152,9 +152,11 @@ func TestProviderStreamsOverHTTP(t *testing.T) {
 			server.Close()
 			receive(t, out, fits)
 			code, want := exitOK, treeAfter
-			if rest, _ := io.ReadAll(out); cut != bytes.Contains(rest, []byte("truncated")) {
+			// A dropped connection is nothing that the model could mend, so there is no feedback.
+			if rest, _ := io.ReadAll(out); len(rest) > 0 {
 				t.Errorf("%s: after the text came %q", provider.Name, rest)
-			} else if cut {
+			}
+			if cut {
 				code, want = exitRefused, treeBefore
 			}
 			wantExit(t, cmd, code)

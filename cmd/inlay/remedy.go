@@ -21,6 +21,8 @@ var flagAdvice = map[change.Remedy]string{
 	change.RaiseMaxTotal:    "raise --max-total if that is meant",
 	change.RaiseMaxChanges:  "raise --max-changes if that is meant",
 	change.RaiseMaxDepth:    "raise --max-depth if that is meant",
+	change.RaiseOutputLimit: "the model's output limit may be too low",
+	change.MakeWritable:     "make it writable (chmod u+w) if it may be changed",
 	change.DropStrict:       "--strict refuses this",
 	change.DropEach:         "do not use --each with this model",
 	change.ByteExact:        "--byte-exact takes line endings as written",

@@ -48,6 +48,7 @@ func (enc *Encoder) EncodeVerdict(e Event, verdict string) error {
 	case e.Problem != nil:
 		o.head("problem", &e)
 		o.finding(e.Problem.Code, e.Problem.Path, e.Problem.Message, e.Problem.Remedy)
+		o.flagIfSet("for_user", e.Problem.ForUser)
 		listIfSet(o, "candidates", e.Problem.Candidates, func(line int) { o.Int(line) })
 	case e.Meta != nil:
 		o.head("meta", &e)

@@ -17,11 +17,13 @@ const (
 	RaiseMaxTotal    Remedy = "raise_max_total"
 	RaiseMaxChanges  Remedy = "raise_max_changes"
 	RaiseMaxDepth    Remedy = "raise_max_depth"
-	DropStrict       Remedy = "drop_strict"  // accept repairs and tolerant matches
-	ByteExact        Remedy = "byte_exact"   // take line endings as written
-	DropEach         Remedy = "drop_each"    // do not make every turn a run
-	NameInput        Remedy = "name_input"   // say what kind of stream or transcript it is
-	ChooseTurns      Remedy = "choose_turns" // say which turns to apply
-	StripPrefix      Remedy = "strip_prefix" // say which folder the model's paths start with
-	NameRoot         Remedy = "name_root"    // say which folder the paths are relative to
+	RaiseOutputLimit Remedy = "raise_output_limit" // let the model write more tokens
+	MakeWritable     Remedy = "make_writable"      // take off the file's read-only mark
+	DropStrict       Remedy = "drop_strict"        // accept repairs and tolerant matches
+	ByteExact        Remedy = "byte_exact"         // take line endings as written
+	DropEach         Remedy = "drop_each"          // do not make every turn a run
+	NameInput        Remedy = "name_input"         // say what kind of stream or transcript it is
+	ChooseTurns      Remedy = "choose_turns"       // say which turns to apply
+	StripPrefix      Remedy = "strip_prefix"       // say which folder the model's paths start with
+	NameRoot         Remedy = "name_root"          // say which folder the paths are relative to
 )

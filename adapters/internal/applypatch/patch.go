@@ -131,7 +131,7 @@ func (p *patch) section() bool {
 	if s.wrong != "" {
 		w.Skip(s.wrongAt)
 		p.refuse(w.Pos(), s.path, change.Problemf(change.Malformed,
-			"the patch cannot be read here: %s; mend it, or ask for it again", s.wrong))
+			"the patch cannot be read here: %s; give it again, mended", s.wrong))
 	} else {
 		p.report(pos, &s)
 	}

@@ -109,7 +109,7 @@ func refuseInvalid(c *parse.Cursor, pos change.Pos, s *scanner) {
 		skipRestOfString(c)
 	}
 	c.Refuse(wrongAt, s.path(), malformed(
-		"the JSON payload that starts on line %d is not valid here: %s; mend it, or ask for it again",
+		"the JSON payload that starts on line %d is not valid here: %s; give it again, mended",
 		pos.Line, s.cause))
 	c.EndTurn()
 }

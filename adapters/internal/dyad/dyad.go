@@ -57,7 +57,7 @@ func read(c *parse.Cursor, t *tag.Tag) {
 		}
 	default:
 		t.Malformed("<%s> is a sketch that needs a second model to merge it; "+
-			"ask for <dyad-write> or <dyad-search-replace>", t.Name)
+			"use <dyad-write> or <dyad-search-replace>", t.Name)
 	}
 }
 

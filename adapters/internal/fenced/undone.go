@@ -43,7 +43,7 @@ func (r *reader) reportCommands(b *block, commands []shell.Command) {
 		for _, edit := range editsOf(c) {
 			edit.Claim = change.ClaimsFile
 			r.Unplaced(b.pos, edit, "a command moves, removes or edits this file, and commands are never run; "+
-				"run it first, or give the change as a diff")
+				"give the change as a diff, unless the user runs it first")
 		}
 	}
 }
@@ -122,5 +122,5 @@ func (r *reader) readOrder(pos change.Pos, line string) {
 		edit = change.Change{Op: change.Append, Path: edit.Path, Content: code, Claim: change.ClaimsFile}
 	}
 	r.Unplaced(pos, edit, "the text near here asks in words for a change to this file; "+
-		"make it first, or give it as a diff")
+		"give it as a diff, unless the user makes it first")
 }

@@ -193,6 +193,7 @@ func (o *object) problem() *change.Problem {
 		Code:    change.Code(o.text("code")),
 		Message: o.text("message"),
 		Remedy:  change.Remedy(o.text("remedy")),
+		ForUser: o.flag("for_user"),
 	}
 }
 

@@ -109,7 +109,7 @@ func RefuseTag(c *parse.Cursor) bool {
 		return false
 	}
 	refuse(c, "<%s> looks like a file edit, but inlay reads no tag that is written like this; "+
-		"ask for the edit again in a format that it reads, such as SEARCH/REPLACE blocks", t.name)
+		"give the edit again in a format that it reads, such as SEARCH/REPLACE blocks", t.name)
 	c.Skip(t.end)
 	if !t.selfClosed {
 		skipThrough(c, "</"+t.name+">")

@@ -172,7 +172,7 @@ func fail(c *parse.Cursor, pos change.Pos, err error, closer string) {
 
 func refuse(c *parse.Cursor, pos change.Pos, why error) {
 	c.Refuse(pos, "", change.Problemf(change.Malformed,
-		"this tool call cannot be read: %v; ask for it again, or for another format", why))
+		"this tool call cannot be read: %v; give it again, or use another format", why))
 }
 
 // skipTo moves the origin to text, and reports whether that was found.

@@ -214,7 +214,7 @@ func (r *reading) try(tool *Tool) binding {
 func (r *reading) fail(format string, args ...any) {
 	if r.Problem == nil {
 		r.Problem = change.Problemf(change.Malformed,
-			"the call of %s cannot be read: %s; ask for it again, or for another format",
+			"the call of %s cannot be read: %s; give it again, or use another format",
 			r.Name, fmt.Sprintf(format, args...))
 	}
 }

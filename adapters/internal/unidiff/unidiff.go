@@ -172,7 +172,7 @@ func malformed(what string) *change.Problem {
 
 func unsupported(what string) *change.Problem {
 	return change.Problemf(change.Malformed,
-		"this is %s, which inlay does not apply; make that change by hand, or with git apply", what)
+		"this is %s, which inlay does not apply; leave that change to the user, or to git apply", what)
 }
 
 // changes turns one file's diff into IR.

@@ -152,7 +152,11 @@ func (r *Reader) emitFolder(folder string) {
 	}
 }
 
-func (r *Reader) emitProblem(p *change.Problem) { r.emit(Event{Type: Problem, Problem: p}) }
+// emitProblem reports a fault of the envelope. The model can mend none but a reply that was too long.
+func (r *Reader) emitProblem(p *change.Problem) {
+	p.ForUser = p.Remedy != change.RaiseOutputLimit
+	r.emit(Event{Type: Problem, Problem: p})
+}
 
 func (r *Reader) endMessage() { r.emit(Event{Type: MessageEnd}) }
 

@@ -9,7 +9,9 @@ import (
 
 // ReadFailed returns the problem of an input that could not be read to its end.
 func ReadFailed(err error) *change.Problem {
-	return change.Problemf(change.Truncated, "the input cannot be read to its end (%v); get a whole copy of it", err)
+	p := change.Problemf(change.Truncated, "the input cannot be read to its end (%v); get a whole copy of it", err)
+	p.ForUser = true
+	return p
 }
 
 // KindNames lists the kinds of input, for a message.
@@ -33,7 +35,8 @@ func mixedKinds(found, expected envelope.Kind) *change.Problem {
 
 func stoppedEarly(reason string) *change.Problem {
 	return change.Problemf(change.Truncated,
-		"the provider stopped the reply early (%s); if that is a token limit, raise it, and ask again", reason)
+		"the provider stopped the reply early (%s); if that is a token limit, give fewer edits at a time", reason).
+		With(change.RaiseOutputLimit)
 }
 
 func connectionDropped() *change.Problem {

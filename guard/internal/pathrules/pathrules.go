@@ -137,7 +137,7 @@ func (r *Rules) checkLocation(name string, isDir bool, paths ...string) error {
 		case inSystemFolder(abs):
 			return unsafePath(name, "the path is inside a system folder; edit a copy somewhere else")
 		case r.exclusions.isReserved(abs):
-			return unsafePath(name, "this is the exclusion file, which only you may change; edit it by hand")
+			return unsafePath(name, "this is the exclusion file, which only the user may change")
 		}
 	}
 	for _, p := range paths {

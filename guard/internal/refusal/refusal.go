@@ -39,6 +39,7 @@ const (
 	AllowStaged   Remedy = "allow_staged"
 	RaiseMaxFile  Remedy = "raise_max_block"
 	StripPrefix   Remedy = "strip_prefix"
+	MakeWritable  Remedy = "make_writable"
 	Force         Remedy = "force"
 	NameRoot      Remedy = "name_root"
 	NameSession   Remedy = "name_session"
