@@ -55,16 +55,7 @@ func readHunks(diff string, limits parse.Limits) (changes []*change.Change, prob
 	if !strings.HasPrefix(diff, "--- ") {
 		diff = "--- a/file\n+++ b/file\n" + diff
 	}
-	out := parse.NewOutput("", parse.Options{Limits: limits}, func(e change.Event) bool {
-		if e.Change != nil {
-			changes = append(changes, e.Change)
-		}
-		problem = e.Problem
-		return problem == nil
-	})
-	scanner := parse.NewScanner([]parse.Format{unidiff.Format()}, out)
-	defer scanner.Release()
-	_, _ = scanner.Scan(strings.NewReader(strings.TrimSuffix(diff, "\n") + "\n")) // a string has no read errors
+	changes, problem = unidiff.Text(diff, limits)
 	if problem == nil && len(changes) != 1 {
 		problem = change.Problemf(change.Malformed, "the recorded diff is not that of one file; mend or remove the line")
 	}

@@ -30,6 +30,9 @@ func (in *input) filter(e change.Event) change.Event {
 	case e.Problem != nil && e.Problem.Code != change.TooLarge:
 		var noTarget string
 		return in.filterEdit(e, &e.Problem.Path, &noTarget)
+	case e.Note != nil && e.Note.Code == change.Unreplayable:
+		var noTarget string
+		return in.filterEdit(e, &e.Note.Path, &noTarget)
 	case e.Note != nil:
 		in.folders.makeRelative(&e.Note.Path)
 		e.Note.Path = printable(e.Note.Path)
@@ -42,6 +45,9 @@ func (in *input) filter(e change.Event) change.Event {
 func (in *input) filterEdit(e change.Event, path, target *string) change.Event {
 	if in.isIllustration() {
 		return leaveOut(e, *path, "a diff in the prose of an assistant that edits through tools")
+	}
+	if in.current.Type == unwrap.Text && in.current.onlyTalks {
+		return leaveOut(e, *path, "what looks like an edit in the prose of an agent that made its edits through tools")
 	}
 	if in.queue.results == unwrap.AlwaysRecorded && in.scanner.Format() == textcall.Name {
 		return leaveOut(e, *path, "a call that was written as text, and so did not run")
@@ -62,6 +68,7 @@ func (in *input) filterEdit(e change.Event, path, target *string) change.Event {
 		problem.CallID = e.CallID
 		problem.Path = printable(*path)
 		e.Change = nil
+		e.Note = nil
 		e.Problem = problem
 	}
 	return e

@@ -35,6 +35,7 @@ type queuedEvent struct {
 	// For a call:
 	status   callStatus
 	matched  string // see unwrap.ToolResult.Matched
+	byAgent  bool   // see toolcall.Call.ByAgent
 	itemized bool   // see unwrap.ToolResult.Itemized
 	before   []byte // the file's text before the call, where its result records that
 	after    []byte // and its text after the call
@@ -42,6 +43,8 @@ type queuedEvent struct {
 	// For a piece of text:
 	message   *chatMessage // the message that it belongs to; nil unless the input is a chat log
 	usesTools bool         // the assistant edits through tools, so a diff in its text is only an illustration
+	onlyTalks bool         // it is of a saved session whose edits were made through tools, so no block in it counts
+	hasMarkup bool         // it has been found to have a tag or a marker
 }
 
 // A chatMessage is one message of the assistant in a chat log. The user's next message may
@@ -61,7 +64,7 @@ func (e *queuedEvent) isRecorded() bool {
 func (e *queuedEvent) toolCall() toolcall.Call {
 	return toolcall.Call{
 		Name: e.Call.Name, Input: e.Call.Input, Elsewhere: e.Call.Elsewhere || e.itemized,
-		Before: e.before, After: e.after, Matched: e.matched, Recorded: e.isRecorded(),
+		Before: e.before, After: e.after, Matched: e.matched, Recorded: e.isRecorded(), ByAgent: e.byAgent,
 	}
 }
 
@@ -164,9 +167,22 @@ func (q *eventQueue) resolve(e *queuedEvent) bool {
 		return q.resolveChatText(e)
 	case e.Printed && e.Type == unwrap.Text:
 		return q.resolvePrintedText(e)
+	case e.Type == unwrap.Text && q.results == unwrap.AlwaysRecorded:
+		return q.resolveSavedText(e)
 	}
 	e.usesTools = q.results == unwrap.AlwaysRecorded
 	return true
+}
+
+// resolveSavedText lets text that may hold a block or a patch wait to see whether the agent edits through tools.
+func (q *eventQueue) resolveSavedText(e *queuedEvent) bool {
+	e.usesTools = true
+	e.onlyTalks = q.run.madeEdits
+	if e.onlyTalks || !q.canWait() {
+		return true
+	}
+	e.hasMarkup = e.hasMarkup || strings.Contains(e.Text, "<") || strings.Contains(e.Text, "*** ")
+	return !e.hasMarkup
 }
 
 func (q *eventQueue) resolveCall(e *queuedEvent) bool {
@@ -279,6 +295,7 @@ func (q *eventQueue) matchResult(result *unwrap.ToolResult) bool {
 			q.run.madeEdits = toolcall.IsEditor(e.Call.Name)
 		}
 		e.Call.Input = cmp.Or(result.Input, e.Call.Input)
+		e.byAgent = q.results == unwrap.AlwaysRecorded
 		e.matched = result.Matched
 		e.itemized = result.Itemized
 		e.after = result.After

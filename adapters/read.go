@@ -236,6 +236,7 @@ func (in *input) readCall(e *queuedEvent) {
 		in.reportTexts(e, change.WhenRead)
 		call := e.toolCall()
 		call.EditsOnly = in.opts.Effects
+		call.Folder = in.folders.current
 		toolcall.Read(in.out, e.Pos, call)
 		in.reportTexts(e, change.AfterEdit)
 	}

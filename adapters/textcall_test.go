@@ -165,7 +165,7 @@ func TestOnlyCallsThatRanAreReplayed(t *testing.T) {
 	}
 	unknown := line("assistant", `{"type":"tool_use","id":"1","name":"mystery","input":`+editArguments+"}") +
 		line("user", `{"type":"tool_result","tool_use_id":"1","content":"ok"}`)
-	if got := readAll(unknown); !strings.Contains(got, "does not know this tool") {
+	if got := costs(unknown); !strings.HasPrefix(got, "unreplayable ") {
 		t.Errorf("a recorded call of an unknown tool gives %s", got)
 	}
 }

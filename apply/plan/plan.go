@@ -138,7 +138,7 @@ func (p *Planner) Verdict() Verdict {
 }
 
 func (p *Planner) add(e change.Event) (Verdict, error) {
-	e = SkipListed(e)
+	e = refuseUnreplayable(SkipListed(e))
 	p.events = append(p.events, e)
 	switch {
 	case e.Problem != nil:

@@ -16,3 +16,13 @@ func SkipListed(e change.Event) change.Event {
 	e.Change = nil
 	return e
 }
+
+// refuseUnreplayable returns a problem in place of the note of an edit that cannot be replayed, since
+// the run would be incomplete without it. It returns any other event as it is.
+func refuseUnreplayable(e change.Event) change.Event {
+	if n := e.Note; n != nil && n.Code == change.Unreplayable {
+		e.Problem = &change.Problem{Code: change.Malformed, Path: n.Path, Pos: n.Pos, CallID: n.CallID, Message: n.Message}
+		e.Note = nil
+	}
+	return e
+}

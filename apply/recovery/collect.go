@@ -79,6 +79,8 @@ func (c *collector) add(e change.Event) {
 		c.addChange(e.Change)
 	case e.Effect != nil:
 		c.addEffect(e.Effect)
+	case e.Note != nil && e.Note.Code == change.Unreplayable:
+		c.addProblem(e.Source, e.Note.Strict())
 	case e.Problem != nil:
 		c.addProblem(e.Source, e.Problem)
 	}

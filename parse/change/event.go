@@ -135,6 +135,9 @@ const (
 	Void     Code = "void"
 	Skipped  Code = "skipped"
 	Info     Code = "info"
+	// Unreplayable is for a recorded edit whose record does not show what it did, as that of a notebook's
+	// cell. The other edits can be listed and recovered, but planning makes this note a problem.
+	Unreplayable Code = "unreplayable"
 )
 
 // A Problem is a reason to refuse a run.

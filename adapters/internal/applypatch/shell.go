@@ -57,12 +57,10 @@ func Script(script, folder string, recorded bool) ([]change.Change, *change.Prob
 		return nil, badCommand("the shell command around the patch cannot be read (" + err.Error() + ")")
 	}
 	var edits []change.Change
-	saved := map[string]shell.Word{} // the files that the script has written so far
+	saved := shell.Files{}
 	patches := 0
 	for i, c := range commands {
-		if text, known := c.Output(); known && len(c.Redirects) == 1 && c.Redirects[0].Op == ">" {
-			saved[c.Folder.Resolve(c.Redirects[0].Target.Text)] = text
-		}
+		saved.Add(&c)
 		if !runsProgram(c) {
 			continue
 		}
@@ -88,20 +86,11 @@ func Script(script, folder string, recorded bool) ([]change.Change, *change.Prob
 }
 
 // inputOf returns the patch that c is given: as an argument, a here-document, a file or a pipe.
-func inputOf(c shell.Command, earlier []shell.Command, saved map[string]shell.Word) (text shell.Word, known bool) {
-	fromFile := slices.IndexFunc(c.Redirects, func(r shell.Redirect) bool { return r.Op == "<" })
-	switch {
-	case len(c.Words) > 1:
+func inputOf(c shell.Command, earlier []shell.Command, saved shell.Files) (text shell.Word, known bool) {
+	if len(c.Words) > 1 {
 		return c.Words[1], len(c.Words) == 2
-	case c.Heredoc != nil:
-		return *c.Heredoc, true
-	case fromFile >= 0:
-		text, known = saved[c.Folder.Resolve(c.Redirects[fromFile].Target.Text)]
-		return text, known
-	case c.Piped && len(earlier) > 0:
-		return earlier[len(earlier)-1].Output()
 	}
-	return shell.Word{}, false
+	return saved.Input(&c, earlier)
 }
 
 const (

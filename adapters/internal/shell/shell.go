@@ -28,6 +28,8 @@ type Command struct {
 	CutOff bool
 	// Piped says that it reads the output of the command before it in the list.
 	Piped bool
+	// AfterAnd says that it stands right after &&, or in a pipeline that does.
+	AfterAnd bool
 	// Conditional says that it may run never or often: it stands in an if, a case,
 	// a loop or a function, or after ||. A command after && is not conditional.
 	Conditional bool

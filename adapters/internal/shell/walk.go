@@ -126,6 +126,9 @@ func (w *walker) chain(last *syntax.BinaryCmd) {
 		switch link.Op {
 		case syntax.AndStmt:
 			walk()
+			for i := next; i < len(w.commands) && (i == next || w.commands[i].Piped); i++ {
+				w.commands[i].AfterAnd = true
+			}
 		case syntax.OrStmt:
 			w.perhaps(walk)
 		default:

@@ -2,10 +2,8 @@ package toolcall
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -18,20 +16,41 @@ import (
 // run apply_patch, and any other edit in it must not be dropped in silence.
 func (r *reading) other() {
 	command := r.command()
-	start := strings.Index(command, applypatch.Begin)
-	runsPatch := strings.Contains(command, patchTool) || strings.Contains(command, "applypatch")
 	switch {
-	case start >= 0 && runsPatch && strings.Contains(command[start:], " File:"):
-		inLiteral := strings.HasPrefix(command[start+len(applypatch.Begin):], `\n`)
-		inLiteral = inLiteral && !strings.HasSuffix(command[:start], "$'") // the shell's own escapes
-		if inLiteral || strings.Contains(command, "tools.apply_patch") {
-			r.script(command)
-		} else {
-			r.shellCalls()
-		}
-	case holdsEdit(r.given, maxEditDepth), r.isNamedAsEdit(), holdsPatch(r.Input) && !r.onlyQuotesPatch(command):
+	case r.ByAgent && r.given != nil && command == "":
+		r.recordedTool()
+	case holdsEdit(r.given, maxEditDepth), r.isNamedAsEdit():
+		r.patchOrUnknown(command)
+	case !holdsPatch(r.Input) && !givesPatch(command), isAmong(fold(r.Name), textTools):
+	case r.Recorded && command != "":
+		r.recordedCommand(command)
+	default:
+		r.patchOrUnknown(command)
+	}
+}
+
+const unknownTool = "it seems to edit a file, but inlay does not know this tool"
+
+// givesPatch reports whether a command holds a patch, and names the program that applies one.
+func givesPatch(command string) bool {
+	_, patch, _ := strings.Cut(command, applypatch.Begin)
+	namesProgram := strings.Contains(command, patchTool) || strings.Contains(command, "applypatch")
+	return namesProgram && strings.Contains(patch, " File:")
+}
+
+// patchOrUnknown reads the patches that a command gives to apply_patch, and refuses a call that has none.
+func (r *reading) patchOrUnknown(command string) {
+	if !givesPatch(command) {
 		r.path = cmp.Or(r.path, r.given.text(otherPathNames...))
-		r.fail("it seems to edit a file, but inlay does not know this tool")
+		r.fail(unknownTool)
+		return
+	}
+	before, patch, _ := strings.Cut(command, applypatch.Begin)
+	inLiteral := strings.HasPrefix(patch, `\n`) && !strings.HasSuffix(before, "$'") // that has the shell's own escapes
+	if inLiteral || strings.Contains(command, "tools.apply_patch") {
+		r.script(command)
+	} else {
+		r.shellCalls()
 	}
 }
 
@@ -39,28 +58,7 @@ func (r *reading) other() {
 var textTools = []string{
 	"task", "agent", "spawn_agent", "send_input", "send_message", "subagent", "new_task", "task_create", "task_update",
 	"todo_write", "update_plan", "exit_plan_mode", "ask_user_question", "attempt_completion", "skill", "web_fetch",
-}
-
-// appliesPatch matches a command that may change files by a diff. The first group is git's options.
-var appliesPatch = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\bgit\b[^\n|;&]* (?:apply|am)\b([^\n|;&]*)|(?:^|[\n|;&("'/]|-l?c) *patch\s|apply_?patch`)
-})
-
-// onlyQuotesPatch reports whether a call that holds a patch does not apply it, as with a subagent's
-// prompt. A shell command is judged only once it has run: the rest of its session is at stake then.
-func (r *reading) onlyQuotesPatch(command string) bool {
-	if isAmong(fold(r.Name), textTools) {
-		return true
-	}
-	if !r.Recorded || r.given == nil || command == "" {
-		return false
-	}
-	for _, match := range appliesPatch().FindAllStringSubmatch(command, -1) {
-		if !strings.Contains(match[1], "--check") && !strings.Contains(match[1], "--cached") {
-			return false
-		}
-	}
-	return true
+	"create_plan", "write_agent", "write_todos", "task_complete", "structured_output",
 }
 
 // isNamedAsEdit reports whether a live call names a file, and its tool's name says that it changes
@@ -69,9 +67,15 @@ func (r *reading) isNamedAsEdit() bool {
 	if r.Recorded || !hasPath(r.given) && !r.given.has("paths", "files", "file_paths") {
 		return false
 	}
+	return r.hasChangingVerb()
+}
+
+func (r *reading) hasChangingVerb() bool {
 	words := strings.FieldsFunc(strings.ToLower(r.Name), isSeparator)
+	name := fold(r.Name)
 	return slices.ContainsFunc(changingVerbs, func(verb string) bool {
-		return slices.Contains(words, verb) || strings.HasPrefix(fold(r.Name), verb+"file")
+		object, startsWithVerb := strings.CutPrefix(name, verb)
+		return slices.Contains(words, verb) || startsWithVerb && strings.HasPrefix(object, "file")
 	})
 }
 

@@ -13,6 +13,15 @@ var commandLiteral = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("\\b(?:cmd|command)[\"']?\\s*:\\s*[\"'`]")
 })
 
+// commandLiterals returns the commands that a program spells out for a shell.
+func commandLiterals(program string) (scripts []string) {
+	for _, match := range commandLiteral().FindAllStringIndex(program, -1) {
+		script, _, _ := stringLiteral(program[match[1]-1:], false)
+		scripts = append(scripts, script)
+	}
+	return scripts
+}
+
 // Scripts returns the shell scripts that a call runs, and the folder that it names for them, if any.
 // They are certain to run unless a program holds them.
 func Scripts(call Call, maxDepth int) (scripts []string, folder string, certain bool) {
@@ -22,11 +31,7 @@ func Scripts(call Call, maxDepth int) (scripts []string, folder string, certain 
 		return nil, "", false
 	}
 	if err := r.parseInput(); err != nil || r.given == nil {
-		for _, match := range commandLiteral().FindAllStringIndex(r.Input, -1) {
-			script, _, _ := stringLiteral(r.Input[match[1]-1:], false)
-			scripts = append(scripts, script)
-		}
-		return scripts, "", false
+		return commandLiterals(r.Input), "", false
 	}
 	var argv []string
 	for _, word := range r.given.get("command", "cmd").Array() {

@@ -34,17 +34,23 @@ type Call struct {
 	Matched string
 	// Recorded says that a transcript records the call as done.
 	Recorded bool
+	// ByAgent says that it was done by the tool of an agent that inlay knows, and not by that of any program.
+	ByAgent bool
+	// Folder is the working folder, if one is recorded.
+	Folder string
 	// Elsewhere says that the call ran on a server, so its paths are not the tree's.
 	Elsewhere bool
 	// EditsOnly says that no proposal is wanted.
 	EditsOnly bool
 }
 
-// A Result is what a call asks for. At most one of its fields is set.
+// A Result is what a call asks for. A Proposal or a Problem stands alone.
 type Result struct {
-	Changes  []change.Change
-	Proposal *change.Proposal
-	Problem  *change.Problem
+	Changes []change.Change
+	// Unreplayable has a note for each recorded edit whose record does not show what it did.
+	Unreplayable []change.Note
+	Proposal     *change.Proposal
+	Problem      *change.Problem
 }
 
 // Read reports a call's changes, or the call as a proposal.
@@ -57,6 +63,9 @@ func Read(out *parse.Output, pos change.Pos, call Call) {
 		for i := range result.Changes {
 			result.Changes[i].Format = Name
 			out.Change(pos, &result.Changes[i])
+		}
+		for _, note := range result.Unreplayable {
+			out.Note(pos, note)
 		}
 	case result.Problem.Code == change.TooLarge:
 		out.Abort(pos, result.Problem)
@@ -91,6 +100,7 @@ func Decode(call Call, limits parse.Limits) Result {
 	case r.Problem != nil:
 		r.Problem.Path = cmp.Or(r.Problem.Path, r.path)
 		return Result{Problem: r.Problem}
+	case len(r.Unreplayable) > 0:
 	case len(r.Changes) == 0 && call.EditsOnly:
 		return Result{}
 	case len(r.Changes) == 0:
@@ -173,9 +183,23 @@ func (r *reading) readKnown(named []*Tool) {
 			closest = attempt
 		}
 	}
-	if !r.readByShape() {
+	if !r.readByShape() && !r.readWithoutStrays(named) {
 		r.fail("%s", closest.why)
 	}
+}
+
+// readWithoutStrays reads a call in which the model made up an argument. An agent's tool that took
+// the call has ignored that. A list or an object may hold more edits, and is never a stray.
+func (r *reading) readWithoutStrays(named []*Tool) bool {
+	if !r.ByAgent {
+		return false
+	}
+	isDeclared := func(m member) bool {
+		declares := func(tool *Tool) bool { return find(m.folded, tool.Arguments, anyToolArguments) != nil }
+		return slices.ContainsFunc(named, declares)
+	}
+	r.given = slices.DeleteFunc(r.given, func(m member) bool { return m.value.Type != gjson.JSON && !isDeclared(m) })
+	return slices.ContainsFunc(named, func(tool *Tool) bool { return r.try(tool).misfits == 0 })
 }
 
 // readUnknown goes by the call's shape only in a live reply. In a transcript the tool has

@@ -2,6 +2,7 @@ package unwrap
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"time"
 
@@ -14,16 +15,15 @@ type cursor struct{ *Reader }
 func newCursor(r *Reader) decoder { return cursor{r} }
 
 func isCursor(record gjson.Result) bool {
-	return has(record, "role") && has(record, "message.content") && !has(record, "content")
+	isMessage := has(record, "role") && has(record, "message.content") && !has(record, "content")
+	return isMessage || typeIs(record, "turn_ended")
 }
 
 func (d cursor) decode(record gjson.Result) {
 	content := record.Get("message.content")
 	role := record.Get("role").Str
 	if !content.Exists() || role == "" {
-		if !typeIs(record, "turn_ended") {
-			d.refuseForeign(record)
-		}
+		d.refuseForeign(record)
 		return
 	}
 	switch role {
@@ -34,7 +34,9 @@ func (d cursor) decode(record gjson.Result) {
 		d.readContent(content)
 		for _, event := range d.queue[first:] {
 			if event.Type == Call {
-				d.emitResult(ToolResult{CallID: event.Call.ID})
+				// No result says so, but a call without arguments cannot have edited anything.
+				isEmpty := slices.Contains([]string{"", "null", "{}", `""`}, event.Call.Input)
+				d.emitResult(ToolResult{CallID: event.Call.ID, Failed: isEmpty})
 			}
 		}
 		d.endMessage()

@@ -63,7 +63,7 @@ func (d *openCode) readMessage(message gjson.Result, firstReverted string) {
 			}
 		case "tool":
 			d.readTool(part)
-		case "step-start", "step-finish", "patch", "snapshot", "file", "agent", "subtask", "retry":
+		case "step-start", "step-finish", "patch", "snapshot", "file", "agent", "subtask", "retry", "reasoning":
 		default:
 			d.passUnknown("part", partType, part)
 		}
@@ -72,7 +72,8 @@ func (d *openCode) readMessage(message gjson.Result, firstReverted string) {
 
 func (d *openCode) readTool(part gjson.Result) {
 	state := part.Get("state")
-	call := ToolCall{ID: part.Get("callID").Str, Name: part.Get("tool").Str, Input: state.Get("input").Raw}
+	input := state.Get("input")
+	call := ToolCall{ID: part.Get("callID").Str, Name: part.Get("tool").Str, Input: input.Raw}
 	status := state.Get("status").Str
 	// Some providers use one call id many times, so the part's own id tells a repeat.
 	if !d.emitted.add(part.Get("id").Str, status) {
@@ -80,6 +81,9 @@ func (d *openCode) readTool(part gjson.Result) {
 	}
 	if call.Name == "patch" { // its earlier name
 		call.Name = "apply_patch"
+	}
+	if call.Name == "write" && has(input, "filePath") { // it ignores any other argument, even one such as "append"
+		call.Input = objectOf(field{"filePath", input.Get("filePath")}, field{"content", input.Get("content")})
 	}
 	d.provenance.Time = cmp.Or(timeOf(state.Get("time.end")), d.provenance.Time)
 	d.emitCall(call)
@@ -89,7 +93,7 @@ func (d *openCode) readTool(part gjson.Result) {
 	case call.Name == "edit":
 		diff := state.Get("metadata.filediff")
 		outcome := editOutcome{before: diff.Get("before"), after: diff.Get("after")}
-		if state.Get("input.oldString").Str == "" { // the tool then writes the file without reading it
+		if input.Get("oldString").Str == "" { // the tool then writes the file without reading it
 			outcome.before = gjson.Result{}
 		}
 		d.emitOutcome(call.ID, outcome)

@@ -45,7 +45,8 @@ func (d *pi) decode(record gjson.Result) {
 		case "":
 			d.refuseForeign(record)
 		}
-	case "message_start", "message_update", "turn_end": // `pi --mode json` repeats the message in these
+	case "custom", "custom_message", "compaction", "branch_summary": // these hold any text, or an extension's own data
+	case "message_start", "message_update", "turn_end", "agent_end": // `pi --mode json` repeats the message in these
 	default:
 		d.refuseForeign(record)
 	}
