@@ -178,3 +178,10 @@ func TestTextIsReadOnceWhereverItStands(t *testing.T) {
 		"streamed fallback": startEvent + blockStart(writeBlock) + blockStart(`{"type":"fallback"}`) + stopEvent,
 	})
 }
+
+func TestADamagedDocumentIsRefusedAndNotReadAsProse(t *testing.T) {
+	expect(t, "malformed", map[string]string{
+		"a number that JSON lacks": "{\n \"sessionId\": \"s\",\n \"messages\": [{\"tokens\": NaN}]\n}\n",
+		"a line break in a string": "{\"choices\": [{\"message\": {\"content\": \"one\ntwo\"}}]}\n",
+	})
+}

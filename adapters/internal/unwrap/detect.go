@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -178,6 +179,9 @@ func (r *Reader) detectJSON(start int) envelope.Kind {
 		if r.w.At(second) == '{' && r.kindOfText(string(r.w.Line(second))) != "" {
 			return undecidedJSON
 		}
+		if startsLikeEnvelope(r.w.Text(first, min(end, first+maxLookAhead))) {
+			return undecidedJSON // reading it will report the damage
+		}
 		return envelope.Plain
 	}
 	if err != nil {
@@ -208,6 +212,14 @@ func (r *Reader) detectJSON(start int) envelope.Kind {
 		}
 	}
 	return envelope.Plain
+}
+
+// envelopeKeys are members of a provider's body or of a transcript, and of no edit.
+var envelopeKeys = []string{`"messages"`, `"choices"`, `"candidates"`, `"sessionId"`, `"session_id"`, `"mapping"`}
+
+// startsLikeEnvelope reports whether the part of a document before its damage is that of an envelope.
+func startsLikeEnvelope(text string) bool {
+	return slices.ContainsFunc(envelopeKeys, func(key string) bool { return strings.Contains(text, key) })
 }
 
 // firstValue returns the index of the value to judge a document by: the first member of an array of
