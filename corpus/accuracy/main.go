@@ -1,6 +1,6 @@
 // Accuracy measures how often inlay lands a damaged edit rightly, and how often
 // wrongly: edits that really failed, and damaged ones to the Go tree. It prints Markdown, and exits 1 if a
-// target is missed. docs/matching.md gives the method.
+// target is missed. docs/accuracy.md gives the method.
 //
 //	go run ./corpus/accuracy [-seed N] [-count N] [-files N] [-mistakes FILE] [-alarms DIR] [-history H] [-v]
 package main
