@@ -96,5 +96,5 @@ func withLookalikes(selected []parse.Format) []parse.Format {
 			leftOut = append(leftOut, builtIn)
 		}
 	}
-	return append(slices.Clip(selected), lookalike.Format(leftOut))
+	return slices.Concat(selected, []parse.Format{lookalike.Format(leftOut)})
 }

@@ -119,3 +119,25 @@ func TestRecordsThatRefuseNoSession(t *testing.T) {
 			`{"filePath":"/w/f","content":"x","mode":"append"}`, "{}")), `write f "x"`},
 	})
 }
+
+func TestOpenCodeRecordsTheTextsAroundATurn(t *testing.T) {
+	session := func(revert, finish, diff string) string {
+		return `{"info":{"id":"s","directory":"/w/d"` + revert + `},"messages":[` +
+			`{"info":{"id":"u","role":"user","summary":{"diffs":[` + diff + `]}}},` +
+			`{"info":{"id":"a","parentID":"u","role":"assistant","path":{"root":"/w"},"finish":"` + finish +
+			`","time":{"created":1,"completed":2}},"parts":[]}]}`
+	}
+	patch := func(status, hunks string) string {
+		return fmt.Sprintf(`{"file":"f","status":%q,"patch":%q}`, status, "Index: f\n===\n--- f\t\n+++ f\t\n"+hunks)
+	}
+	modified := patch("modified", "@@ -1,2 +1,2 @@\n a\r\n-b\n\\ No newline at end of file\n+B\n")
+	checkAgent(t, adapters.Options{FileTexts: true}, []agentCase{
+		{"modified", session("", "stop", modified), `before /w/f "a\r\nb"; after /w/f "a\r\nB\n"`},
+		{"added", session("", "stop", patch("added", "@@ -0,0 +1,1 @@\n+x\n")), `before /w/f missing; after /w/f "x\n"`},
+		{"early", session("", "stop", `{"file":"f","before":"b","after":""}`), `before /w/f "b"`},
+		{"binary", session("", "stop", `{"file":"f","status":"modified","patch":""}`), ""},
+		{"in part", session("", "stop", patch("modified", "@@ -1,1 +1,1 @@\n-a\n+A\n@@ -9,1 +9,1 @@\n-b\n+B\n")), ""},
+		{"still running", session("", "tool-calls", modified), ""},
+		{"reverted", session(`,"revert":{"messageID":"u"}`, "stop", modified), ""},
+	})
+}

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"os"
 	"slices"
+	"syscall"
 
 	"github.com/inlay/inlay/adapters"
 	"github.com/inlay/inlay/apply/plan"
@@ -108,7 +109,7 @@ func (r reader) readInput(ctx context.Context, in Input, yield func(inputEvent) 
 	if in.Reader != nil {
 		return r.readOpened(ctx, in, yield)
 	}
-	file, err := os.Open(in.Name)
+	file, err := os.OpenFile(in.Name, openFlags(in), 0)
 	if err != nil {
 		return refuseInput(in, unreadable(err), yield)
 	}
@@ -120,6 +121,15 @@ func (r reader) readInput(ctx context.Context, in Input, yield func(inputEvent) 
 		_, _ = io.Copy(r.tee, file) // a limit may have ended the reading, and the copy is to be whole
 	}
 	return wantsMore
+}
+
+// openFlags opens a file found in a folder as non-blocking. That means nothing for a regular
+// file, and saves the four system calls with which package os would set the flag and clear it again.
+func openFlags(in Input) int {
+	if in.inFolder {
+		return os.O_RDONLY | syscall.O_NONBLOCK
+	}
+	return os.O_RDONLY
 }
 
 func (r reader) readOpened(ctx context.Context, in Input, yield func(inputEvent) bool) bool {

@@ -34,7 +34,7 @@ func (r *reading) create(v values) { r.writeFile(v[Path].text, v[Content].text, 
 func (r *reading) writeFile(path, content string, overwrites bool) {
 	exclusive := !overwrites && !r.Recorded
 	// The tools named Write store their text as it is. Those that go through an editor keep a file's line endings.
-	verbatim := r.Recorded && fold(r.Name) == "write"
+	verbatim := r.Recorded && r.folded == "write"
 	r.add(change.Change{
 		Op: change.Write, Path: path, Content: content, Create: true, Exclusive: exclusive, Verbatim: verbatim,
 	})

@@ -21,7 +21,12 @@ func isSeparator(r rune) bool { return r == '_' || r == '-' }
 
 // isAmong reports whether a folded name is one of names, which are ASCII.
 func isAmong(folded string, names []string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return foldsTo(name, folded) })
+	for _, name := range names {
+		if len(name) >= len(folded) && foldsTo(name, folded) { // folding only shortens
+			return true
+		}
+	}
+	return false
 }
 
 // foldsTo is fold(name) == folded, without making a string for each name of a table.

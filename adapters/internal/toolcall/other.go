@@ -21,7 +21,7 @@ func (r *reading) other() {
 		r.recordedTool()
 	case holdsEdit(r.given, maxEditDepth), r.isNamedAsEdit():
 		r.patchOrUnknown(command)
-	case !holdsPatch(r.Input) && !givesPatch(command), isAmong(fold(r.Name), textTools):
+	case !holdsPatch(r.Input) && !givesPatch(command), isAmong(r.folded, textTools):
 	case r.Recorded && command != "":
 		r.recordedCommand(command)
 	default:
@@ -72,9 +72,8 @@ func (r *reading) isNamedAsEdit() bool {
 
 func (r *reading) hasChangingVerb() bool {
 	words := strings.FieldsFunc(strings.ToLower(r.Name), isSeparator)
-	name := fold(r.Name)
 	return slices.ContainsFunc(changingVerbs, func(verb string) bool {
-		object, startsWithVerb := strings.CutPrefix(name, verb)
+		object, startsWithVerb := strings.CutPrefix(r.folded, verb)
 		return slices.Contains(words, verb) || startsWithVerb && strings.HasPrefix(object, "file")
 	})
 }

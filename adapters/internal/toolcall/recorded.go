@@ -34,7 +34,7 @@ func (r *reading) recordedTool() {
 	}
 	// A report or a batch of calls has paths and texts deep in its arguments, and changes nothing itself.
 	edits := holdsEdit(r.given, 0) || slices.ContainsFunc(r.given, isPatchArgument) || r.hasChangingVerb()
-	if edits && !isAmong(fold(r.Name), textTools) {
+	if edits && !isAmong(r.folded, textTools) {
 		r.path = cmp.Or(r.path, r.given.text(otherPathNames...))
 		r.unreplayable(r.path, unknownTool)
 	}

@@ -78,6 +78,7 @@ func Read(out *parse.Output, pos change.Pos, call Call) {
 func Decode(call Call, limits parse.Limits) Result {
 	r := reading{Call: call, limits: limits}
 	r.Name = bareName(call.Name)
+	r.folded = fold(r.Name)
 	r.read()
 	r.followOutcome()
 	for i := range r.Changes {
@@ -116,6 +117,7 @@ type reading struct {
 	Call
 	Result
 	limits parse.Limits
+	folded string  // the call's name
 	given  members // nil unless the input is a JSON object
 	path   string  // for a problem to name
 }
@@ -135,7 +137,7 @@ func (r *reading) read() {
 	case err != nil:
 		r.given = nil // a script may start with a brace
 		r.other()
-	case r.given == nil && foldsTo(patchTool, fold(r.Name)):
+	case r.given == nil && foldsTo(patchTool, r.folded):
 		r.addAll(applypatch.Text(r.Input, "", r.Recorded))
 	case named != nil:
 		r.readKnown(named)
@@ -161,11 +163,10 @@ func (r *reading) parseInput() error {
 
 // namedTools returns the tools that have the call's name.
 func (r *reading) namedTools() []*Tool {
-	name := fold(r.Name)
-	if isAmong(name, everydayNames) && r.path == "" {
+	if isAmong(r.folded, everydayNames) && r.path == "" {
 		return nil
 	}
-	return toolsByName()[name]
+	return toolsByName()[r.folded]
 }
 
 // readKnown reads a call by a tool of its name, or else by its shape, since agents reuse each other's names.

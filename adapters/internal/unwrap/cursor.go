@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -45,21 +46,24 @@ func (d cursor) decode(record gjson.Result) {
 
 func (cursor) end() {}
 
-// cursorTimestamp matches "<timestamp>Monday, Aug 24, 2026, 3:01 PM (UTC+5:30)</timestamp>".
-var cursorTimestamp = lazyRegexp(`<timestamp>\w+, ([^(<]+) \(UTC(?:([+-])(\d+)(?::(\d+))?)?\)</timestamp>`)
-
 // cursorTime returns the time that Cursor puts above the user's words, or zero. No other is recorded.
+// For example: <timestamp>Monday, Aug 24, 2026, 3:01 PM (UTC+5:30)</timestamp>
 func cursorTime(prompt string) time.Time {
-	match := cursorTimestamp().FindStringSubmatch(prompt)
-	if match == nil {
+	_, stamp, _ := strings.Cut(prompt, "<timestamp>")
+	stamp, _, isClosed := strings.Cut(stamp, ")</timestamp>")
+	clock, zone, hasZone := strings.Cut(stamp, " (UTC")
+	if !isClosed || !hasZone {
 		return time.Time{}
 	}
-	local, err := time.Parse("Jan 2, 2006, 3:04 PM", match[1])
+	local, err := time.Parse("Monday, Jan 2, 2006, 3:04 PM", clock)
 	if err != nil {
 		return time.Time{}
 	}
-	sign := match[2]
-	hours, _ := strconv.Atoi(sign + match[3]) // a part that is left out is 0
-	minutes, _ := strconv.Atoi(sign + match[4])
+	zoneHours, zoneMinutes, _ := strings.Cut(zone, ":")
+	hours, _ := strconv.Atoi(zoneHours) // a part that is left out is 0
+	minutes, _ := strconv.Atoi(zoneMinutes)
+	if strings.HasPrefix(zone, "-") {
+		minutes = -minutes
+	}
 	return local.Add(-time.Duration(hours)*time.Hour - time.Duration(minutes)*time.Minute)
 }

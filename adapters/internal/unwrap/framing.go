@@ -31,6 +31,7 @@ func (s *recordReader) readObject() (string, error) {
 	}
 	startsLine := s.pos.Column == 1
 	text, isKnown := s.takeDetected()
+	s.isDetected = isKnown
 	var err error
 	if !isKnown {
 		var end int

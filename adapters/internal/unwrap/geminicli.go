@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -71,16 +72,16 @@ func (d *geminiCLI) readMessage(message gjson.Result) {
 	if typeIs(message, "user", "info", "warning", "error") {
 		return
 	}
-	d.provenance.Model = cmp.Or(message.Get("model").Str, d.provenance.Model)
-	sent := timeOf(message.Get("timestamp"))
+	var model, timestamp, content, calls gjson.Result
+	pick(message, wanted{"model", &model}, wanted{"timestamp", &timestamp}, wanted{"content", &content},
+		wanted{"toolCalls", &calls})
+	d.provenance.Model = cmp.Or(model.Str, d.provenance.Model)
+	sent := timeOf(timestamp)
 	d.provenance.Time = sent
-	if text := spokenParts(message.Get("content")); d.emitted.add(message.Get("id").Str, text) {
+	if text := spokenParts(content); d.emitted.add(message.Get("id").Str, text) {
 		d.emitMessage(text)
 	}
-	each(message.Get("toolCalls"), func(call gjson.Result) {
-		d.provenance.Time = cmp.Or(timeOf(call.Get("timestamp")), sent)
-		d.readCall(call)
-	})
+	each(calls, func(call gjson.Result) { d.readCall(call, sent) })
 }
 
 // spokenParts joins the text of a string, a part or a list of parts, but not that of thoughts.
@@ -97,22 +98,26 @@ func spokenParts(content gjson.Result) string {
 	return text.String()
 }
 
-func (d *geminiCLI) readCall(call gjson.Result) {
-	id, name, arguments := call.Get("id").Str, call.Get("name").Str, call.Get("args")
+func (d *geminiCLI) readCall(call gjson.Result, sent time.Time) {
+	var arguments, state, timestamp, result, display gjson.Result
+	pick(call, wanted{"args", &arguments}, wanted{"status", &state}, wanted{"timestamp", &timestamp},
+		wanted{"result", &result}, wanted{"resultDisplay", &display})
+	d.provenance.Time = cmp.Or(timeOf(timestamp), sent)
+	id, name := call.Get("id").Str, call.Get("name").Str
 	if d.emitted.add(id, "") {
 		d.emitCall(ToolCall{ID: id, Name: name, Input: arguments.Raw})
 	}
-	status := call.Get("status").Str
+	status := state.Str
 	isOver := status == "success" || status == "error" || status == "cancelled"
 	if !isOver || !d.answered.add(id, "") {
 		return
 	}
-	response := call.Get("result.0.functionResponse.response")
+	response := result.Get("0.functionResponse.response")
 	switch {
 	case status != "success" || mentions(response, "error") && isFailure(response.Get("error")):
 		d.emitResult(ToolResult{CallID: id, Failed: true})
 	case name == "write_file" || name == "replace":
-		d.emitOutcome(id, geminiOutcome(name, call.Get("resultDisplay"), response))
+		d.emitOutcome(id, geminiOutcome(name, display, response))
 	case name == "read_file" && d.FileTexts && isWholeGeminiRead(call, response.Get("output")):
 		d.emitWholeRead(id, geminiPath(arguments), jsonscan.Text(response.Get("output")))
 	case name == "run_shell_command":
@@ -128,10 +133,10 @@ func geminiPath(arguments gjson.Result) string {
 
 func geminiOutcome(tool string, display, response gjson.Result) editOutcome {
 	outcome := editOutcome{before: display.Get("originalContent"), after: display.Get("newContent")}
-	outcome.path = display.Get("filePath").Str // absolute, while the call's may be relative to no recorded folder
+	outcome.path = getRare(display, "filePath").Str // absolute, while the call's may be relative to no recorded folder
 	output := response.Get("output").Str
 	saysCreated := strings.HasPrefix(output, "Successfully created") || strings.HasPrefix(output, "Created new file")
-	outcome.created = saysCreated || display.Get("isNewFile").Bool()
+	outcome.created = saysCreated || getRare(display, "isNewFile").Bool()
 	// The texts are recorded before the tool restores a file's CRLF, or gives CRLF to a new file on Windows.
 	firstLine, _, _ := strings.Cut(output, "\n")
 	onWindows := strings.Contains(firstLine, `:\`)

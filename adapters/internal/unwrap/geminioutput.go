@@ -16,22 +16,38 @@ type geminiJSON struct{ *Reader }
 func newGeminiJSON(r *Reader) decoder { return geminiJSON{r} }
 
 func isGeminiJSON(record gjson.Result) bool {
-	hasOutcome := record.Get("response").Type == gjson.String || has(record, "error")
+	if !mentions(record, "session_id") && !mentions(record, "stats") {
+		return false
+	}
+	var hasOutcome bool
+	for key := range record.KeysRaw() { // a Get would decode the answer, which is most of the record
+		if key == "type" || key == "custom_id" || key == "role" {
+			return false
+		}
+		hasOutcome = hasOutcome || key == "response" || key == "error"
+	}
 	return hasOutcome && has(record, "session_id", "stats.models")
 }
 
 func (d geminiJSON) decode(record gjson.Result) {
-	d.provenance.Session = record.Get("session_id").Str
+	var session, response, stats, failure gjson.Result
+	pick(record, wanted{"session_id", &session}, wanted{"response", &response}, wanted{"stats", &stats},
+		wanted{"error", &failure})
+	if isSet(response) && response.Type != gjson.String { // some other program's log
+		d.emitProblem(unknownKind())
+		return
+	}
+	d.provenance.Session = session.Str
 	d.provenance.Model = ""
-	if models := record.Get("stats.models"); len(models.Map()) == 1 { // of several, any may have answered
+	if models := stats.Get("models"); len(models.Map()) == 1 { // of several, any may have answered
 		d.provenance.Model = firstKey(models)
 	}
-	d.emitMessage(jsonscan.Text(record.Get("response")))
-	calls := record.Get("stats.tools.byName")
+	d.emitMessage(jsonscan.Text(response))
+	calls := stats.Get("tools.byName")
 	if calls.Get("replace.success").Int() > 0 || calls.Get("write_file.success").Int() > 0 {
 		d.emitProblem(editNotPrinted("Gemini CLI", "files", "~/.gemini/tmp"))
 	}
-	if failure := record.Get("error"); isFailure(failure) {
+	if isFailure(failure) {
 		d.emitProblem(providerError(errorText(failure)))
 	}
 }

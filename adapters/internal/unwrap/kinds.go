@@ -41,10 +41,11 @@ var (
 
 func newKindRows() []kindRow {
 	return []kindRow{
-		// These two are first because a record is a whole session, which each test before them would walk through.
+		// These three are first because a record is a whole session, which each test before them would walk through.
 		{kind: envelope.GeminiCLI, matches: isGeminiCLI, newDecoder: newGeminiCLI,
 			results: AlwaysRecorded, checksKind: true},
 		{kind: envelope.OpenCode, matches: isOpenCode, newDecoder: newOpenCode, results: AlwaysRecorded},
+		{kind: envelope.GeminiJSON, matches: isGeminiJSON, newDecoder: newGeminiJSON},
 		{kind: envelope.IR, newDecoder: newIR}, // recognised by Edits.IsIR
 		{kind: envelope.Batch, matches: isBatch, newDecoder: newBatch},
 		{kind: envelope.Codex, matches: isCodex, newDecoder: newCodex, results: AlwaysRecorded, checksKind: true},
@@ -58,7 +59,6 @@ func newKindRows() []kindRow {
 			results: AlwaysRecorded, checksKind: true},
 		{kind: envelope.Cursor, matches: isCursor, newDecoder: newCursor,
 			results: AlwaysRecorded, checksKind: true},
-		{kind: envelope.GeminiJSON, matches: isGeminiJSON, newDecoder: newGeminiJSON},
 		{kind: envelope.SWEAgent, matches: isSWEAgent, newDecoder: newSWEAgent},
 		{kind: envelope.MiniSWEAgent, matches: isMiniSWEAgent, newDecoder: newMiniSWEAgent, checksKind: true},
 		{kind: envelope.ChatGPT, matches: isChatGPT, newDecoder: newChatGPT},

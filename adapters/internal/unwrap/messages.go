@@ -17,20 +17,21 @@ func (r *Reader) readContent(content gjson.Result) {
 		return
 	}
 	// At a fallback block another model takes over, and the calls before it are withdrawn.
-	blocks := content.Array()
-	lastFallback := -1
-	for i, block := range blocks {
-		if typeIs(block, "fallback") {
-			lastFallback = i
-		}
+	lastFallback := -1 // its offset
+	if mentions(content, "fallback") {
+		each(content, func(block gjson.Result) {
+			if typeIs(block, "fallback") {
+				lastFallback = block.Index
+			}
+		})
 	}
-	for i, block := range blocks {
+	each(content, func(block gjson.Result) {
 		blockType := block.Get("type").Str
 		r.breakAt(blockType)
-		if i > lastFallback || blockType != "tool_use" {
-			r.readBlock(block)
+		if block.Index > lastFallback || blockType != "tool_use" {
+			r.readBlockOfType(blockType, block)
 		}
-	}
+	})
 }
 
 // breakAt keeps the texts on both sides of reasoning, or of a tool's result, apart.
@@ -42,15 +43,16 @@ func (r *Reader) breakAt(blockType string) {
 }
 
 // readBlock reads one block of a message: a string, or an object.
-func (r *Reader) readBlock(block gjson.Result) {
+func (r *Reader) readBlock(block gjson.Result) { r.readBlockOfType(block.Get("type").Str, block) }
+
+func (r *Reader) readBlockOfType(blockType string, block gjson.Result) {
 	if block.Type == gjson.String {
 		r.emitText(jsonscan.Text(block))
 		return
 	}
-	if !block.IsObject() || block.Get("thought").Bool() {
+	if !block.IsObject() || getRare(block, "thought").Bool() {
 		return
 	}
-	blockType := block.Get("type").Str
 	if blockType == "" {
 		block.ForEach(r.readUntypedMember)
 	} else if !r.readTypedBlock(blockType, block.Get) {

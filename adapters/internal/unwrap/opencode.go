@@ -10,11 +10,12 @@ import (
 )
 
 // openCode reads what `opencode export` prints. Parts of the type "patch", and the diffs in
-// summaries, repeat what the tools did, and are passed over.
+// summaries, repeat what the tools did, and are not read for edits.
 type openCode struct {
 	*Reader
-	emitted  idSet // parts
-	reverted bool  // the user has undone the messages from here on
+	emitted  idSet                    // parts
+	reverted bool                     // the user has undone the messages from here on
+	turns    map[string]*openCodeTurn // nil unless file texts are wanted
 }
 
 func newOpenCode(r *Reader) decoder { return &openCode{Reader: r} }
@@ -33,7 +34,11 @@ func (d *openCode) decode(record gjson.Result) {
 	d.emitFolder(folderText(session.Get("directory")))
 	// A revert names the message, or the part of one, that it went back to.
 	firstReverted := cmp.Or(session.Get("revert.partID").Str, session.Get("revert.messageID").Str)
-	d.eachInPlace(record, record.Get("messages"), func(message gjson.Result) { d.readMessage(message, firstReverted) })
+	messages := record.Get("messages")
+	if d.FileTexts {
+		d.turns = openCodeTurns(messages)
+	}
+	d.eachInPlace(record, messages, func(message gjson.Result) { d.readMessage(message, firstReverted) })
 }
 
 func (*openCode) end() {}
@@ -44,6 +49,12 @@ func (d *openCode) readMessage(message gjson.Result, firstReverted string) {
 	}
 	info := message.Get("info")
 	trackRevert(info)
+	if d.FileTexts {
+		d.emitTurnTexts(d.turns[info.Get("id").Str], change.BeforeEdit)
+		if turn := d.turns[info.Get("parentID").Str]; turn != nil && turn.lastAnswer == info.Get("id").Str {
+			defer d.emitTurnTexts(turn, change.AfterEdit)
+		}
+	}
 	// A summary retells the conversation when that has grown too long.
 	if info.Get("role").Str != "assistant" || info.Get("summary").Type == gjson.True {
 		return

@@ -24,6 +24,7 @@ type recordReader struct {
 	inArray      bool
 	onePerLine   bool // the last record filled one line, so the next probably does
 	afterBadLine bool // the last thing read was no record
+	isDetected   bool // the record being read is the one that showed the kind
 	hasEvents    bool // the input is made of server-sent events
 	inKeepAlive  bool // the event being read is one of keepAliveEvents
 	inErrorEvent bool // the server-sent event being read is named "error"
@@ -41,6 +42,7 @@ func (s *recordReader) step() bool {
 		return false
 	}
 	s.pos = s.w.Pos()
+	s.isDetected = false
 	text, err := s.readNext()
 	switch {
 	case s.w.Overflowed():
@@ -106,7 +108,8 @@ func (s *recordReader) reportUnreadable(err error) bool {
 // dispatch hands a record to the decoder, and reports whether to read on.
 func (s *recordReader) dispatch(record gjson.Result) bool {
 	// Some servers mark an error only by the event's name, or by "object". Every decoder knows this form.
-	isError := s.inErrorEvent || s.decoder == nil && isErrorObject(record)
+	isOfKind := s.isDetected && s.Kind != undecidedJSON
+	isError := s.inErrorEvent || s.decoder == nil && !isOfKind && isErrorObject(record)
 	if isError && !has(record, "error") && !typeIs(record, "error") {
 		record.Raw = s.errorRecord(record.Raw)
 	}
@@ -123,7 +126,7 @@ func (s *recordReader) dispatch(record gjson.Result) bool {
 		s.row = rowOf(s.Kind)
 		s.decoder = s.row.newDecoder(s.Reader)
 	}
-	if s.row.checksKind || !s.refuseForeign(record) {
+	if s.row.checksKind || isOfKind || !s.refuseForeign(record) {
 		s.decoder.decode(record)
 	}
 	return true

@@ -46,6 +46,24 @@ func mentions(record gjson.Result, word string) bool {
 	return strings.Contains(record.Raw, word+`"`)
 }
 
+// A wanted is a member that pick looks for, and where to store it.
+type wanted struct {
+	key   string
+	value *gjson.Result
+}
+
+// pick finds several members of an object in one walk, where a Get for each would pass its long values again.
+func pick(object gjson.Result, members ...wanted) {
+	object.ForEach(func(key, value gjson.Result) bool {
+		for _, member := range members {
+			if member.key == key.Str && !member.value.Exists() {
+				*member.value = value
+			}
+		}
+		return true
+	})
+}
+
 // each visits the members of an array, and nothing for another value, which gjson would visit itself.
 func each(array gjson.Result, visit func(gjson.Result)) {
 	if array.IsArray() {
