@@ -35,8 +35,8 @@ func membersOf(object gjson.Result) members {
 
 // get returns the first member that has one of the names and is not null.
 func (given members) get(names ...string) gjson.Result {
-	for _, m := range given {
-		if m.value.Type != gjson.Null && isAmong(m.folded, names) {
+	for i := range given {
+		if m := &given[i]; m.value.Type != gjson.Null && isAmong(m.folded, names) {
 			return m.value
 		}
 	}

@@ -151,6 +151,9 @@ func hasNewText(given members) bool {
 // holdsPatch looks at raw text or JSON, so a newline may be written either way.
 func holdsPatch(input string) bool {
 	for _, newline := range [...]string{"\n", `\n`} {
+		if !strings.Contains(input, newline) {
+			continue
+		}
 		isPatch := strings.Contains(input, applypatch.Begin+newline)
 		isDiff := strings.Contains(input, newline+"@@ -") && strings.Contains(input, newline+"+++ ")
 		isBlock := strings.Contains(input, " SEARCH"+newline) && strings.Contains(input, newline+"======="+newline)

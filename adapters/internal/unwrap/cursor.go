@@ -33,11 +33,11 @@ func (d cursor) decode(record gjson.Result) {
 	case "assistant":
 		first := len(d.queue)
 		d.readContent(content)
-		for _, event := range d.queue[first:] {
-			if event.Type == Call {
+		for i := range len(d.queue) - first {
+			if call := d.queue[first+i].Call; call != nil {
 				// No result says so, but a call without arguments cannot have edited anything.
-				isEmpty := slices.Contains([]string{"", "null", "{}", `""`}, event.Call.Input)
-				d.emitResult(ToolResult{CallID: event.Call.ID, Failed: isEmpty})
+				isEmpty := slices.Contains([]string{"", "null", "{}", `""`}, call.Input)
+				d.emitResult(ToolResult{CallID: call.ID, Failed: isEmpty})
 			}
 		}
 		d.endMessage()
