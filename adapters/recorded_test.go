@@ -114,6 +114,10 @@ func TestRecordsThatRefuseNoSession(t *testing.T) {
 	const empty = `{"role":"assistant","message":{"content":[{"type":"tool_use","name":"StrReplace","input":{}}]}}`
 	checkAgent(t, adapters.Options{}, []agentCase{
 		{"pi's last record", piSession("edit", piArgs, "") + `{"type":"agent_end","messages":[{"role":"user"}]}`, replaced},
+		{"a message from a subagent", codexStart + codexLine("response_item",
+			fmt.Sprintf(`{"type":"agent_message","content":[{"type":"input_text","text":%q}]}`, addPatch)), ""},
+		{"a server's tool", codexStart + codexLine("response_item", `{"type":"function_call","call_id":"k",`+
+			`"namespace":"mcp__github","name":"create_file","arguments":{"path":"f","content":"x"}}`) + codexOutput(""), ""},
 		{"Cursor's failed turn", jsonLines(ended, empty, ended), ""},
 		{"opencode's ignored mode", openCodeSession("", openCodeTool("1", "write", "completed",
 			`{"filePath":"/w/f","content":"x","mode":"append"}`, "{}")), `write f "x"`},
@@ -139,5 +143,21 @@ func TestOpenCodeRecordsTheTextsAroundATurn(t *testing.T) {
 		{"in part", session("", "stop", patch("modified", "@@ -1,1 +1,1 @@\n-a\n+A\n@@ -9,1 +9,1 @@\n-b\n+B\n")), ""},
 		{"still running", session("", "tool-calls", modified), ""},
 		{"reverted", session(`,"revert":{"messageID":"u"}`, "stop", modified), ""},
+	})
+}
+
+func TestRedactedIDsHideNoEdit(t *testing.T) {
+	const id, twice = "REDACTED", replaced + "; " + replaced
+	claude := func(uuid string) string {
+		return `{"uuid":"` + uuid + `",` + claudeCall(id, "Edit", replaceArgs)[1:] + claudeResult(id, "{}")
+	}
+	part := openCodeTool(id, "edit", "completed", openCodeArgs, "{}")
+	call := geminiCall(id, "replace", replaceArgs, "success", "")
+	codex := strings.ReplaceAll(codexCall("apply_patch", addPatch)+codexOutput("Done"), `"k"`, `"`+id+`"`)
+	checkAgent(t, adapters.Options{}, []agentCase{
+		{"Claude Code, with a line repeated", claude("1") + claude("2") + claude("2"), twice},
+		{"opencode", openCodeSession("", part, part), twice},
+		{"Gemini CLI", geminiSession(call, call), twice},
+		{"Codex", codexStart + codex + codex, `write f "x\n"; write f "x\n"`},
 	})
 }

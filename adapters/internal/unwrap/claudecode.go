@@ -226,7 +226,11 @@ func (d *claudeCode) dropDuplicates(first int) {
 		isNew := true
 		switch event.Type {
 		case Call:
-			isNew = d.emitted.add(event.Call.ID, "")
+			if identifies(event.Call.ID) {
+				isNew = d.emitted.add(event.Call.ID, "")
+			} else {
+				isNew = d.emitted.add(string(d.line.uuid.Text()), event.Call.Input)
+			}
 		case Text:
 			isNew = d.emitted.add(cmp.Or(d.messageID, string(d.line.uuid.Text())), event.Text)
 		}

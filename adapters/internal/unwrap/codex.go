@@ -141,6 +141,9 @@ func (d *codex) readResponseItem(item gjson.Result) {
 		d.closeCall(ToolResult{CallID: id, Failed: d.patchFailed(id, item)})
 		return
 	}
+	if itemType == "agent_message" { // what another agent has sent to this one
+		return
+	}
 	if itemType == "message" {
 		d.readItem(item)
 		d.endMessage()

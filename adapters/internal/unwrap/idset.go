@@ -1,6 +1,9 @@
 package unwrap
 
-import "hash/maphash"
+import (
+	"hash/maphash"
+	"strings"
+)
 
 // An idSet holds pairs of an id and a text. It keeps only a hash of each, so that
 // a long transcript costs eight bytes a message.
@@ -11,7 +14,7 @@ type idSet struct {
 
 // add adds a pair, and reports whether it is new. One without an id always is.
 func (s *idSet) add(id, text string) bool {
-	if id == "" {
+	if !identifies(id) {
 		return true
 	}
 	if s.hashes == nil {
@@ -23,3 +26,7 @@ func (s *idSet) add(id, text string) bool {
 	s.hashes[hash] = struct{}{}
 	return !found
 }
+
+// identifies reports whether an id tells one thing from another. A tool that hides the secrets
+// in a log may take random ids for such, and replace them all with one word.
+func identifies(id string) bool { return id != "" && !strings.Contains(id, "REDACTED") }

@@ -130,7 +130,9 @@ func (r *Reader) readToolCalls(message gjson.Result) {
 
 // readFunction reads an object that holds the name and arguments of a call.
 func (r *Reader) readFunction(id string, function gjson.Result) {
-	r.emitCall(ToolCall{ID: id, Name: function.Get("name").Str, Input: jsonscan.Text(argumentsOf(function))})
+	call := ToolCall{ID: id, Name: function.Get("name").Str, Input: jsonscan.Text(argumentsOf(function))}
+	call.Elsewhere = strings.HasPrefix(getRare(function, "namespace").Str, "mcp__") // as Codex names a server's tools
+	r.emitCall(call)
 }
 
 func functionOf(call gjson.Result) gjson.Result {

@@ -31,8 +31,9 @@ func openCodeTurns(messages gjson.Result) map[string]*openCodeTurn {
 	turns := map[string]*openCodeTurn{}
 	each(messages, func(message gjson.Result) {
 		info := message.Get("info")
-		if info.Get("role").Str == "user" {
-			turns[info.Get("id").Str] = &openCodeTurn{diffs: info.Get("summary.diffs")}
+		id := info.Get("id").Str
+		if info.Get("role").Str == "user" && identifies(id) {
+			turns[id] = &openCodeTurn{diffs: info.Get("summary.diffs")}
 			return
 		}
 		turn := turns[info.Get("parentID").Str]
@@ -44,9 +45,9 @@ func openCodeTurns(messages gjson.Result) map[string]*openCodeTurn {
 		}
 		turn.root = folderText(info.Get("path.root"))
 		turn.end = timeOf(info.Get("time.completed"))
-		turn.lastAnswer = info.Get("id").Str
+		turn.lastAnswer = id
 		isComplete := info.Get("finish").Str == "stop" && !turn.end.IsZero()
-		turn.settled = isComplete && !has(message, `parts.#(type=="tool")`)
+		turn.settled = isComplete && identifies(id) && !has(message, `parts.#(type=="tool")`)
 	})
 	return turns
 }
