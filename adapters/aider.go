@@ -4,6 +4,7 @@ import (
 	"github.com/inlay/inlay/adapters/internal/unidiff"
 	"github.com/inlay/inlay/adapters/internal/unwrap"
 	"github.com/inlay/inlay/parse"
+	"github.com/inlay/inlay/parse/anypath"
 	"github.com/inlay/inlay/parse/change"
 )
 
@@ -20,7 +21,7 @@ func newAiderReply(outcome *unwrap.Outcome) *aiderReply {
 func pathSet(paths []string) map[string]bool {
 	set := map[string]bool{}
 	for _, path := range paths {
-		set[slashed(path)] = true
+		set[anypath.Clean(path)] = true
 	}
 	return set
 }
@@ -28,7 +29,7 @@ func pathSet(paths []string) map[string]bool {
 // mark says in c whether aider rejected it, or by which rules aider made it. If the
 // output tells of neither, c stays an ordinary proposed change.
 func (r *aiderReply) mark(c *change.Change) {
-	path := slashed(c.Path)
+	path := anypath.Clean(c.Path)
 	wasNotRead := r.NotRead && !r.applied[path]
 	if wasNotRead || r.declined[path] || r.Failed(c.Old+"======="+c.New) {
 		c.Rejected = true

@@ -26,7 +26,7 @@ func editsFor(formats []parse.Format) unwrap.Edits {
 		OwnsKey: func(key string) bool { return ownsKey(builtInFormats(), key) || ownsKey(formats, key) },
 		InText:  holdsEdit,
 		OpensBlock: func(w *parse.Window, i int) bool {
-			return opensBlock(builtInFormats(), w, i) || opensBlock(formats, w, i)
+			return lookalike.OpensBlock(builtInFormats(), w, i) || lookalike.OpensBlock(formats, w, i)
 		},
 		StartsCall:  textcall.StartsCall,
 		IsIR:        ir.IsLine,
@@ -44,15 +44,6 @@ func holdsPatch(call string) bool {
 
 func ownsKey(formats []parse.Format, key string) bool {
 	return slices.ContainsFunc(formats, func(f parse.Format) bool { return f.OwnsKey != nil && f.OwnsKey(key) })
-}
-
-func opensBlock(formats []parse.Format, w *parse.Window, i int) bool {
-	for _, format := range formats {
-		if slices.ContainsFunc(format.Openers, func(o parse.Opener) bool { return w.Has(i, o.Text) }) {
-			return true
-		}
-	}
-	return false
 }
 
 // holdsEdit reports whether the default formats find an edit in text, or something that they refuse.

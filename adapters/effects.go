@@ -6,6 +6,7 @@ import (
 	"github.com/inlay/inlay/adapters/internal/effect"
 	"github.com/inlay/inlay/adapters/internal/toolcall"
 	"github.com/inlay/inlay/adapters/internal/unwrap"
+	"github.com/inlay/inlay/parse/anypath"
 	"github.com/inlay/inlay/parse/change"
 )
 
@@ -27,7 +28,7 @@ func (in *input) reportEffects(e *queuedEvent) {
 		}
 	}
 	call := toolcall.Call{Name: e.Call.Name, Input: e.Call.Input, Elsewhere: e.Call.Elsewhere}
-	if name := toolcall.ServerEdit(call, in.out.Limits.Depth); e.status == callSucceeded && isAbsolute(name) {
+	if name := toolcall.ServerEdit(call, in.out.Limits.Depth); e.status == callSucceeded && anypath.IsAbs(name) {
 		in.reportEffect(e.Pos, change.Effect{Kind: change.Rewritten, Path: name, Cause: "the tool " + printable(call.Name)})
 	}
 	scripts, folder, certain := toolcall.Scripts(call, in.out.Limits.Depth)

@@ -2,7 +2,8 @@ package adapters
 
 import (
 	"path"
-	"strings"
+
+	"github.com/inlay/inlay/parse/anypath"
 )
 
 // folders make the paths of one run relative. An agent may move into a subfolder as it works,
@@ -14,7 +15,7 @@ type folders struct {
 }
 
 func (f *folders) enter(folder string) {
-	f.current = slashed(folder)
+	f.current = anypath.Clean(folder)
 	if f.root == "" {
 		f.root = f.current
 	}
@@ -22,8 +23,8 @@ func (f *folders) enter(folder string) {
 
 // followMove takes the current folder for the project's new place, unless one of the two holds the other.
 func (f *folders) followMove() {
-	_, isBelow := cutFolder(f.current, f.root)
-	_, isAbove := cutFolder(f.root, f.current)
+	_, isBelow := anypath.CutFolder(f.current, f.root)
+	_, isAbove := anypath.CutFolder(f.root, f.current)
 	if !isBelow && !isAbove {
 		f.root = f.current
 	}
@@ -35,7 +36,7 @@ func (f *folders) makeRelative(name *string) bool {
 		return true
 	}
 	if f.stripPrefix != "" {
-		if rest, ok := cutFolder(slashed(*name), slashed(f.stripPrefix)); ok {
+		if rest, ok := anypath.CutFolder(anypath.Clean(*name), anypath.Clean(f.stripPrefix)); ok {
 			*name = rest
 			return true
 		}
@@ -43,7 +44,7 @@ func (f *folders) makeRelative(name *string) bool {
 	if f.root == "" {
 		return true
 	}
-	rest, ok := cutFolder(f.absolute(*name), f.root)
+	rest, ok := anypath.CutFolder(f.absolute(*name), f.root)
 	if ok {
 		*name = rest
 	}
@@ -67,31 +68,9 @@ func (f *folders) absolute(name string) string {
 	if name == "" {
 		return ""
 	}
-	name = slashed(name)
-	if isAbsolute(name) {
+	name = anypath.Clean(name)
+	if anypath.IsAbs(name) {
 		return name
 	}
 	return path.Join(f.current, name)
-}
-
-// slashed cleans a path, which may have been recorded on Windows.
-func slashed(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
-
-func hasDrive(name string) bool { return len(name) > 1 && name[1] == ':' }
-
-func isAbsolute(name string) bool {
-	return path.IsAbs(name) || hasDrive(name) || strings.HasPrefix(name, "~")
-}
-
-// cutFolder returns name relative to folder, and whether it lies below it. Windows paths ignore case.
-func cutFolder(name, folder string) (rest string, ok bool) {
-	folder = strings.TrimSuffix(folder, "/") + "/"
-	if len(name) <= len(folder) {
-		return "", false
-	}
-	start, rest := name[:len(folder)], name[len(folder):]
-	if hasDrive(folder) {
-		return rest, strings.EqualFold(start, folder)
-	}
-	return rest, start == folder
 }

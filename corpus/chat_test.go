@@ -74,6 +74,8 @@ var chatAnswers = []struct {
 	{reply: "´app/[id]/page.tsx´\n´´´tsx\nx\n´´´\n", files: written{"app/[id]/page.tsx": "x\n"}},
 	{reply: "´R.md´\n´´´markdown\n# R\n\nRun:\n\n´´´\nmake\n´´´\n\nDone.\n´´´\n",
 		files: written{"R.md": "# R\n\nRun:\n\n```\nmake\n```\n\nDone.\n"}},
+	{reply: "´rules/r.mdc´\n´´´markdown\n# R\n\nRun:\n\n´´´\nmake\n´´´\n\nDone.\n´´´\n",
+		files: written{"rules/r.mdc": "# R\n\nRun:\n\n```\nmake\n```\n\nDone.\n"}},
 	{reply: "´´´ts\n// src/lib/a.ts\nexport const a = 1;\nexport const b = 5;\nexport const c = 3;\n´´´\n",
 		files: written{"src/lib/a.ts": "// src/lib/a.ts\nexport const a = 1;\nexport const b = 5;\nexport const c = 3;\n"}},
 	{reply: "### Next.js\n´´´js\nx\n´´´\n"},
@@ -142,6 +144,10 @@ var chatAnswers = []struct {
 	{reply: sh("cp a b\ncat >> b <<'EOF'\nx\nEOF\n"), refusal: change.Malformed},
 	{reply: sh("cat > n.py <<'EOF'\nx\n"), refusal: change.Malformed},
 	{reply: sh("git mv m.py o.py\n") + newFile, refusal: change.Malformed},
+	{reply: sh("sed -Ei 's/a/b/' m.py\n") + newFile, refusal: change.Snippet},
+	{reply: sh("sed --in-place 's/a/b/' m.py\n") + newFile, refusal: change.Snippet},
+	{reply: sh("perl -pi -e 's/a/b/' m.py\n") + newFile, refusal: change.Snippet},
+	{reply: sh("cat head.py - <<'EOF' | tee n.py\nx = 1\nEOF\n"), refusal: change.Malformed},
 	{reply: sh("rm -rf build gone.py\n") + newFile, files: madeNew},
 }
 

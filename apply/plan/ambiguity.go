@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/inlay/inlay/apply/internal/diff"
 	"github.com/inlay/inlay/parse/change"
 )
 
@@ -81,10 +82,10 @@ func leastContext(around []surroundings, i int) contextSize {
 	own := around[i]
 	for _, other := range slices.Concat(around[:i], around[i+1:]) {
 		need := contextSize{never, never}
-		if n := sharedEnd(own.before, other.before); n < len(own.before) {
+		if n := diff.SharedEnd(own.before, other.before); n < len(own.before) {
 			need.above = strings.Count(own.before[len(own.before)-n-1:], "\n")
 		}
-		if n := sharedStart(own.after, other.after); n < len(own.after) {
+		if n := diff.SharedStart(own.after, other.after); n < len(own.after) {
 			need.below = strings.Count(own.after[:n], "\n")
 		}
 		needs = append(needs, need)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/inlay/inlay/apply/internal/diff"
 	"github.com/inlay/inlay/parse/change"
 )
 
@@ -92,7 +93,7 @@ func showNearest(out *strings.Builder, d *document, q query) {
 			showLine(out, number, visible(have[r.file], 0)+"  (not in the reply)")
 		case differs(r):
 			fileLine, replyLine := have[r.file], want[r.reply]
-			same := sharedStart(unindented(fileLine), unindented(replyLine))
+			same := diff.SharedStart(unindented(fileLine), unindented(replyLine))
 			showLine(out, number, visible(fileLine, len(indentOf(fileLine))+same))
 			showLine(out, "reply", visible(replyLine, len(indentOf(replyLine))+same))
 		default:
@@ -209,7 +210,7 @@ func nearest(file string, want []string) (pivot row, ok bool) {
 			votes.add(i, len(line)+1)
 		}
 		if line != longest {
-			shared := sharedStart(line, longest) + sharedEnd(line, longest)
+			shared := diff.SharedStart(line, longest) + diff.SharedEnd(line, longest)
 			if 3*shared > len(longest) {
 				votes.add(longestAt, min(shared, len(longest)))
 			}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/inlay/inlay/apply/internal/diff"
 	"github.com/inlay/inlay/parse/change"
 )
 
@@ -54,7 +55,7 @@ func (p *Planner) likelyPaths(name string) []string {
 	most := 0
 	for _, other := range p.namesakes(name) {
 		mine, theirs := strings.ToLower("/"+name), strings.ToLower("/"+other)
-		sharedParts := strings.Count(mine[len(mine)-sharedEnd(mine, theirs):], "/")
+		sharedParts := strings.Count(mine[len(mine)-diff.SharedEnd(mine, theirs):], "/")
 		if sharedParts > most {
 			most = sharedParts
 			likely = nil

@@ -58,17 +58,3 @@ func visible(line string, focus int) string {
 func showLine(out *strings.Builder, label, text string) {
 	out.WriteString(trimEnd(fmt.Sprintf("\n%6s | %s", label, text)))
 }
-
-func sharedStart(a, b string) (n int) {
-	for n < len(a) && n < len(b) && a[n] == b[n] {
-		n++
-	}
-	return n
-}
-
-func sharedEnd(a, b string) (n int) {
-	for n < len(a) && n < len(b) && a[len(a)-1-n] == b[len(b)-1-n] {
-		n++
-	}
-	return n
-}

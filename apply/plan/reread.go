@@ -2,9 +2,9 @@ package plan
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/inlay/inlay/apply/plan/internal/artifact"
 	"github.com/inlay/inlay/apply/plan/internal/marker"
 	"github.com/inlay/inlay/parse/change"
 )
@@ -109,10 +109,8 @@ func mayBeData(gutter string) bool { return strings.ContainsAny(gutter, ":\t") }
 
 // cutLineNumber splits a line into its number and its text. An empty line may have lost its gutter's white space.
 func cutLineNumber(line, gutter string) (number int, text string, ok bool) {
-	start := strings.TrimPrefix(strings.TrimLeft(line, " "), "L") // as in "L12: "
-	rest := strings.TrimLeft(start, "0123456789")
-	number, err := strconv.Atoi(start[:len(start)-len(rest)])
-	if err != nil {
+	number, rest, ok := artifact.CutLineNumber(line)
+	if !ok {
 		return 0, "", false
 	}
 	if strings.TrimSuffix(rest, "\n") == trimEnd(gutter) {

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/inlay/inlay/apply/internal/diff"
 )
 
 // stringLookback is how much text before a match is read, to learn whether it starts in a string.
@@ -80,7 +82,7 @@ func (d *document) keepsStrings(old string, c candidate) bool {
 	for _, pair := range sideBySide(old, d.Slice(c.start, c.end)) {
 		model, file := words(pair.model), words(pair.file)
 		for model != file {
-			same := sharedStart(model, file)
+			same := diff.SharedStart(model, file)
 			quote = quote.after(file[:same])
 			if quote != "" {
 				return false

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/inlay/inlay/parse/anypath"
 	"github.com/inlay/inlay/parse/change"
 )
 
@@ -160,14 +161,14 @@ func (c *collector) addProblem(source string, problem *change.Problem) {
 
 // resolve returns the full path of a name in the current transcript.
 func (c *collector) resolve(name string) string {
-	name = slashed(name)
-	if isAbsolute(name) {
+	name = anypath.Clean(name)
+	if anypath.IsAbs(name) {
 		return name
 	}
 	if c.run.folder == "" {
 		// Where no folder is recorded, a call may name a file as "a.go", and its result as "/app/a.go".
 		for _, s := range c.run.steps {
-			if folder, ok := strings.CutSuffix(s.path, "/"+name); ok && isAbsolute(s.path) {
+			if folder, ok := strings.CutSuffix(s.path, "/"+name); ok && anypath.IsAbs(s.path) {
 				c.run.folder = folder + "/"
 			}
 		}
@@ -217,7 +218,7 @@ func (c *collector) endCall() {
 func (c *collector) handOver() {
 	for _, s := range c.run.ready {
 		for _, name := range []*string{&s.path, &s.movedFrom, &s.movedTo} {
-			if *name != "" && !isAbsolute(*name) && isAbsolute(c.run.folder) {
+			if *name != "" && !anypath.IsAbs(*name) && anypath.IsAbs(c.run.folder) {
 				*name = path.Join(c.run.folder, *name)
 			}
 		}

@@ -5,20 +5,13 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/inlay/inlay/parse/anypath"
 )
-
-// slashed cleans a path, which may have been recorded on Windows.
-func slashed(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
-
-func hasDrive(name string) bool { return len(name) > 1 && name[1] == ':' }
-
-func isAbsolute(name string) bool {
-	return path.IsAbs(name) || hasDrive(name) || strings.HasPrefix(name, "~")
-}
 
 // pathKey is the same for all spellings of a path. Windows ignores case.
 func pathKey(name string) string {
-	if hasDrive(name) {
+	if anypath.HasDrive(name) {
 		return strings.ToLower(name)
 	}
 	return name
@@ -27,12 +20,11 @@ func pathKey(name string) string {
 // nameOf returns the relative path that stands for a recorded one: /a/b is a/b, and C:/a is C/a.
 func nameOf(recorded, stripPrefix string) string {
 	if stripPrefix != "" {
-		folder := strings.TrimSuffix(slashed(stripPrefix), "/") + "/"
-		if len(recorded) > len(folder) && pathKey(recorded[:len(folder)]) == pathKey(folder) {
-			return recorded[len(folder):]
+		if rest, ok := anypath.CutFolder(recorded, anypath.Clean(stripPrefix)); ok {
+			return rest
 		}
 	}
-	if hasDrive(recorded) {
+	if anypath.HasDrive(recorded) {
 		return path.Join(strings.ToUpper(recorded[:1]), recorded[2:])
 	}
 	return strings.TrimPrefix(recorded, "/")
@@ -50,7 +42,7 @@ func fixedFolder(pattern string) string {
 // taken as they are, since they are more often part of a name, as in app/[id]/page.tsx.
 func reaches(pattern, name string) bool {
 	if pattern == "." {
-		return !isAbsolute(name)
+		return !anypath.IsAbs(name)
 	}
 	pattern = strings.ReplaceAll(strings.TrimSuffix(pattern, "/"), "[", `\[`)
 	return matchNames(strings.Split(pattern, "/"), strings.Split(name, "/"))
@@ -62,14 +54,14 @@ type patterns [][]string
 func parsePatterns(texts []string) (patterns, error) {
 	var all patterns
 	for _, text := range texts {
-		if _, err := path.Match(text, ""); err != nil && !hasDrive(text) {
+		if _, err := path.Match(text, ""); err != nil && !anypath.HasDrive(text) {
 			return nil, fmt.Errorf("%q is not a valid pattern; close each [, or write it as \\[", text)
 		}
-		if hasDrive(text) {
-			text = pathKey(slashed(text))
+		if anypath.HasDrive(text) {
+			text = pathKey(anypath.Clean(text))
 		}
 		text = strings.TrimSuffix(path.Clean(text), "/")
-		if text != "" && !isAbsolute(text) {
+		if text != "" && !anypath.IsAbs(text) {
 			text = "**/" + text
 		}
 		all = append(all, strings.Split(text, "/"))

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/inlay/inlay/guard/secret"
+	"github.com/inlay/inlay/parse/anypath"
 	"github.com/inlay/inlay/parse/change"
 )
 
@@ -195,7 +196,7 @@ func (st *state) note(name string) string {
 		return "later removed or reverted by " + describe(st.doubt)
 	case st.doubt != nil:
 		return "may have been changed later by " + describe(st.doubt)
-	case st.normalized && hasDrive(name):
+	case st.normalized && anypath.HasDrive(name):
 		return "its agent records CRLF as LF, so it may have had either"
 	}
 	return ""

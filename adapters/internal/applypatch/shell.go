@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/inlay/inlay/adapters/internal/markdown"
 	"github.com/inlay/inlay/adapters/internal/shell"
 	"github.com/inlay/inlay/parse"
 	"github.com/inlay/inlay/parse/change"
@@ -143,7 +144,7 @@ func (s *proseScript) extend(c *parse.Cursor) {
 func (s *proseScript) folder(c *parse.Cursor) (shell.Folder, *change.Problem) {
 	s.extend(c)
 	before := bytes.TrimSpace(c.Before())
-	command := before[bytes.LastIndexByte(before, '\n')+1:]
+	command := markdown.LastLine(before)
 	if !namesProgram(string(command)) && !bytes.Contains(command, []byte("<<")) {
 		return shell.Folder{}, nil
 	}

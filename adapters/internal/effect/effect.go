@@ -38,10 +38,8 @@ type command struct {
 
 func (c *command) readRedirects() {
 	for _, redirect := range c.Redirects {
-		op := strings.TrimLeft(redirect.Op, "0123456789&")
 		target := redirect.Target
-		isWrite := op == ">" || op == ">>" || op == ">|"
-		if !isWrite || target.Text == "" || strings.HasPrefix(target.Text, "/dev/") {
+		if !redirect.Writes() || target.Text == "" || target.IsDevice() {
 			continue
 		}
 		if redirect.Op == ">" && len(c.Words) == 1 && c.Name() == "cat" && len(c.Redirects) == 1 {

@@ -78,9 +78,9 @@ func (a arguments) has(list string) bool {
 	return slices.ContainsFunc(a, func(w shell.Word) bool { return isIn(w.Text, list) })
 }
 
-func isOption(w shell.Word) bool { return strings.HasPrefix(w.Text, "-") }
-
-func (a arguments) operands() arguments { return slices.DeleteFunc(slices.Clone(a), isOption) }
+func (a arguments) operands() arguments {
+	return slices.DeleteFunc(slices.Clone(a), shell.Word.IsOption)
+}
 
 // formatter reads a program that rewrites files if it has one of some arguments, or always if none is listed.
 func formatter(triggers string, suffixes ...string) func(*command, arguments) {
@@ -147,7 +147,7 @@ func (c *command) copy(a arguments) {
 
 func (c *command) tee(a arguments) {
 	for _, target := range a.operands() {
-		if slices.ContainsFunc(a, isOption) {
+		if slices.ContainsFunc(a, shell.Word.IsOption) {
 			c.affect(change.Rewritten, target)
 		} else {
 			c.writeInput(target)
@@ -155,10 +155,8 @@ func (c *command) tee(a arguments) {
 	}
 }
 
-var inPlaceOption = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(-[0-9Elnprsz]*i|--in-place)`) })
-
 func (c *command) editInPlace(a arguments) {
-	if !slices.ContainsFunc(a, func(w shell.Word) bool { return inPlaceOption().MatchString(w.Text) }) {
+	if !slices.ContainsFunc(a, shell.Word.IsInPlaceOption) {
 		return
 	}
 	// The first operand is the script, unless it is the empty suffix that BSD's sed wants.
@@ -228,7 +226,7 @@ func (c *command) interpret(a arguments) {
 // wrap reads a program that runs the rest of its arguments.
 func (c *command) wrap(a arguments) {
 	isOwn := func(w shell.Word) bool {
-		return isOption(w) || strings.Contains(w.Text, "=") || strings.Trim(w.Text, "0123456789sm{}") == ""
+		return w.IsOption() || strings.Contains(w.Text, "=") || strings.Trim(w.Text, "0123456789sm{}") == ""
 	}
 	for len(a) > 0 && isOwn(a[0]) {
 		a = a[1:]

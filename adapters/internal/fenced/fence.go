@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/inlay/inlay/adapters/internal/markdown"
 	"github.com/inlay/inlay/parse"
 )
 
@@ -148,21 +149,8 @@ func startsCode(w *parse.Window, i int) bool {
 
 // dedent removes the indentation of a block in a list, if all its lines have it.
 func dedent(text, indent string) string {
-	if indent == "" {
-		return text
-	}
-	var out strings.Builder
-	for line := range strings.Lines(text) {
-		rest, ok := strings.CutPrefix(line, indent)
-		if !ok && strings.TrimSpace(line) != "" {
-			return text
-		}
-		if !ok {
-			rest = strings.TrimLeft(line, " \t")
-		}
-		out.WriteString(rest)
-	}
-	return out.String()
+	text, _ = markdown.WithoutMargin(text, indent)
+	return text
 }
 
 // successor returns the next fence after index i, if all that stands before it are words such as "with this:".

@@ -12,6 +12,8 @@
 package fenced
 
 import (
+	"github.com/inlay/inlay/adapters/internal/markdown"
+
 	_ "embed"
 	"path"
 	"slices"
@@ -111,7 +113,7 @@ func (r *reader) readBlock(b *block) bool {
 	switch {
 	case isPatchFile && b.isLabel:
 		return r.readFile(b)
-	case isTree(head) && !isDocument(b.path):
+	case isTree(head) && !markdown.IsFile(b.path):
 		r.readTree(b)
 		return false
 	case isDiffLanguage(b.language) || looksLikeDiff(head):
@@ -138,7 +140,7 @@ func holdsOtherFormat(head []string, name string) bool {
 		if isHeader || isPayload || lookalike.StartsEdit(line) && !strings.HasPrefix(line, "@@") {
 			return true
 		}
-		if isDocument(name) { // which may well go on to show an edit
+		if markdown.IsFile(name) { // which may well go on to show an edit
 			break
 		}
 	}
@@ -151,7 +153,7 @@ func holdsOtherFormat(head []string, name string) bool {
 
 // readFile reads a block that belongs to a file.
 func (r *reader) readFile(b *block) bool {
-	body := b.body(r.Window, isDocument(b.path))
+	body := b.body(r.Window, markdown.IsFile(b.path))
 	if !body.closed {
 		r.CutOff(b.pos, b.path, "a code fence")
 		return true

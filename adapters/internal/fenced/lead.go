@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/inlay/inlay/adapters/internal/markdown"
 	"github.com/inlay/inlay/adapters/internal/pathline"
 	"github.com/inlay/inlay/parse"
 	"github.com/inlay/inlay/parse/change"
@@ -267,7 +268,7 @@ func (r *reader) takeCommentLabel(b *block) {
 	if len(head) == 0 || r.trustsLabels && b.isLabel {
 		return
 	}
-	isMarkdown := familyOf(b.language) == "md" || isDocument(b.path)
+	isMarkdown := familyOf(b.language) == "md" || markdown.IsFile(b.path)
 	s, ok := commentLabel(head[0], b.language)
 	if !ok || isMarkdown && head[0][0] == '#' {
 		return

@@ -40,8 +40,6 @@ func familyOfFile(name string) string {
 
 func isDiffLanguage(language string) bool { return familyOf(language) == "diff" }
 
-func isDocument(name string) bool { return familyOfFile(name) == "md" }
-
 var (
 	isPlainLanguage = wordSet(`text txt plaintext plain none output log`)
 	isWellKnown     = wordSet(`Makefile Dockerfile Containerfile Gemfile Rakefile Procfile Justfile justfile Jenkinsfile

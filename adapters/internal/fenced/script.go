@@ -157,6 +157,7 @@ func writesOf(commands []shell.Command) []write {
 		case c.Piped && commands[i-1].Heredoc != nil && commands[i-1].Name() == "cat":
 			w.text = *commands[i-1].Heredoc
 			w.first--
+			w.isFiltered = filters(commands[i-1].Words[1:])
 		default:
 			continue
 		}
@@ -177,21 +178,24 @@ func (w write) forEachTarget() (writes []write) {
 	add := func(target shell.Word, appends bool) {
 		w.target = target
 		w.appends = appends
-		if !strings.HasPrefix(target.Text, "/dev/") {
+		if !target.IsDevice() {
 			writes = append(writes, w)
 		}
 	}
 	isAppend := func(word shell.Word) bool { return word.Text == "-a" || word.Text == "--append" }
-	for _, word := range words[1:] {
-		if words[0].Text == "cat" {
-			w.isFiltered = w.isFiltered || word.Text != "-"
-		} else if !strings.HasPrefix(word.Text, "-") {
-			add(word, slices.ContainsFunc(words, isAppend))
+	if words[0].Text == "cat" {
+		w.isFiltered = w.isFiltered || filters(words[1:])
+	} else {
+		appends := slices.ContainsFunc(words, isAppend)
+		for _, word := range words[1:] {
+			if !word.IsOption() {
+				add(word, appends)
+			}
 		}
 	}
 	for _, redirect := range w.command.Redirects {
-		if op := strings.TrimPrefix(redirect.Op, "1"); op == ">" || op == ">>" || op == ">|" {
-			add(redirect.Target, op == ">>")
+		if redirect.WritesStdout() {
+			add(redirect.Target, redirect.Appends())
 		}
 	}
 	return writes
@@ -266,4 +270,9 @@ func (r *reader) propose(pos change.Pos, command string) {
 	if command = strings.TrimSpace(command); command != "" {
 		r.Propose(pos, change.Proposal{Kind: "shell", Command: command})
 	}
+}
+
+// filters reports whether cat, with these arguments, may print something other than its input.
+func filters(arguments []shell.Word) bool {
+	return slices.ContainsFunc(arguments, func(word shell.Word) bool { return word.Text != "-" })
 }

@@ -27,7 +27,7 @@ func fileOperands(c shell.Command) (program string, names []string) {
 		if word.Text == "--cached" {
 			return "", nil
 		}
-		if !word.Expands && !strings.HasPrefix(word.Text, "-") {
+		if !word.Expands && !word.IsOption() {
 			names = append(names, path.Clean(c.Folder.Resolve(word.Text)))
 		}
 	}
@@ -57,8 +57,8 @@ func editsOf(c shell.Command) (edits []change.Change) {
 			edits = append(edits, change.Change{Op: change.Delete, Path: name})
 		}
 	}
-	editsInPlace := func(word shell.Word) bool { return strings.HasPrefix(word.Text, "-i") }
-	if c.Name() == "sed" && slices.ContainsFunc(c.Words, editsInPlace) {
+	isStreamEditor := slices.Contains([]string{"sed", "gsed", "perl"}, c.Name())
+	if isStreamEditor && slices.ContainsFunc(c.Words, shell.Word.IsInPlaceOption) {
 		name := c.Folder.Resolve(c.Words[len(c.Words)-1].Text)
 		edits = append(edits, change.Change{Op: change.Write, Path: name})
 	}

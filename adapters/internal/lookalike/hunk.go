@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"sync"
 
+	"github.com/inlay/inlay/adapters/internal/markdown"
 	"github.com/inlay/inlay/parse"
 )
 
@@ -23,7 +24,7 @@ var hunkRanges = sync.OnceValue(func() *regexp.Regexp {
 // its header, a hunk would pass for the prose after a diff.
 func refuseHunk(c *parse.Cursor) {
 	before := c.Before()
-	line := before[bytes.LastIndexByte(before, '\n')+1:]
+	line := markdown.LastLine(before)
 	if len(line) <= maxHunkHeader && bytes.Contains(line, []byte(" +")) && hunkRanges().Match(line) {
 		refuse(c, "this looks like the header of a hunk, but does not start with @@; write it as @@ -1,3 +1,3 @@")
 		c.Skip(len(hunkMarks))

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/inlay/inlay/adapters/internal/markdown"
 	"github.com/inlay/inlay/parse"
 	"github.com/inlay/inlay/parse/change"
 )
@@ -54,7 +55,7 @@ const Name = "lookalike"
 // Format returns the format that refuses lookalikes. It must be the last of a scanner's formats.
 // The blocks of the formats that a caller has left out are passed over, as it wishes.
 func Format(leftOut []parse.Format) parse.Format {
-	format := parse.Format{Name: "lookalike", NewReader: func() parse.BlockReader {
+	format := parse.Format{Name: Name, NewReader: func() parse.BlockReader {
 		return (&reader{leftOut: leftOut}).read
 	}}
 	format.Openers = append(format.Openers, parse.Opener{Text: "<"}, parse.Opener{Text: hunkMarks})
@@ -89,11 +90,7 @@ func (r *reader) read(c *parse.Cursor) {
 }
 
 // isLeftOut reports whether a format that is left out has an opener at w's origin.
-func (r *reader) isLeftOut(w *parse.Window) bool {
-	return slices.ContainsFunc(r.leftOut, func(format parse.Format) bool {
-		return slices.ContainsFunc(format.Openers, func(o parse.Opener) bool { return w.Has(0, o.Text) })
-	})
-}
+func (r *reader) isLeftOut(w *parse.Window) bool { return OpensBlock(r.leftOut, w, 0) }
 
 func (r *reader) readTag(c *parse.Cursor) {
 	if !r.isLeftOut(c.Window) {
@@ -173,7 +170,7 @@ func withoutQuoteMarks(c *parse.Cursor) string {
 // withoutTerminalCodes starts at the line's start if only markup precedes the origin, as in "<\e[34mdyad-write".
 func withoutTerminalCodes(c *parse.Cursor) string {
 	before := c.Before()
-	before = before[bytes.LastIndexByte(before, '\n')+1:]
+	before = markdown.LastLine(before)
 	var line []byte
 	if len(bytes.Trim(before, "<-+@* \t")) == 0 {
 		line = append(line, before...)
@@ -193,4 +190,14 @@ func withoutEntities(c *parse.Cursor) string {
 		return ""
 	}
 	return html.UnescapeString(string(line))
+}
+
+// OpensBlock reports whether one of the formats has an opener at index i.
+func OpensBlock(formats []parse.Format, w *parse.Window, i int) bool {
+	for _, format := range formats {
+		if slices.ContainsFunc(format.Openers, func(o parse.Opener) bool { return w.Has(i, o.Text) }) {
+			return true
+		}
+	}
+	return false
 }

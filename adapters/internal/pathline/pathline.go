@@ -12,6 +12,7 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/inlay/inlay/adapters/internal/markdown"
 	"github.com/inlay/inlay/parse"
 )
 
@@ -67,7 +68,7 @@ func mayHoldFile(line []byte) bool {
 
 // endsInPath reports whether the last line of prose is certainly a path.
 func endsInPath(prose []byte) bool {
-	line := bytes.TrimSpace(prose[bytes.LastIndexByte(prose, '\n')+1:])
+	line := bytes.TrimSpace(markdown.LastLine(prose))
 	_, certain := read(string(line), false)
 	return certain
 }

@@ -4,6 +4,9 @@ package searchreplace
 
 import (
 	"bytes"
+
+	"github.com/inlay/inlay/adapters/internal/markdown"
+
 	_ "embed"
 	"strconv"
 	"strings"
@@ -58,7 +61,7 @@ func (r *reader) isStrayDivider(c *parse.Cursor, m marker) bool {
 		return false
 	}
 	before := bytes.TrimSpace(c.Before())
-	above := before[bytes.LastIndexByte(before, '\n')+1:]
+	above := markdown.LastLine(before)
 	return len(above) != usualMarks
 }
 

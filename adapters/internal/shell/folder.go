@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/inlay/inlay/parse/anypath"
 )
 
 // maxPath is the longest folder that is followed. No system has longer ones.
@@ -25,10 +27,8 @@ func (f Folder) Resolve(name string) string {
 	return path.Join(f.Path, name)
 }
 
-func isAbsolute(name string) bool {
-	hasDrive := len(name) > 1 && name[1] == ':'
-	return path.IsAbs(name) || hasDrive
-}
+// isAbsolute leaves out "~/a", unlike anypath.IsAbs: a tilde that the shell does not expand is a plain name.
+func isAbsolute(name string) bool { return path.IsAbs(name) || anypath.HasDrive(name) }
 
 // A place is what a shell knows of folders. A subshell gets a copy.
 type place struct {

@@ -49,6 +49,20 @@ type Redirect struct {
 	Target Word
 }
 
+// operator returns Op without its descriptor.
+func (r Redirect) operator() string { return strings.TrimLeft(r.Op, "0123456789&") }
+
+// Writes reports whether r sends some output to its target, as ">", "2>>" and "&>" do.
+func (r Redirect) Writes() bool { return slices.Contains([]string{">", ">>", ">|"}, r.operator()) }
+
+// WritesStdout reports whether r sends standard output alone to its target.
+func (r Redirect) WritesStdout() bool {
+	return r.Writes() && strings.TrimPrefix(r.Op, "1") == r.operator()
+}
+
+// Appends reports whether r adds to the end of its target.
+func (r Redirect) Appends() bool { return r.operator() == ">>" }
+
 // Parse returns the commands of a script that starts in folder, in the order written.
 // The script of a nested shell, as in "bash -c '...'", stands in for that command.
 func Parse(script, folder string) ([]Command, error) {

@@ -1,7 +1,9 @@
 package shell
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -161,3 +163,14 @@ func readHeredoc(r *syntax.Redirect) Word {
 	}
 	return body
 }
+
+// IsOption reports whether w starts with a dash.
+func (w Word) IsOption() bool { return strings.HasPrefix(w.Text, "-") }
+
+// IsDevice reports whether w names something like /dev/null, and not a file.
+func (w Word) IsDevice() bool { return strings.HasPrefix(w.Text, "/dev/") }
+
+var inPlaceOption = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(-[0-9Elnprsz]*i|--in-place)`) })
+
+// IsInPlaceOption reports whether w makes sed or perl change its files, as "-i.bak" and "-Ei" do.
+func (w Word) IsInPlaceOption() bool { return inPlaceOption().MatchString(w.Text) }

@@ -2,10 +2,9 @@ package tag
 
 import (
 	"bytes"
-	"path"
-	"slices"
 	"strings"
 
+	"github.com/inlay/inlay/adapters/internal/markdown"
 	"github.com/inlay/inlay/parse"
 )
 
@@ -165,7 +164,7 @@ func Unwrap(body, file string) (inner, wrapper string) {
 	if inner, ok := insideCDATA(text); ok {
 		return inner, CDATA
 	}
-	if inner, ok := insideFence(text); ok && !isMarkdown(file) {
+	if inner, ok := insideFence(text); ok && !markdown.IsFile(file) {
 		return inner, Fence
 	}
 	return body, ""
@@ -203,12 +202,6 @@ func insideFence(text string) (string, bool) {
 	}
 	closesEarly := strings.Contains(text[first:last], "\n"+marks)
 	return text[first : last+1], !closesEarly
-}
-
-var markdownExtensions = []string{".md", ".markdown", ".mdx", ".mdc", ".mkd", ".mdown", ".rmd", ".qmd"}
-
-func isMarkdown(file string) bool {
-	return slices.Contains(markdownExtensions, strings.ToLower(path.Ext(file)))
 }
 
 // Child reads the element <name>value</name> at the start of text, after any

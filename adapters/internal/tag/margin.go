@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 
+	"github.com/inlay/inlay/adapters/internal/markdown"
 	"github.com/inlay/inlay/parse"
 )
 
@@ -58,21 +59,15 @@ func listMarker(line string) int {
 // withoutMargin returns text without margin before each line but the first, which is the
 // rest of the opening tag's. It reports false if a line with any text lacks the margin.
 func withoutMargin(text, margin string) (string, bool) {
-	var out strings.Builder
-	for line := range strings.Lines(text) {
-		rest, found := strings.CutPrefix(line, margin)
-		switch {
-		case out.Len() == 0:
-			rest = line
-		case found:
-		case strings.TrimSpace(line) == "" || strings.TrimSpace(line) == strings.TrimSpace(margin):
-			rest = strings.TrimLeft(line, "> \t")
-		default:
-			return "", false
-		}
-		out.WriteString(rest)
+	second := strings.IndexByte(text, '\n') + 1
+	if second == 0 {
+		return text, true
 	}
-	return out.String(), true
+	rest, ok := markdown.WithoutMargin(text[second:], margin)
+	if !ok {
+		return "", false
+	}
+	return text[:second] + rest, true
 }
 
 // dropMargin takes t's margin off body. Indentation that only some lines have is the text's own.

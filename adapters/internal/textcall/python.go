@@ -1,12 +1,12 @@
 package textcall
 
 import (
-	"bytes"
 	"errors"
 	"regexp"
 	"slices"
 	"sync"
 
+	"github.com/inlay/inlay/adapters/internal/markdown"
 	"github.com/inlay/inlay/adapters/internal/toolcall"
 	"github.com/inlay/inlay/parse"
 )
@@ -33,7 +33,7 @@ func refusePython(c *parse.Cursor) bool {
 		return false
 	}
 	before := c.Before()
-	line := string(before[bytes.LastIndexByte(before, '\n')+1:]) + string(c.Head(0, maxLine))
+	line := string(markdown.LastLine(before)) + string(c.Head(0, maxLine))
 	if !pythonStart().MatchString(line) || c.At(0) == '(' && isShown(c) {
 		return false
 	}

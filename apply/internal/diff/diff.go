@@ -128,23 +128,11 @@ func (d *differ) walk(r Edit, need int) {
 
 // sharedLines returns the length of the whole lines that a and b start with.
 func sharedLines(a, b string) int {
-	n := sharedPrefix(a, b)
+	n := SharedStart(a, b)
 	if n == len(a) && n == len(b) {
 		return n
 	}
 	return strings.LastIndexByte(a[:n], '\n') + 1
-}
-
-func sharedPrefix(a, b string) int {
-	n := 0
-	limit := min(len(a), len(b))
-	for n+64 <= limit && a[n:n+64] == b[n:n+64] {
-		n += 64
-	}
-	for n < limit && a[n] == b[n] {
-		n++
-	}
-	return n
 }
 
 // forget empties seenA and seenB. Large maps are replaced, since clearing one costs its full size.

@@ -65,7 +65,7 @@ func numberedLines(text string) []numberedLine {
 		if strings.TrimLeft(line, " "+digits) == "" { // an empty line's tab has been trimmed away
 			continue
 		}
-		n, ok := cutNumber(line)
+		n, ok := readNumberedLine(line)
 		if !ok {
 			plain++
 			if plain > len(numbered)+maxPreamble {
@@ -84,17 +84,26 @@ func numberedLines(text string) []numberedLine {
 	return numbered
 }
 
-func cutNumber(line string) (n numberedLine, ok bool) {
-	start := strings.TrimPrefix(strings.TrimLeft(line, " "), "L") // as in "L12: "
-	if !startsWithAny(start, digits) {
+func readNumberedLine(line string) (n numberedLine, ok bool) {
+	number, rest, ok := CutLineNumber(line)
+	if !ok {
 		return n, false
 	}
-	rest := strings.TrimLeft(start, digits)
-	number, err := strconv.Atoi(start[:len(start)-len(rest)])
 	if hash, hasHash := strings.CutPrefix(rest, "#"); hasHash { // of the line, as in "12#VK|"
 		rest = strings.TrimLeft(hash, wordChars)
 	}
 	gutter := prefixOf(rest, marker.Gutters)
 	n = numberedLine{whole: line, number: number, gutter: gutter, text: rest[len(gutter):]}
-	return n, err == nil && gutter != ""
+	return n, gutter != ""
+}
+
+// CutLineNumber splits a line such as "  12 | a" or "L12: a" into its number and all that follows.
+func CutLineNumber(line string) (number int, rest string, ok bool) {
+	start := strings.TrimPrefix(strings.TrimLeft(line, " "), "L")
+	if !startsWithAny(start, digits) {
+		return 0, "", false
+	}
+	rest = strings.TrimLeft(start, digits)
+	number, err := strconv.Atoi(start[:len(start)-len(rest)])
+	return number, rest, err == nil
 }
