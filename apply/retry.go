@@ -206,6 +206,9 @@ func (k *keeper) leavesStoredReply() bool {
 
 // keepUnapplied stores what has not landed, and reports whether it could.
 func (k *keeper) keepUnapplied(ctx context.Context) (kept bool, err error) {
+	if k.recorder.size == 0 {
+		return false, nil // as when the model never started; an earlier reply is worth more
+	}
 	// Chosen turns are kept as events, so that a retry cannot bring in the others.
 	wantsRecording := !k.mustStoreEvents && !k.choosesTurns()
 	if wantsRecording && !k.recorder.ended && !k.opts.FailFast && ctx.Err() == nil {

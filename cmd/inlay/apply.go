@@ -142,7 +142,7 @@ func (a *applier) run(ctx context.Context, args []string) (code int, err error) 
 		return 0, err
 	}
 	if a.from != "" {
-		output, err := a.startSource(ctx, a.from)
+		output, err := startSource(ctx, a.from)
 		if err != nil {
 			return a.reportError(err, false), nil
 		}

@@ -2,11 +2,9 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"sync"
 	"time"
 )
@@ -17,14 +15,17 @@ type source struct {
 	output io.Reader
 	cancel context.CancelFunc
 	wait   func() error
+	end    error // of the last read, kept since waiting closes the output
 }
 
-func (c *console) startSource(ctx context.Context, command string) (*source, error) {
+// startSource starts the command as the left side of a pipe would be: it has inlay's
+// standard input and standard error, and may ask for a password on the terminal.
+func startSource(ctx context.Context, command string) (*source, error) {
 	ctx, cancel := context.WithCancel(ctx)
-	cmd := shell(ctx, command)
+	cmd := foregroundShell(ctx, command)
 	cmd.Stdin = os.Stdin
-	cmd.Stderr = c.err.data()
-	cmd.WaitDelay = time.Second // a server that it leaves running would hold its standard error for ever
+	cmd.Stderr = os.Stderr
+	cmd.WaitDelay = time.Second // how long it has to end, once it is asked to
 	output, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()
@@ -33,18 +34,24 @@ func (c *console) startSource(ctx context.Context, command string) (*source, err
 		cancel()
 		return nil, fmt.Errorf("the command of --from cannot be started: %w", err)
 	}
+	// A child that outlives the shell would otherwise keep a read waiting.
+	context.AfterFunc(ctx, func() { _ = output.Close() })
 	return &source{output: output, cancel: cancel, wait: sync.OnceValue(cmd.Wait)}, nil
 }
 
 func (s *source) Read(p []byte) (int, error) {
+	if s.end != nil {
+		return 0, s.end
+	}
 	n, err := s.output.Read(p)
 	if err == nil {
 		return n, nil
 	}
-	if err := s.wait(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-		return n, fmt.Errorf("the command of --from failed: %w", err)
+	s.end = err
+	if err := s.wait(); err != nil {
+		s.end = fmt.Errorf("the command of --from failed: %w", err)
 	}
-	return n, io.EOF
+	return n, s.end
 }
 
 // stop ends the command, if a run has ended before it.

@@ -12,3 +12,6 @@ func shell(ctx context.Context, command string) *exec.Cmd {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd /S /C "` + command + `"`}
 	return cmd
 }
+
+// foregroundShell is shell, whose command has the console anyway.
+func foregroundShell(ctx context.Context, command string) *exec.Cmd { return shell(ctx, command) }

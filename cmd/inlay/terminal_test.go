@@ -93,3 +93,37 @@ func TestInteractive(t *testing.T) {
 		})
 	}
 }
+
+func TestTheCommandOfFromHasTheTerminal(t *testing.T) {
+	t.Parallel()
+	root := rootWith(t, treeBefore)
+	const command = "test -t 2 && echo Password: >/dev/tty && read word </dev/tty && test $word = open && cat"
+	term := onTerminal(t, root, "NO_COLOR=1", "apply", "--from", command)
+	term.until("Password:")
+	send(t, term.keys, "open\n")
+	send(t, term.reply, fits)
+	noError(t, term.reply.Close())
+	term.until("undo: ")
+	wantExit(t, term.cmd, exitOK)
+	noError(t, treeAfter.Expect(root))
+}
+
+func TestCtrlCEndsFromAndChangesNothing(t *testing.T) {
+	t.Parallel()
+	for name, command := range map[string]string{
+		"it dies":               "cat; sleep 600",
+		"a child holds its end": "trap '' INT; cat; while sleep 1; do echo; done & wait",
+	} {
+		t.Run(name, func(t *testing.T) {
+			root := rootWith(t, treeBefore)
+			term := onTerminal(t, root, "NO_COLOR=1", "apply", "--from", command)
+			send(t, term.reply, fits+"More.\n")
+			noError(t, term.reply.Close())
+			term.until("✓ replace f")
+			send(t, term.keys, "\x03")
+			go func() { _, _ = io.Copy(io.Discard, term.keys) }()
+			wantExit(t, term.cmd, exitInterrupted)
+			noError(t, treeBefore.Expect(root))
+		})
+	}
+}
