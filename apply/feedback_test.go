@@ -17,6 +17,8 @@ func TestFeedbackLeavesOutWhatOnlyTheUserCanMend(t *testing.T) {
 	limited := stream + `data: {"error":{"message":"429 Too Many Requests"}}` + "\n\n"
 	for name, reply := range map[string]string{
 		"staged": swap("a", "b"), "a provider's error": limited, "a dropped connection": stream,
+		"colour codes":            "\x1b[1mdiff --git a/f b/f\x1b[m\n",
+		"UTF-16 that has no mark": "H\x00i\x00\n\x00",
 	} {
 		root := repository(t, holding("a\n"))
 		must(t, exec.Command("git", "-C", root, "add", "f").Run())
@@ -56,6 +58,16 @@ func TestFeedbackOnOneTurnDoesNotDenyTheOthers(t *testing.T) {
 	must(t, holding("b\n").Expect(opts.Root))
 	feedback := report.Feedback()
 	if strings.Contains(feedback, "every file is as it was") || !strings.Contains(feedback, "do not repeat them") {
+		t.Errorf("the feedback is:\n%s", feedback)
+	}
+}
+
+func TestFeedbackDoesNotSayHowToLiftAnExclusion(t *testing.T) {
+	opts := apply.Options{Root: repository(t, holding("a\n"))}
+	const reply = `<proposed_file_replace file_path="node_modules/m">x</proposed_file_replace>`
+	report, _ := apply.Stream(t.Context(), strings.NewReader(reply), opts)
+	feedback := report.Feedback()
+	if !strings.Contains(feedback, "leave this file out") || strings.Contains(feedback, "guarded-edit.ignore") {
 		t.Errorf("the feedback is:\n%s", feedback)
 	}
 }

@@ -36,7 +36,7 @@ func (g *Guard) admitEdit(e Edit) error {
 		fromSecret := g.rules.HoldsSecret(g.tree.Prefix + e.From)
 		if fromSecret && !g.rules.HoldsSecret(g.tree.Prefix+e.Path) {
 			return refusal.New(UnsafePath, e.Path,
-				"%s is secret and this name is not, so git could take the file; rename it by hand", e.From)
+				"%s is secret and this name is not, so git could take the file; only the user may move it", e.From)
 		}
 	}
 	if !e.changes() {

@@ -35,6 +35,7 @@ const (
 	RaiseMaxFile  Remedy = refusal.RaiseMaxFile  // raise [Options.MaxFile]
 	StripPrefix   Remedy = refusal.StripPrefix   // take the model's own folder off its paths
 	MakeWritable  Remedy = refusal.MakeWritable  // take off the file's read-only mark
+	AdmitPath     Remedy = refusal.AdmitPath     // take the path off the exclusions
 	Force         Remedy = refusal.Force         // undo or redo with force
 	NameRoot      Remedy = refusal.NameRoot      // set [Options.Root]
 	NameSession   Remedy = refusal.NameSession   // give a session's id

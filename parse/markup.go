@@ -73,9 +73,11 @@ func (s *Scanner) refuseNUL() {
 		return
 	}
 	s.sawNUL = true
-	c.Refuse(c.Pos(), "", change.Problemf(change.BadEncoding,
+	problem := change.Problemf(change.BadEncoding,
 		"the input holds a NUL byte, so it is binary, or UTF-16 without a byte-order mark; "+
-			"save it as UTF-8, for example with iconv -f UTF-16LE -t UTF-8"))
+			"save it as UTF-8, for example with iconv -f UTF-16LE -t UTF-8")
+	problem.ForUser = true
+	c.Refuse(c.Pos(), "", problem)
 }
 
 func (s *Scanner) codeFence(char byte) bool {

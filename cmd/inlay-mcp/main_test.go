@@ -79,7 +79,8 @@ func TestEditsLandAndAreUndone(t *testing.T) {
 		c.call(false, "undid", "undo")
 	}
 	c.must(before.Expect(c.top))
-	c.call(true, "nothing to undo", "undo")
+	c.call(true, "nothing to undo here; a call that changes files", "undo")
+	c.call(true, `no session "zz" here; a call that changes files`, "show", "session", "zz")
 }
 
 func TestToolsKeepToTheRootAndShowNoSecret(t *testing.T) {

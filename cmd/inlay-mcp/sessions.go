@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,6 +19,19 @@ func (t *tools) openGuard() (*guard.Guard, error) {
 	return guard.Open(guard.Options{Root: t.opts.Root, IgnoreFile: t.opts.IgnoreFile})
 }
 
+// forModel rewords a refusal that sends a person to the inlay command, which the model may not have.
+func forModel(err error) error {
+	refusals, _ := errors.AsType[guard.Refusals](err)
+	if len(refusals) != 1 {
+		return err
+	}
+	fact, advice, _ := strings.Cut(refusals[0].Message, "; ")
+	if !strings.Contains(advice, "inlay ") {
+		return err
+	}
+	return errors.New(fact + "; a call that changes files answers with its session's id")
+}
+
 // show leaves out the files that the model may not see: secret ones, and those outside the root.
 func (t *tools) show(ctx context.Context, args sessionArgs) (string, error) {
 	g, err := t.openGuard()
@@ -27,7 +41,7 @@ func (t *tools) show(ctx context.Context, args sessionArgs) (string, error) {
 	defer func() { _ = g.Close() }()
 	session, edits, err := g.Show(ctx, args.Session)
 	if err != nil {
-		return "", err
+		return "", forModel(err)
 	}
 	_, prefix := g.Repository()
 	var visible []guard.Edit
@@ -61,7 +75,7 @@ func (t *tools) undo(ctx context.Context, args sessionArgs) (string, error) {
 	}
 	preview, err := g.PreviewUndo(ctx, args.Session, false)
 	if err != nil {
-		return "", err
+		return "", forModel(err)
 	}
 	id := preview.Session.ID
 	isOutside := func(path string) bool { return path == ".." || strings.HasPrefix(path, "../") }

@@ -31,6 +31,8 @@ var flagAdvice = map[change.Remedy]string{
 	change.StripPrefix:      "pass --strip-prefix if it only starts with the model's own folder",
 	change.NameRoot:         "-C names the root", // guard.NameRoot is the same
 
+	change.Remedy(guard.AdmitPath): "to allow it, add a line that starts with ! to the exclusion file, " +
+		"by default guarded-edit.ignore",
 	change.Remedy(guard.Force):         "--force overwrites the file, and saves what it overwrites",
 	change.Remedy(guard.NameSession):   "--session names one",
 	change.Remedy(guard.NameOutFolder): "--out names another folder",

@@ -43,7 +43,7 @@ func (o *object) get(name string) gjson.Result {
 
 func (o *object) fail(field string) {
 	o.wrong = cmp.Or(o.wrong, change.Problemf(change.Malformed,
-		"the field %q of this IR line is missing or wrong; see `inlay help parse`", field))
+		"the field %q of this IR line is missing or wrong; give the line again, mended", field))
 }
 
 func (o *object) has(field string) bool { return o.get(field).Type != gjson.Null }

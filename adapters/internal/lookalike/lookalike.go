@@ -26,20 +26,22 @@ type disguise struct {
 	remove func(*parse.Cursor) string
 	// advice finishes the sentence "this looks like an edit, but".
 	advice string
+	// forUser says that the disguise was put on after the model had written the text.
+	forUser bool
 }
 
 var disguises = []disguise{
 	{
 		parse.Opener{Text: ">", LineStart: true}, withoutQuoteMarks,
-		"it stands in a block quote; remove the > from the start of its lines",
+		"it stands in a block quote; remove the > from the start of its lines", false,
 	},
 	{
 		parse.Opener{Text: "\x1b["}, withoutTerminalCodes,
-		"it holds terminal colour codes; turn colour off where it was made, as with git diff --no-color",
+		"it holds terminal colour codes; turn colour off where it was made, as with git diff --no-color", true,
 	},
 	{
 		parse.Opener{Text: "&lt;"}, withoutEntities,
-		"it is escaped as HTML; take the model's own text, not that of a page which shows it",
+		"it is escaped as HTML; give the plain text, with < in place of &lt;", false,
 	},
 }
 
@@ -114,7 +116,9 @@ func (r *reader) readDisguised(c *parse.Cursor) {
 			continue
 		}
 		if !r.isLeftOut(parse.WindowOn(line)) {
-			refuse(c, "this looks like an edit, but %s", d.advice)
+			problem := change.Problemf(change.Malformed, "this looks like an edit, but %s", d.advice)
+			problem.ForUser = d.forUser
+			c.Refuse(c.Pos(), "", problem)
 		}
 		skipDisguised(c, d)
 		return

@@ -90,13 +90,12 @@ func (e *exclusions) isReserved(abs string) bool {
 	return slices.ContainsFunc(e.reserved, func(reserved string) bool { return strings.EqualFold(reserved, abs) })
 }
 
-// explain says why a path is excluded, and what would admit it.
+// explain says why a path is excluded.
 func (e *exclusions) explain(path string, isDir bool) string {
 	if builtInPatterns().Match(path, isDir) {
-		return "keys, credentials, installed packages and .replit are excluded; " +
-			"to let it be edited, add a line that starts with ! to " + ignoreFileName
+		return "keys, credentials, installed packages and .replit are excluded; leave this file out"
 	}
-	return "the path is excluded by " + e.file + "; change that file if it may be edited"
+	return "the path is excluded by " + e.file + "; leave this file out"
 }
 
 // ExclusionFile returns the exclusion file, and whether it exists. If it does

@@ -142,7 +142,8 @@ func (r *Rules) checkLocation(name string, isDir bool, paths ...string) error {
 	}
 	for _, p := range paths {
 		if r.exclusions.match(p, isDir) {
-			return refusal.New(refusal.Excluded, name, "%s", r.exclusions.explain(p, isDir))
+			excluded := refusal.New(refusal.Excluded, name, "%s", r.exclusions.explain(p, isDir))
+			return refusal.WithRemedy(excluded, refusal.AdmitPath)
 		}
 	}
 	return nil

@@ -40,6 +40,7 @@ const (
 	RaiseMaxFile  Remedy = "raise_max_block"
 	StripPrefix   Remedy = "strip_prefix"
 	MakeWritable  Remedy = "make_writable"
+	AdmitPath     Remedy = "admit_path"
 	Force         Remedy = "force"
 	NameRoot      Remedy = "name_root"
 	NameSession   Remedy = "name_session"
