@@ -51,8 +51,10 @@ func (g *guarded) log(ctx context.Context, paths []string, limit int) error {
 			g.out.print(g.out.logEntry(entry))
 		}
 	}
-	if len(entries) == 0 {
-		g.announce("there is no such session; inlay apply and inlay guard pre make them")
+	if len(entries) == 0 && len(paths) > 0 {
+		g.announce("no session has changed " + strings.Join(paths, " or "))
+	} else if len(entries) == 0 {
+		g.announce("there is no session here yet; inlay apply and inlay guard pre make them")
 	}
 	if len(entries) == logScreenful && limit == logScreenful {
 		g.announce("there may be older sessions; -n lists more")
@@ -64,17 +66,13 @@ func (g *guarded) log(ctx context.Context, paths []string, limit int) error {
 }
 
 func (s *stream) logEntry(entry guard.LogEntry) string {
-	state := string(entry.Status)
 	files := entry.Files
-	switch entry.Status {
-	case guard.Closed:
-		state = "applied"
-	case guard.Opened:
+	if entry.Status == guard.Opened {
 		files = entry.Paths
 	}
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s  %-14s  %-7s  %s\n",
-		s.paint(yellow, entry.ID), age(time.Since(entry.Time)), state, s.paint(bold, entry.Comment))
+		s.paint(yellow, entry.ID), age(time.Since(entry.Time)), stateWord(entry.Status), s.paint(bold, entry.Comment))
 	for _, path := range files[:min(len(files), logFiles)] {
 		out.WriteString("    " + escapeLine(path) + "\n")
 	}
@@ -82,6 +80,14 @@ func (s *stream) logEntry(entry guard.LogEntry) string {
 		out.WriteString("    and " + plural(more, "more file") + "\n")
 	}
 	return out.String()
+}
+
+// stateWord is what people call a session's status.
+func stateWord(status guard.Status) string {
+	if status == guard.Closed {
+		return "applied"
+	}
+	return string(status)
 }
 
 // age words a duration by its largest unit, as in "3 hours ago".

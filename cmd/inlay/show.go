@@ -19,7 +19,7 @@ func showCommand(c *console, flags *pflag.FlagSet) action {
 			return err
 		}
 		if !g.json {
-			g.err.linef("session %s (%s): %s", session.ID, session.Status, session.Comment)
+			g.err.linef("session %s (%s): %s", session.ID, stateWord(session.Status), session.Comment)
 		}
 		if *stat {
 			g.printStat(session, apply.Stat(edits))
