@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -81,15 +82,30 @@ func expectOneDryRun(t *testing.T, reply string, opts apply.Options) {
 	}
 }
 
+// skipUnlessPortable skips a test on Windows if that cannot hold the tree.
+func skipUnlessPortable(t *testing.T, tree corpus.Tree) {
+	t.Helper()
+	if runtime.GOOS != "windows" {
+		return
+	}
+	for name, f := range tree {
+		if f != corpus.Plain(f.Text) || strings.ContainsAny(name, `<>:"|?*\`) {
+			t.Skipf("%s needs a Unix mode, symlink or name", name)
+		}
+	}
+}
+
 func runCase(t *testing.T, c corpus.Case) {
 	t.Helper()
+	skipUnlessPortable(t, c.Before)
+	skipUnlessPortable(t, c.After)
 	base := scratch(t)
 	opts := optionsOf(t, c.Flags)
 	opts.Root = filepath.Join(base, "root")
 	outside := corpus.Tree{"keep.txt": corpus.Plain("keep\n")}
 	must(t, outside.Write(filepath.Join(base, "outside")))
 	must(t, c.Before.Write(opts.Root))
-	reply := strings.ReplaceAll(c.Reply, "{ROOT}", opts.Root)
+	reply := strings.ReplaceAll(c.Reply, "{ROOT}", filepath.ToSlash(opts.Root))
 	var report *apply.Report
 	for range c.Times {
 		expectOneDryRun(t, reply, opts)

@@ -194,6 +194,9 @@ func costOf(ctx context.Context, input string, opts apply.Options) (allocated ui
 
 // FuzzApply applies a reply to a tree that has the fuzzer's file, and links that lead astray.
 func FuzzApply(f *testing.F) {
+	if runtime.GOOS != "linux" {
+		f.Skip("it needs symlinks, Unix modes, and a file system that takes any name and tells case apart")
+	}
 	for _, c := range allCases(f) {
 		name, text := "f", ""
 		for path, file := range c.Before {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -154,7 +155,7 @@ func (d *dice) roughen(t corpus.Tree, paths []string, modes bool) {
 		case 2:
 			f.Text = ""
 		case 3:
-			if modes {
+			if modes && runtime.GOOS != "windows" { // which has no executable bit
 				f.Mode = 0o755
 			}
 		}
@@ -197,8 +198,8 @@ func TestRealGitDiffs(t *testing.T) {
 
 func TestRealUnifiedDiffs(t *testing.T) {
 	t.Parallel()
-	if _, err := exec.LookPath("diff"); err != nil {
-		t.Skip("there is no diff program")
+	if version, _ := exec.Command("diff", "--version").Output(); !strings.Contains(string(version), "GNU") {
+		t.Skip("there is no GNU diff")
 	}
 	for seed := range uint64(40) {
 		before, after := (&dice{Rand: rand.New(rand.NewPCG(seed, 4))}).roughChange(false)

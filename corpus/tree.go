@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing/fstest"
@@ -72,13 +73,16 @@ func readFile(name string, entry fs.DirEntry) (File, error) {
 		return File{Mode: kind}, nil
 	case fs.ModeSymlink:
 		target, err := os.Readlink(name)
-		return File{kind, target}, err
+		return File{kind, filepath.ToSlash(target)}, err
 	}
 	info, err := entry.Info()
 	if err != nil {
 		return File{}, err
 	}
 	data, err := os.ReadFile(name)
+	if runtime.GOOS == "windows" {
+		return Plain(string(data)), err // it keeps no Unix modes, and calls every writable file 0666
+	}
 	return File{info.Mode(), string(data)}, err
 }
 
