@@ -76,6 +76,8 @@ var chatAnswers = []struct {
 		files: written{"R.md": "# R\n\nRun:\n\n```\nmake\n```\n\nDone.\n"}},
 	{reply: "´rules/r.mdc´\n´´´markdown\n# R\n\nRun:\n\n´´´\nmake\n´´´\n\nDone.\n´´´\n",
 		files: written{"rules/r.mdc": "# R\n\nRun:\n\n```\nmake\n```\n\nDone.\n"}},
+	{reply: "´docs/rules.prompt´\n´´´markdown\nRun:\n\n´´´\nmake\n´´´\n\nDone.\n´´´\n",
+		files: written{"docs/rules.prompt": "Run:\n\n```\nmake\n```\n\nDone.\n"}},
 	{reply: "´´´ts\n// src/lib/a.ts\nexport const a = 1;\nexport const b = 5;\nexport const c = 3;\n´´´\n",
 		files: written{"src/lib/a.ts": "// src/lib/a.ts\nexport const a = 1;\nexport const b = 5;\nexport const c = 3;\n"}},
 	{reply: "### Next.js\n´´´js\nx\n´´´\n"},

@@ -14,21 +14,22 @@ func looksLikeDiff(head []string) bool {
 	if len(head) < 2 {
 		return false
 	}
-	starts := func(mark string) bool {
-		return slices.ContainsFunc(head, func(line string) bool { return strings.HasPrefix(line, mark) })
-	}
-	allMarked := !slices.ContainsFunc(head[1:], func(line string) bool { return !hunk.HasMark([]byte(line)) })
 	if strings.HasPrefix(head[0], "@@") {
 		return hunk.HasMark([]byte(head[1]))
 	}
-	return allMarked && hunk.HasMark([]byte(head[0])) && starts("-") && starts("+") && !starts("+--")
+	someLineStarts := func(mark string) bool {
+		return slices.ContainsFunc(head, func(line string) bool { return strings.HasPrefix(line, mark) })
+	}
+	allMarked := !slices.ContainsFunc(head, func(line string) bool { return !hunk.HasMark([]byte(line)) })
+	isTable := someLineStarts("+--")
+	return allMarked && someLineStarts("-") && someLineStarts("+") && !isTable
 }
 
 // readDiff reads a diff that has no file headers, and reports whether b is one.
 func (r *reader) readDiff(b *block) bool {
 	r.takeCommentLabel(b)
 	history := r.History()
-	followsDiff := history.Op == change.Patch && b.isAll && !slices.ContainsFunc(b.lines, changesSubject)
+	followsDiff := history.Op == change.Patch && b.reachesBack && !slices.ContainsFunc(b.lines, changesSubject)
 	if b.path == "" && followsDiff {
 		b.path = history.Path
 	}
@@ -40,13 +41,10 @@ func (r *reader) readDiff(b *block) bool {
 		return false // the format "diff" refuses it
 	}
 	body := b.body(r.Window, false)
-	if !body.closed {
-		r.CutOff(b.pos, b.path, "a code fence")
+	if !r.consume(b, body) {
 		return true
 	}
 	hunks, problem := readHunks(withoutComment(body.text, b.comment))
-	r.Skip(body.end)
-	r.section.isUsed = true
 	edit := change.Change{Op: change.Patch, Path: b.path, Hunks: hunks, Claim: change.ClaimsEdit}
 	switch {
 	case problem != nil:
@@ -56,7 +54,8 @@ func (r *reader) readDiff(b *block) bool {
 	case b.path == "":
 		r.Unplaced(b.pos, edit, "this diff names no file; give it --- and +++ lines, or put the path on the line above")
 	default:
-		edit.Create = b.mayCreate && b.cues.has(cueCreate) && len(hunks) == 1 && hunks[0].Old == ""
+		onlyAdds := len(hunks) == 1 && hunks[0].Old == ""
+		edit.Create = onlyAdds && b.mayCreate && b.cues.has(cueCreate)
 		r.Emit(b.pos, edit)
 	}
 	return true

@@ -2,7 +2,6 @@ package fenced
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"github.com/inlay/inlay/adapters/internal/markdown"
@@ -110,9 +109,10 @@ func (f *fence) body(w *parse.Window, isDocument bool) body {
 			}
 			continue
 		}
-		mayOpen := isDocument && nested == 0 && info == "" && len(marks) == len("```") && startsCode(w, b.end)
+		isBare := info == "" && len(marks) == len("```")
+		mayOpen := isDocument && nested == 0 && isBare && startsCode(w, b.end)
 		switch {
-		case inString && len(marks) == len("```"):
+		case inString && len(marks) == len("```"): // an example in a docstring
 		case info != "" || mayOpen && invites:
 			nested++
 		case nested > 0:
@@ -127,7 +127,7 @@ func (f *fence) body(w *parse.Window, isDocument bool) body {
 	}
 }
 
-// invitesCode reports whether a line of a document is one that a code block may well follow.
+// invitesCode reports whether a line of a document is one that a code block may well followSection.
 func invitesCode(line []byte) bool {
 	line = bytes.TrimSpace(line)
 	return len(line) == 0 || line[0] == '#' || bytes.HasSuffix(bytes.TrimRight(line, "*"), []byte(":"))
@@ -143,7 +143,8 @@ func startsCode(w *parse.Window, i int) bool {
 	}
 	s := readSentence(string(line), "")
 	_, info := parse.FenceLine(w.Head(i+size, maxFenceLine))
-	isLabel := s.isLabel() && (s.isHeading() || s.otherWords == 0 && !s.cues.has(cueAside))
+	isCommand := !s.isHeading() && s.cues.has(cueAside) // as "run a.py" is
+	isLabel := s.isLabel() && !isCommand
 	return !isLabel && info == ""
 }
 
@@ -151,55 +152,4 @@ func startsCode(w *parse.Window, i int) bool {
 func dedent(text, indent string) string {
 	text, _ = markdown.WithoutMargin(text, indent)
 	return text
-}
-
-// successor returns the next fence after index i, if all that stands before it are words such as "with this:".
-func (f *fence) successor(w *parse.Window, i int) (fence, bool) {
-	joined := false
-	for end := i + maxFenceLine; i < end; {
-		line := string(w.Head(i, maxFenceLine))
-		text := strings.TrimLeft(line, " \t")
-		indent := line[:len(line)-len(text)]
-		if next, ok := fenceAt(w, i+len(indent), indent); ok {
-			return next, joined && next.info == f.info
-		}
-		switch {
-		case line == "":
-			return fence{}, false
-		case isResidue(line):
-		case !joined && joinsPair(line):
-			joined = true
-		default:
-			return fence{}, false
-		}
-		i += len(line)
-	}
-	return fence{}, false
-}
-
-// isTree reports whether a block draws folders and files.
-func isTree(head []string) bool {
-	return slices.ContainsFunc(head, func(line string) bool {
-		line = strings.TrimLeft(line, " │|")
-		return strings.HasPrefix(line, "├─") || strings.HasPrefix(line, "└─")
-	})
-}
-
-// readTree remembers the files that a drawing puts in folders. A label with just such a name is not a path.
-func (r *reader) readTree(b *block) {
-	if r.nested == nil {
-		r.nested = map[string]bool{}
-	}
-	text := b.peek(r.Window).text
-	inSource := strings.HasPrefix(text, "src/")
-	atTop := map[string]bool{}
-	for line := range strings.Lines(text) {
-		branch := strings.IndexAny(line, "├└")
-		names := strings.Fields(strings.TrimLeft(line, " \u00a0│├└─"))
-		if branch < 0 || len(names) == 0 || len(r.nested) > maxPeek {
-			continue
-		}
-		atTop[names[0]] = atTop[names[0]] || branch == 0 && !inSource
-		r.nested[names[0]] = !atTop[names[0]]
-	}
 }

@@ -9,6 +9,11 @@
 //   - One that is introduced as an edit, but names no file, is reported as unplaced.
 //
 // Any other block is left to the scanner, since it may hold another format's edits.
+//
+// The prose is read from small to large. A token is a word or a path, and the vocabulary
+// gives a word its cues. A sentence sums up one line. A section runs from a sentence that
+// names a file to the next. A lead joins the section with the last sentence above a block,
+// and is what [reader.readBlock] decides on.
 package fenced
 
 import (
@@ -47,14 +52,14 @@ type reader struct {
 
 // An answer is what the blocks of one message have shown so far.
 type answer struct {
-	message int
-	section section
-	passed  *passedBlock    // the block that the scanner is in
-	nested  map[string]bool // the names that a directory tree shows inside folders
+	message   int // its number
+	section   section
+	passed    *passedBlock    // the block that the scanner is in
+	inFolders map[string]bool // the names that a directory tree shows inside folders
 	// namesFolder says that the prose has sent files to a folder, so a bare name is no path from the root.
-	namesFolder bool
-	isChat      bool // a block has been read as a file
-	leftTop     bool // a script has ended in another folder than it began in
+	namesFolder      bool
+	hasReadFile      bool // a block has been read as a file, so orders in words count too
+	hasChangedFolder bool // a script has ended in another folder than it began in
 }
 
 // A passedBlock was left to the scanner. If no format finds anything in it, it is unused.
@@ -125,7 +130,7 @@ func (r *reader) readBlock(b *block) bool {
 		return r.readScript(b)
 	case holdsOtherFormat(head, b.path):
 		return false
-	case r.readPair(b):
+	case r.readReplacement(b):
 		return true
 	}
 	return b.path != "" && !b.isAside() && r.readFile(b)
@@ -137,7 +142,8 @@ func holdsOtherFormat(head []string, name string) bool {
 		line = strings.TrimSpace(line)
 		isHeader := strings.HasPrefix(line, "--- ") && i+1 < len(head) && strings.HasPrefix(head[i+1], "+++ ")
 		isPayload := strings.Contains(line, `"change_file"`) || strings.Contains(line, `"create_file"`)
-		if isHeader || isPayload || lookalike.StartsEdit(line) && !strings.HasPrefix(line, "@@") {
+		isMarker := lookalike.StartsEdit(line) && !strings.HasPrefix(line, "@@") // a bare hunk is read here
+		if isHeader || isPayload || isMarker {
 			return true
 		}
 		if markdown.IsFile(name) { // which may well go on to show an edit
@@ -153,22 +159,19 @@ func holdsOtherFormat(head []string, name string) bool {
 
 // readFile reads a block that belongs to a file.
 func (r *reader) readFile(b *block) bool {
-	body := b.body(r.Window, markdown.IsFile(b.path))
-	if !body.closed {
-		r.CutOff(b.pos, b.path, "a code fence")
+	body := b.body(r.Window, b.isDocument())
+	if !r.consume(b, body) {
 		return true
 	}
-	r.Skip(body.end)
-	r.section.isUsed = true
 	content, problem := b.content(body)
 	if problem != nil {
 		r.Refuse(b.pos, b.path, problem)
 		return true
 	}
 	edit := change.Change{Op: change.Write, Path: b.path, Content: content, Create: true}
-	if !r.trustsLabels || !b.isLabel {
+	if !r.trusts(b) {
 		edit.Claim = b.claim()
-		lacksFolder := r.nested[b.path] || r.namesFolder && !strings.Contains(b.path, "/")
+		lacksFolder := r.inFolders[b.path] || r.namesFolder && !strings.Contains(b.path, "/")
 		edit.Create = b.mayCreate && !lacksFolder
 	}
 	r.Emit(b.pos, edit)
@@ -189,44 +192,12 @@ func (b *block) content(body body) (string, *change.Problem) {
 	return withoutComment(body.text, b.comment), nil
 }
 
-// readPair reads b and the block after it as a replacement, if the words between them say so.
-func (r *reader) readPair(b *block) bool {
-	if !b.cues.has(cueEdit|cueOld|cueRemove) || r.trustsLabels && b.isLabel {
-		return false
-	}
-	first := b.peek(r.Window)
-	if !first.closed {
-		return false
-	}
-	next, ok := b.successor(r.Window, first.end)
-	if !ok {
-		return false
-	}
-	second := next.body(r.Window, false)
-	if !second.closed {
-		r.CutOff(b.pos, b.path, "a code fence")
-		return true
-	}
-	r.Skip(second.end)
-	r.section.isUsed = true
-	edit := change.Change{
-		Op: change.Replace, Path: b.path, Span: change.Lines, Claim: change.ClaimsEdit,
-		Old: withoutComment(first.text, b.comment), New: withoutComment(second.text, b.comment),
-	}
-	if b.path == "" || b.cues.has(cueAside) {
-		edit.Path = ""
-		r.unplaced(b.pos, edit)
-		return true
-	}
-	r.Emit(b.pos, edit)
-	return true
-}
-
 // readQuotedFence reports code in a block quote, which is not read.
 func (r *reader) readQuotedFence() {
 	const mark = len("> ")
 	f, ok := fenceAt(r.Window, mark, "")
-	if family := familyOf(f.language); ok && family != "" && family != "sh" && family != "txt" {
+	isCode := !slices.Contains([]string{"", "sh", "txt"}, familyOf(f.language))
+	if ok && isCode {
 		r.Unplaced(r.Pos(), change.Change{Op: change.Write, Claim: change.ClaimsFile},
 			"this code block stands in a block quote, so it is not read; remove the > from the start of its lines")
 	}
@@ -235,7 +206,7 @@ func (r *reader) readQuotedFence() {
 // pass leaves b to the scanner.
 func (r *reader) pass(b *block) {
 	r.passed = &passedBlock{pos: b.pos, events: r.History().Events}
-	if !b.isFurtherEdit() || holdsOtherFormat(b.head, "") {
+	if !b.mayBeEdit() || holdsOtherFormat(b.head, "") {
 		return
 	}
 	body := b.peek(r.Window)
@@ -249,7 +220,7 @@ func (r *reader) closePassed() {
 	passed := r.passed
 	r.passed = nil
 	switch {
-	case r.History().Events > passed.events:
+	case r.History().Events > passed.events: // another format has read it
 	case passed.unplaced != nil:
 		r.unplaced(passed.pos, *passed.unplaced)
 	default:
@@ -262,3 +233,21 @@ func (r *reader) unplaced(pos change.Pos, edit change.Change) {
 		"put the file's path alone on the line above it, and give the whole file or a SEARCH/REPLACE block")
 	r.Unused(pos)
 }
+
+// consume moves past a block that is read as an edit, up to the end of body.
+// If the input ends inside it, it refuses the block and reports false.
+func (r *reader) consume(b *block, body body) bool {
+	if !body.closed {
+		r.CutOff(b.pos, b.path, "a code fence")
+		return false
+	}
+	r.Skip(body.end)
+	r.section.isUsed = true
+	return true
+}
+
+// isDocument reports whether b holds Markdown, which may have code blocks of its own.
+func (b *block) isDocument() bool { return markdown.IsFile(b.path) || familyOf(b.language) == "md" }
+
+// trusts reports whether b is a whole file by its label alone.
+func (r *reader) trusts(b *block) bool { return r.trustsLabels && b.isLabel }

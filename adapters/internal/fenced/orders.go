@@ -52,8 +52,9 @@ func (r *reader) reportCommands(b *block, commands []shell.Command) {
 func editsOf(c shell.Command) (edits []change.Change) {
 	program, names := fileOperands(c)
 	for i, name := range names {
-		isSource := !slices.Contains([]string{"", "json", "csv", "txt", "ini"}, familyOfFile(name))
-		if program == "mv" && i < len(names)-1 || program == "rm" && isSource {
+		isSourceCode := !slices.Contains([]string{"", "json", "csv", "txt", "ini"}, familyOfFile(name))
+		isMovedAway := program == "mv" && i < len(names)-1
+		if isMovedAway || program == "rm" && isSourceCode {
 			edits = append(edits, change.Change{Op: change.Delete, Path: name})
 		}
 	}
@@ -74,8 +75,8 @@ func editsOf(c shell.Command) (edits []change.Change) {
 
 // readOrders looks for edits in words around b, which has just been read.
 func (r *reader) readOrders(b *block) {
-	if b.path != "" && !r.isChat && !r.trustsLabels {
-		r.isChat = true
+	if b.path != "" && !r.hasReadFile && !r.trustsLabels {
+		r.hasReadFile = true
 		for _, line := range b.lines[:max(0, len(b.lines)-1)] {
 			r.readOrder(b.pos, line)
 		}
@@ -87,7 +88,7 @@ func (r *reader) readOrders(b *block) {
 func (r *reader) readOrdersAhead(i int) {
 	const reach = 4096 // bytes
 	pos := r.Pos()
-	for end := i + reach; r.isChat && i < end; {
+	for end := i + reach; r.hasReadFile && i < end; {
 		line := string(r.Head(i, maxFenceLine))
 		marks, _ := parse.FenceLine([]byte(line))
 		if line == "" || marks != "" || line[0] == '<' || lookalike.StartsEdit(line) {
@@ -110,11 +111,12 @@ func (r *reader) readOrder(pos change.Pos, line string) {
 		return
 	}
 	edit := change.Change{Op: change.Delete, Path: s.paths[0], Claim: change.ClaimsFile}
-	if !movesFile(s.verb) {
+	if !movesFile(s.beforePath) {
 		// The code is the line's first span. Any other line leads up to a block, or only describes one.
 		_, rest, _ := strings.Cut(line, "`")
 		code, _, _ := strings.Cut(rest, "`")
-		isInline := strings.Count(line, "`") == 4 && !strings.HasSuffix(code, path.Base(edit.Path))
+		hasTwoSpans := strings.Count(line, "`") == 4
+		isInline := hasTwoSpans && !strings.HasSuffix(code, path.Base(edit.Path))
 		isSentence := strings.HasSuffix(strings.TrimSpace(line), ".")
 		if !isInline || !isSentence || !s.pointsInto || path.Base(edit.Path) == ".env" {
 			return
