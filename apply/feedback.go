@@ -100,7 +100,11 @@ func (r *Report) Feedback() string {
 }
 
 func (r *Report) emptyFeedback() string {
-	const message = "No edit was found in your reply, so no file has changed."
+	message := "No edit was found in your reply, so no file has changed."
+	if r.inPlace == otherTurns {
+		message = "No edit was found in one part of your reply, so that part changed no file. " +
+			"Your other edits are in place unless you are told that they were refused."
+	}
 	if r.prompt == "" {
 		return message + "\n"
 	}

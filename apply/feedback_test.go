@@ -10,6 +10,7 @@ import (
 	"github.com/inlay/inlay/adapters"
 	"github.com/inlay/inlay/apply"
 	"github.com/inlay/inlay/corpus"
+	"github.com/inlay/inlay/parse/change"
 )
 
 func TestFeedbackLeavesOutWhatOnlyTheUserCanMend(t *testing.T) {
@@ -69,5 +70,30 @@ func TestFeedbackDoesNotSayHowToLiftAnExclusion(t *testing.T) {
 	feedback := report.Feedback()
 	if !strings.Contains(feedback, "leave this file out") || strings.Contains(feedback, "guarded-edit.ignore") {
 		t.Errorf("the feedback is:\n%s", feedback)
+	}
+}
+
+func TestFeedbackOnATurnWithoutEditsDoesNotDenyTheOthers(t *testing.T) {
+	const endOfTurn = "<proposed_actions summary=\"s\"/>\n"
+	const reply = "<proposed_shell_command>make</proposed_shell_command>\n" + endOfTurn
+	opts := apply.Options{Root: repository(t, holding("a\n"))}
+	opts.Read.Each = true
+	inputs := []apply.Input{{Name: "-", Reader: strings.NewReader(swap("a", "b") + endOfTurn + reply)}}
+	var feedback string
+	for report := range apply.Runs(t.Context(), inputs, opts) {
+		feedback += report.Feedback()
+	}
+	must(t, holding("b\n").Expect(opts.Root))
+	if !strings.Contains(feedback, "that part changed no file") {
+		t.Errorf("the feedback is:\n%s", feedback)
+	}
+}
+
+func TestAFileThatIsTooLargeIsForTheUser(t *testing.T) {
+	opts := apply.Options{Root: repository(t, holding("a\n"+strings.Repeat("more\n", 1000)))}
+	opts.Read.Limits.Block = 1000
+	report, err := apply.Stream(t.Context(), strings.NewReader(swap("a", "b")), opts)
+	if !errors.Is(err, change.TooLarge) || !report.NeedsUser || report.Feedback() != "" {
+		t.Errorf("%v, needs the user: %v, feedback: %q", err, report.NeedsUser, report.Feedback())
 	}
 }

@@ -97,7 +97,10 @@ func asProblem(err error) error {
 }
 
 func problemOf(r guard.Refusal) *change.Problem {
-	return &change.Problem{Code: change.Code(r.Code), Path: r.Path, Message: r.Message, Remedy: change.Remedy(r.Remedy)}
+	return &change.Problem{
+		Code: change.Code(r.Code), Path: r.Path, Message: r.Message, Remedy: change.Remedy(r.Remedy),
+		ForUser: r.Code == guard.TooLarge, // it is the file that is too large, so a smaller edit would not help
+	}
 }
 
 // outsideChanges tells which files something else has changed since a reply began. It
