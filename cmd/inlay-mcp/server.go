@@ -51,7 +51,7 @@ func newServer(opts apply.Options) *mcp.Server {
 // addTool adds a tool that answers in text. The SDK derives its schema from Args,
 // checks each call against that, and makes an error a tool error.
 func addTool[Args any](server *mcp.Server, t *tools, do func(context.Context, Args) (string, error), tool *mcp.Tool) {
-	mcp.AddTool(server, tool, func(ctx context.Context, _ *mcp.CallToolRequest, args Args) (*mcp.CallToolResult, any, error) {
+	handle := func(ctx context.Context, _ *mcp.CallToolRequest, args Args) (*mcp.CallToolResult, any, error) {
 		t.turn.Lock()
 		defer t.turn.Unlock()
 		text, err := do(ctx, args)
@@ -59,5 +59,6 @@ func addTool[Args any](server *mcp.Server, t *tools, do func(context.Context, Ar
 			return nil, nil, err
 		}
 		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}, nil, nil
-	})
+	}
+	mcp.AddTool(server, tool, handle)
 }

@@ -41,7 +41,8 @@ func applyCommand(c *console, flags *pflag.FlagSet) action {
 	o := &a.opts
 	flags.BoolVarP(&o.DryRun, "dry-run", "n", false, "check everything, print a diff for git apply, and write nothing")
 	flags.BoolVarP(&a.interactive, "interactive", "i", false, "show each change as a diff and ask, on the terminal")
-	flags.StringVar(&a.tee, "tee", "", "copy the input to standard output as it arrives; `WHAT` is raw, or the model's text")
+	flags.StringVar(&a.tee, "tee", "",
+		"copy the input to standard output as it arrives; `WHAT` is raw, or the model's text")
 	flags.Lookup("tee").NoOptDefVal = teeRaw
 	flags.StringVar(&a.from, "from", "", "run `CMD` and read its output; if it fails, nothing is applied")
 	flags.StringVar(&a.checkCommand, "check", "", "run `CMD` in the root afterwards, and undo the run if it fails")
