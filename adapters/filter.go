@@ -20,6 +20,7 @@ func (in *input) filter(e change.Event) change.Event {
 	if in.opts.FileTexts {
 		e.Folder = in.folders.root
 	}
+	var noTarget string
 	switch {
 	case e.Change != nil:
 		in.edits++
@@ -28,10 +29,8 @@ func (in *input) filter(e change.Event) change.Event {
 		}
 		return in.filterEdit(e, &e.Change.Path, &e.Change.To)
 	case e.Problem != nil && e.Problem.Code != change.TooLarge:
-		var noTarget string
 		return in.filterEdit(e, &e.Problem.Path, &noTarget)
 	case e.Note != nil && e.Note.Code == change.Unreplayable:
-		var noTarget string
 		return in.filterEdit(e, &e.Note.Path, &noTarget)
 	case e.Note != nil:
 		in.folders.makeRelative(&e.Note.Path)

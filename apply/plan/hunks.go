@@ -79,8 +79,6 @@ func (e *editor) applyHunk(i int, q query) (end int, problem *change.Problem) {
 	return d.put(m), nil
 }
 
-func lacksNewline(text string) bool { return text != "" && !strings.HasSuffix(text, "\n") }
-
 // addLines is applyHunk for a hunk that has no old lines.
 func (e *editor) addLines(q query, anchored bool) (end int, problem *change.Problem) {
 	d := e.file.doc
@@ -125,7 +123,8 @@ func (e *editor) followAnchors(q query, anchors []string, firstHunk bool) (from 
 		if len(found) == 0 {
 			return 0, e.explainMiss(line)
 		}
-		if len(found) > 1 && (mustBeUnique || e.file.stale) && d.leadElsewhere(q, found[0], found[1]) {
+		mayTakeFirst := !mustBeUnique && !e.file.stale
+		if len(found) > 1 && !mayTakeFirst && d.leadElsewhere(q, found[0], found[1]) {
 			if mustBeUnique {
 				return 0, e.explainAmbiguity(line, found)
 			}

@@ -70,7 +70,8 @@ func rewrite(q query, p pattern, file string, indents indentMap, own markCounts)
 			return "", textUncertain
 		}
 		previous = line
-		if line.unsure || len(depths) > maxDepths || line.reindent && !indents.knowsTabOrder() {
+		cannotReindent := line.reindent && !indents.knowsTabOrder()
+		if line.unsure || cannotReindent || len(depths) > maxDepths {
 			return "", textUncertain
 		}
 		size += len(line.text) + 1

@@ -28,13 +28,6 @@ func skeletonOf(text string) string {
 // wordsOf returns the skeleton of text without the newlines at its ends.
 func wordsOf(text string) string { return strings.Trim(skeletonOf(text), "\n") }
 
-func withFinalNewline(text string) string {
-	if text == "" || strings.HasSuffix(text, "\n") {
-		return text
-	}
-	return text + "\n"
-}
-
 // A token is a piece of a text, with what stands for it in the skeleton: a few visible
 // ASCII characters, a run of white space, or one other character.
 type token struct{ text, skeleton string }

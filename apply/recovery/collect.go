@@ -202,7 +202,7 @@ func (c *collector) endCall() {
 		s.id = c.identify(s, nthOfPath[s.path])
 		nthOfPath[s.path]++
 		r.hasCalls = true
-		if s.effect != nil && s.effect.Kind == change.Unanswered {
+		if s.hasEffect(change.Unanswered) {
 			r.unanswered = append(r.unanswered, s)
 		}
 	}

@@ -80,7 +80,7 @@ func (j *journal) add(s *step) {
 
 // isUnconfirmed reports whether s is a damaged record of a call, which a whole copy makes good.
 func isUnconfirmed(s *step) bool {
-	return s.effect != nil && s.after == nil && (s.effect.Kind == change.Lost || s.effect.Kind == change.Unanswered)
+	return s.after == nil && (s.hasEffect(change.Lost) || s.hasEffect(change.Unanswered))
 }
 
 // isMadeGood reports whether s is a damaged record of a call of which another input has a whole one.
@@ -107,7 +107,7 @@ func (j *journal) isCopy(s *step) bool {
 	}
 	counted, isCounted := j.counted[s.id]
 	switch {
-	case at == 0 && j.earliest[s.id] != 0:
+	case at == 0 && j.earliest[s.id] != 0: // a copy that has a time stands for it
 	case !isCounted:
 		j.counted[s.id] = at
 		if isBare {

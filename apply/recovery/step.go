@@ -63,8 +63,8 @@ func replacesAll(c *change.Change) bool { return c.Op == change.Write || c.Op ==
 // edits reports whether a tool changed the file in s.
 func (s *step) edits() bool {
 	isMove := s.movedFrom != "" || s.movedTo != ""
-	isLostEdit := s.effect != nil && s.effect.Kind == change.Lost
-	return len(s.changes) > 0 || s.after != nil || isLostEdit || isMove && !s.byShell
+	isToolMove := isMove && !s.byShell
+	return len(s.changes) > 0 || s.after != nil || s.hasEffect(change.Lost) || isToolMove
 }
 
 // showsFile reports whether s is reason enough to list its file.
@@ -93,4 +93,8 @@ func (s *step) hashTexts(hash *maphash.Hash) {
 	if text := s.lastText(); text != nil {
 		maphash.WriteComparable(hash, text.Text)
 	}
+}
+
+func (s *step) hasEffect(kind change.EffectKind) bool {
+	return s.effect != nil && s.effect.Kind == kind
 }

@@ -57,7 +57,8 @@ type payload struct {
 
 // describesEdit reports whether p names a file, and text to put in it.
 func (p *payload) describesEdit() bool {
-	changesText := p.has(content) || p.has(replacement) || p.has(operation) && p.has(startLine)
+	editsLines := p.has(operation) && p.has(startLine)
+	changesText := p.has(content) || p.has(replacement) || editsLines
 	return changesText && p.path() != ""
 }
 

@@ -131,7 +131,7 @@ func (c *Command) Output() (text Word, known bool) {
 	switch {
 	case c.Name() == "cat" && len(args) == 0 && c.Heredoc != nil:
 		return *c.Heredoc, true
-	case c.Name() == "echo" && len(args) == 1 && !strings.HasPrefix(args[0].Text, "-"):
+	case c.Name() == "echo" && len(args) == 1 && !args[0].IsOption():
 		escapes := strings.Contains(args[0].Text, `\`) // shells differ on whether echo reads them
 		return Word{Text: args[0].Text + "\n", Expands: args[0].Expands || escapes}, true
 	case c.Name() == "printf" && len(args) == 2 && args[0].Text == "%s":

@@ -38,7 +38,8 @@ func EscapedNewlines(e Edit) (line string, found bool) {
 		// A backslash also starts a word in C:\new\name and in \newpage.
 		startsNoWord := func(piece string) bool { return !startsWithAny(piece, lowerCase) }
 		hasBreaks := len(pieces) > 2 || !oldIsOneLine
-		return line, k.isProgram() && !isComment(line) || hasBreaks && slices.ContainsFunc(pieces[1:], startsNoWord)
+		isCode := k.isProgram() && !isComment(line)
+		return line, isCode || hasBreaks && slices.ContainsFunc(pieces[1:], startsNoWord)
 	case e.MidLine || !k.isProgram() || isComment(line):
 		return "", false
 	}
