@@ -185,7 +185,8 @@ func TestOpenCodeSessions(t *testing.T) {
 			edit("1", "completed"), edit("2", "completed")), replaced},
 		{"early patch", openCodeSession("", openCodeTool("1", "patch", "completed", patch, "{}")), `write f "x\n"`},
 		{"failed git apply", openCodeSession("", openCodeTool("1", "bash", "completed", gitApply, `{"exit":1}`)), ""},
-		{"git apply", openCodeSession("", openCodeTool("1", "bash", "completed", gitApply, `{"exit":0}`)), `patch f "b\n" "B\n"`},
+		{"git apply", openCodeSession("", openCodeTool("1", "bash", "completed", gitApply, `{"exit":0}`)),
+			`patch f "b\n" "B\n"`},
 		{"formatted", openCodeSession("", openCodeTool("1", "edit", "completed", openCodeArgs,
 			`{"filediff":{"before":"b\n","after":"B;\n"}}`)), `replace f "b\n" "B;\n"`},
 	})

@@ -35,7 +35,8 @@ func TestACallThatFitsADefinitionIsRead(t *testing.T) {
 	}
 	for _, d := range definitions {
 		body := fmt.Sprintf(`{"type":"message","role":"assistant","stop_reason":"tool_use",`+
-			`"content":[{"type":"tool_use","id":"1","name":%s,"input":%s}]}`, d.Get("name").Raw, sampleOf("", d.Get("parameters")))
+			`"content":[{"type":"tool_use","id":"1","name":%s,"input":%s}]}`,
+			d.Get("name").Raw, sampleOf("", d.Get("parameters")))
 		changes := 0
 		for e := range adapters.Read("-", strings.NewReader(body), adapters.Options{}) {
 			if e.Problem != nil {

@@ -139,7 +139,8 @@ func (l *lead) introducesFile(owner sentence) bool {
 		return false
 	}
 	isCalledNew := l.cues.has(cueCreate|cueWhole) || owner.beforePath == "add" // "Add `a.py`"
-	isHidden := strings.HasPrefix(path.Base(l.path), ".")                      // "Add this to `.env`" is said whether it exists or not
+	// "Add this to `.env`" is said whether it exists or not.
+	isHidden := strings.HasPrefix(path.Base(l.path), ".")
 	mayBePart := l.cues.has(cuePart | cueRemove)
 	isPutIn := l.cues.has(cuePut) && !mayBePart && owner.beforePath != "to" // "Put this in `a.py`"
 	if isCalledNew || isHidden || isPutIn {

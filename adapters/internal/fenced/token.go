@@ -67,7 +67,7 @@ func (t token) path(language string) string {
 	}
 	name = strings.TrimPrefix(strings.ReplaceAll(name, `\`, "/"), "./")
 	first, _, hasSpace := strings.Cut(name, " ")
-	isCommandLine := hasSpace && (isCommonCommand(first) || strings.ContainsAny(first, ".") || strings.Contains(name, " -"))
+	isCommandLine := hasSpace && (isCommonCommand(first) || strings.Contains(first, ".") || strings.Contains(name, " -"))
 	if isCommandLine || !isPath(name, language, t.isCode) || !suits(language, name) {
 		return ""
 	}
