@@ -16,7 +16,7 @@ type Encoder struct {
 const maxWrite = 64 << 10
 
 // NewEncoder returns an Encoder that makes one Write to w for each event, or
-// several for a line of more than 64 KiB, which is never held whole.
+// several for one with more than 64 KiB of text, whose line is never held whole.
 func NewEncoder(w io.Writer) *Encoder {
 	return &Encoder{w: w, line: object{*jx.NewStreamingEncoder(w, maxWrite)}}
 }
@@ -30,7 +30,12 @@ func (enc *Encoder) EncodeVerdict(e Event, verdict string) error {
 		return nil
 	}
 	o := &enc.line
-	o.ResetWriter(enc.w)
+	isStreamed := textSize(&e) > maxWrite // which costs a check for every few bytes, so a short line is not
+	if isStreamed {
+		o.ResetWriter(enc.w)
+	} else {
+		o.Reset()
+	}
 	o.ObjStart()
 	switch {
 	case e.Change != nil:
@@ -60,7 +65,27 @@ func (enc *Encoder) EncodeVerdict(e Event, verdict string) error {
 	}
 	o.ObjEnd()
 	o.RawStr("\n")
-	return o.Close()
+	if isStreamed {
+		return o.Close()
+	}
+	_, err := enc.w.Write(o.Bytes())
+	return err
+}
+
+// textSize returns the bytes of the texts in e that may be long.
+func textSize(e *Event) (size int) {
+	switch {
+	case e.Change != nil:
+		return e.Change.Size()
+	case e.Note != nil && e.Note.Unplaced != nil:
+		return e.Note.Unplaced.Size()
+	case e.Proposal != nil:
+		for _, attribute := range e.Proposal.Attributes {
+			size += len(attribute.Value)
+		}
+		return size + len(e.Proposal.Command)
+	}
+	return 0
 }
 
 func (o *object) head(kind string, e *Event) {

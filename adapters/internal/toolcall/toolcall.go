@@ -253,8 +253,8 @@ func (r *reading) addAll(edits []change.Change, problem *change.Problem) {
 
 func (r *reading) proposal() *change.Proposal {
 	p := &change.Proposal{Kind: r.Name, Command: r.command()}
-	for _, m := range r.given {
-		if m.key != "command" && m.key != "cmd" {
+	for i := range r.given {
+		if m := &r.given[i]; m.key != "command" && m.key != "cmd" {
 			p.Attributes = append(p.Attributes, change.Attribute{Name: m.key, Value: jsonscan.Text(m.value)})
 		}
 	}

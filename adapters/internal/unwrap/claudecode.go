@@ -49,12 +49,16 @@ func isClaudeCode(record gjson.Result) bool {
 func (d *claudeCode) decode(record gjson.Result) {
 	text := []byte(record.Raw)
 	lineType, err := d.locate(text)
-	if err != nil { // the record is valid, so the depth limit has been raised beyond what the locator can do
-		d.emitProblem(change.Problemf(change.Malformed,
-			"this record is nested too deep to be read; mend or remove the line"))
+	if err != nil {
+		d.emitProblem(tooDeepToLocate())
 		return
 	}
 	d.readLocated(lineType, text)
+}
+
+// tooDeepToLocate is for a valid record that a locator fails on: the depth limit is beyond what that can do.
+func tooDeepToLocate() *change.Problem {
+	return change.Problemf(change.Malformed, "this record is nested too deep to be read; mend or remove the line")
 }
 
 func (d *claudeCode) decodeLine(text []byte) bool {
@@ -180,26 +184,7 @@ func (d *claudeCode) readAssistant(text []byte) {
 	}
 	d.trackProvenance()
 	first := len(d.queue)
-	d.readContent(line.text.Value())
-	var wholeBlocks []gjson.Result // parsed only if a block is of an unknown type
-	for i := range line.blocks {
-		block := &line.blocks[i]
-		if block.bare != nil {
-			d.readBlock(block.bare.Value())
-			continue
-		}
-		blockType := string(block.kind.Text())
-		d.breakAt(blockType)
-		if d.readTypedBlock(blockType, block.get) || isEditFree(blockType) {
-			continue
-		}
-		if wholeBlocks == nil {
-			wholeBlocks = gjson.GetBytes(text, "message.content").Array()
-		}
-		if i < len(wholeBlocks) {
-			d.readBlock(wholeBlocks[i])
-		}
-	}
+	d.readLocatedContent(text, line.text, line.blocks)
 	d.dropDuplicates(first)
 	d.trackReads(d.queue[first:])
 	d.cutReason = ""

@@ -30,21 +30,6 @@ type claudeBlock struct {
 
 // members tells a locator where to store the members of a line.
 func (l *claudeLine) members(withTexts bool) []jsonscan.Member {
-	var b claudeBlock
-	block := jsonscan.Member{Value: &b.bare, Members: []jsonscan.Member{
-		{Key: "type", Value: &b.kind},
-		{Key: "text", Value: &b.text},
-		{Key: "id", Value: &b.id},
-		{Key: "name", Value: &b.name},
-		{Key: "input", Value: &b.input},
-		{Key: "tool_use_id", Value: &b.callID},
-		{Key: "is_error", Value: &b.failed},
-		{Key: "content", Value: &b.output},
-	}}
-	block.Done = func() {
-		l.blocks = append(l.blocks, b)
-		b = claudeBlock{}
-	}
 	return []jsonscan.Member{
 		{Key: "type", Value: &l.kind},
 		{Key: "subtype", Value: &l.subtype},
@@ -57,7 +42,7 @@ func (l *claudeLine) members(withTexts bool) []jsonscan.Member {
 		{Key: "message", Members: []jsonscan.Member{
 			{Key: "id", Value: &l.messageID},
 			{Key: "model", Value: &l.model},
-			{Key: "content", Value: &l.text, Items: &block},
+			{Key: "content", Value: &l.text, Items: blockMember(&l.blocks)},
 			{Key: "stop_reason", Value: &l.stopReason},
 		}},
 		{Key: "toolUseResult", Members: l.outcome.members(withTexts)},
@@ -69,6 +54,26 @@ func (l *claudeLine) members(withTexts bool) []jsonscan.Member {
 		}},
 		{Key: "data", Members: []jsonscan.Member{{Key: "message", Value: &l.subagent}}},
 	}
+}
+
+// blockMember tells a locator to add each block of a message to blocks.
+func blockMember(blocks *[]claudeBlock) *jsonscan.Member {
+	var b claudeBlock
+	block := jsonscan.Member{Value: &b.bare, Members: []jsonscan.Member{
+		{Key: "type", Value: &b.kind},
+		{Key: "text", Value: &b.text},
+		{Key: "id", Value: &b.id},
+		{Key: "name", Value: &b.name},
+		{Key: "input", Value: &b.input},
+		{Key: "tool_use_id", Value: &b.callID},
+		{Key: "is_error", Value: &b.failed},
+		{Key: "content", Value: &b.output},
+	}}
+	block.Done = func() {
+		*blocks = append(*blocks, b)
+		b = claudeBlock{}
+	}
+	return &block
 }
 
 // get returns the members that [Reader.readTypedBlock] asks for.
@@ -85,4 +90,28 @@ func (b *claudeBlock) get(key string) gjson.Result {
 		span = b.input
 	}
 	return span.Value()
+}
+
+// readLocatedContent reads the content of the message in a line: its blocks, or what stands bare in their place.
+func (r *Reader) readLocatedContent(line []byte, bare jsonscan.Span, blocks []claudeBlock) {
+	r.readContent(bare.Value())
+	var wholeBlocks []gjson.Result // parsed only if a block is of an unknown type
+	for i := range blocks {
+		block := &blocks[i]
+		if block.bare != nil {
+			r.readBlock(block.bare.Value())
+			continue
+		}
+		blockType := string(block.kind.Text())
+		r.breakAt(blockType)
+		if r.readTypedBlock(blockType, block.get) || isEditFree(blockType) {
+			continue
+		}
+		if wholeBlocks == nil {
+			wholeBlocks = gjson.GetBytes(line, "message.content").Array()
+		}
+		if i < len(wholeBlocks) {
+			r.readBlock(wholeBlocks[i])
+		}
+	}
 }

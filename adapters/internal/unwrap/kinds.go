@@ -46,6 +46,7 @@ func newKindRows() []kindRow {
 			results: AlwaysRecorded, checksKind: true},
 		{kind: envelope.OpenCode, matches: isOpenCode, newDecoder: newOpenCode, results: AlwaysRecorded},
 		{kind: envelope.GeminiJSON, matches: isGeminiJSON, newDecoder: newGeminiJSON},
+		{kind: envelope.Cursor, matches: isCursor, newDecoder: newCursor, results: AlwaysRecorded, checksKind: true},
 		{kind: envelope.IR, newDecoder: newIR}, // recognised by Edits.IsIR
 		{kind: envelope.Batch, matches: isBatch, newDecoder: newBatch},
 		{kind: envelope.Codex, matches: isCodex, newDecoder: newCodex, results: AlwaysRecorded, checksKind: true},
@@ -56,8 +57,6 @@ func newKindRows() []kindRow {
 		{kind: envelope.CopilotCLI, matches: isCopilot, newDecoder: newCopilot, results: AlwaysRecorded, checksKind: true},
 		{kind: envelope.ClaudeCode, matches: isClaudeCode, newDecoder: newClaudeCode, results: AlwaysRecorded},
 		{kind: envelope.OpenHands, matches: isOpenHands, newDecoder: newOpenHands,
-			results: AlwaysRecorded, checksKind: true},
-		{kind: envelope.Cursor, matches: isCursor, newDecoder: newCursor,
 			results: AlwaysRecorded, checksKind: true},
 		{kind: envelope.SWEAgent, matches: isSWEAgent, newDecoder: newSWEAgent},
 		{kind: envelope.MiniSWEAgent, matches: isMiniSWEAgent, newDecoder: newMiniSWEAgent, checksKind: true},

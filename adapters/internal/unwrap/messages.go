@@ -29,7 +29,7 @@ func (r *Reader) readContent(content gjson.Result) {
 		blockType := block.Get("type").Str
 		r.breakAt(blockType)
 		if block.Index > lastFallback || blockType != "tool_use" {
-			r.readBlockOfType(blockType, block)
+			r.readBlock(block)
 		}
 	})
 }
@@ -43,9 +43,7 @@ func (r *Reader) breakAt(blockType string) {
 }
 
 // readBlock reads one block of a message: a string, or an object.
-func (r *Reader) readBlock(block gjson.Result) { r.readBlockOfType(block.Get("type").Str, block) }
-
-func (r *Reader) readBlockOfType(blockType string, block gjson.Result) {
+func (r *Reader) readBlock(block gjson.Result) {
 	if block.Type == gjson.String {
 		r.emitText(jsonscan.Text(block))
 		return
@@ -53,6 +51,7 @@ func (r *Reader) readBlockOfType(blockType string, block gjson.Result) {
 	if !block.IsObject() || getRare(block, "thought").Bool() {
 		return
 	}
+	blockType := block.Get("type").Str
 	if blockType == "" {
 		block.ForEach(r.readUntypedMember)
 	} else if !r.readTypedBlock(blockType, block.Get) {
