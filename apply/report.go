@@ -91,7 +91,11 @@ func (p *Plan) report() *Report {
 	if !p.isRefused() {
 		r.Files = p.files()
 	}
-	r.Problems = append(r.Problems, p.problems...)
+	for _, problem := range p.problems {
+		marked := *problem
+		marked.ForUser = isForUser(problem)
+		r.Problems = append(r.Problems, &marked)
+	}
 	r.Notes = append(r.Notes, p.notes...)
 	r.NeedsUser = slices.ContainsFunc(r.Problems, isForUser)
 	r.wrapped = p.reply.wrapped

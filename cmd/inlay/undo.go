@@ -50,7 +50,7 @@ func (r restorer) dryRun(ctx context.Context, g *guarded, force bool) error {
 		return err
 	}
 	g.err.print(g.err.notices(p.Notices))
-	g.err.linef("planned: session %s would be %s, and %s change; nothing was written",
+	g.err.linef("planned: session %s would be %s, changing %s; nothing was written",
 		p.Session.ID, r.done, plural(len(p.Edits), "file"))
 	return nil
 }

@@ -68,9 +68,11 @@ func (p *project) reset() {
 	for path, f := range p.before {
 		check(os.WriteFile(filepath.Join(p.dir, path), []byte(f.Text+p.dirt()), 0o644))
 	}
-	// Otherwise a contender would pay for syncing these writes. Not every system has the command.
-	_ = job{args: []string{"sync"}}.command().Run()
+	syncDisk()
 }
+
+// syncDisk keeps a contender from paying for the writes that set it up. Not every system has the command.
+func syncDisk() { _ = job{args: []string{"sync"}}.command().Run() }
 
 func (p *project) expect(want corpus.Tree) func() {
 	return func() {

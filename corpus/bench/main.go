@@ -29,7 +29,8 @@ type bench struct {
 func main() {
 	log.SetFlags(0)
 	b := &bench{}
-	only := flag.String("only", "parse,library,apply,large,scale,batch,agents,memory,recover", "the tables to print")
+	only := flag.String("only", "parse,library,apply,large,scale,batch,agents,memory,recover,features",
+		"the tables to print")
 	seed := flag.Uint64("seed", 1, "chooses the files and the edits")
 	peak := flag.Bool("peak", false, "run the arguments as a command, and print its peak memory")
 	flag.IntVar(&b.runs, "runs", 9, "how often each command runs; the median counts")
@@ -58,7 +59,7 @@ func main() {
 	}{
 		{"parse", b.parse}, {"library", b.library}, {"apply", b.apply}, {"large", b.large},
 		{"scale", b.scale}, {"batch", b.batch}, {"memory", b.memory}, {"recover", b.recover},
-		{"agents", b.agents},
+		{"agents", b.agents}, {"features", b.features},
 	}
 	for _, table := range tables {
 		if slices.Contains(strings.Split(*only, ","), table.name) {
