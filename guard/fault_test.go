@@ -104,6 +104,9 @@ func TestFaultAtEveryStep(t *testing.T) {
 		"undo commit": {func(s site) { s.write(committed, mixed...) }, undoing(true)},
 		"forced undo": {func(s site) { s.write(plain, mixed...); s.put("edit", "mine") }, undoing(true)},
 		"redo":        {func(s site) { s.write(plain, mixed...); s.undo("") }, redoing},
+		"a shared stage": {func(site) {}, func(s site, g *Guard) error {
+			return errorOf(g.Write(s.Context(), s.batch(plain, "edit", "edited\n", "old/file", "edited too\n")))
+		}},
 		"no repository": {func(s site) { s.sh("rm -rf .git") }, func(s site, g *Guard) error {
 			return errorOf(g.Write(s.Context(), s.batch(committed, "edit", "edited\n")))
 		}},

@@ -194,3 +194,12 @@ func TestARemovedFolderComesBackWithItsACL(t *testing.T) {
 	s.undo("")
 	s.equal(s.access("private"), want)
 }
+
+func TestAReplacedFileInheritsNothingFromAnotherFolder(t *testing.T) {
+	t.Parallel()
+	s := newRepo(t, "mkdir a b; echo old >a/f; echo old >b/f")
+	s.setAttribute("a", defaultACL, aclFor(1234))
+	want := s.access("b/f")
+	s.write(plain, "a/f", "new", "b/f", "new")
+	s.equal(s.access("b/f"), want)
+}

@@ -17,6 +17,7 @@ import (
 // alone, since something else has changed those files or taken their place.
 func (e *Engine) restoreFiles(j *journal) (leftAlone *Changes, err error) {
 	j.assignStagePaths()
+	j.findSharedBackups(e.Tree.Dir)
 	found, err := scanForRollback(e.Tree, j)
 	if err != nil {
 		return nil, err

@@ -38,14 +38,64 @@ func (c *Changes) assignStagePaths() {
 	}
 	for i := range c.Moves {
 		m := &c.Moves[i]
-		m.stage = c.stageFor(m.Path, transient)
-		m.staged = disk.InStage(m.stage, fmt.Sprint("new-", i))
-		m.backup = disk.InStage(m.stage, fmt.Sprint("old-", i))
+		m.setStage(c.stageFor(m.Path, transient), i)
 	}
 	c.folderBackups = map[git.Path]folderBackup{}
 	for i, f := range c.Drop {
 		stage := c.stageFor(f.Path, transient)
 		c.folderBackups[f.Path] = folderBackup{stage: stage, name: disk.InStage(stage, fmt.Sprint("folder-", i))}
+	}
+}
+
+// setStage names the two files of the ith move in a stage.
+func (m *Move) setStage(stage string, i int) {
+	m.stage = stage
+	m.staged = disk.InStage(stage, fmt.Sprint("new-", i))
+	m.backup = backupIn(stage, i)
+}
+
+func backupIn(stage string, i int) string { return disk.InStage(stage, fmt.Sprint("old-", i)) }
+
+// sharedStage is the stage that a file uses in place of its own where it can, since
+// making and removing a stage costs more than writing a file. It is the first file's.
+func (c *Changes) sharedStage() string { return c.Moves[0].stage }
+
+// inheritsNothing reports whether m's new file will be the same in whatever folder it
+// is made. That holds for a replacement, which is given the old file's mode, owner
+// and attributes, if the group is the user's own and so may be set anywhere. Only
+// on Linux do those attributes include all that a folder hands down.
+func (m *Move) inheritsNothing() bool {
+	isReplacement := m.From.Exists() && m.To.Exists() && !m.To.Umask && m.To.Owner != nil
+	return runtime.GOOS == "linux" && isReplacement && m.To.Owner.Group == os.Getegid()
+}
+
+// backUpShared backs up the ith file in the shared stage, and reports whether it could.
+// If the link can be made, the two are on one mount, so the renames will work as well.
+func (c *Changes) backUpShared(tree *disk.Dir, i int, makeShared func() error) (bool, error) {
+	m := &c.Moves[i]
+	if m.stage == c.sharedStage() || !m.inheritsNothing() {
+		return false, nil
+	}
+	err := makeShared()
+	if err == nil {
+		err = tree.Link(string(m.Path), backupIn(c.sharedStage(), i))
+	}
+	if err == nil {
+		m.setStage(c.sharedStage(), i)
+		return true, nil
+	}
+	if isErrno(err) {
+		return false, nil
+	}
+	return false, err
+}
+
+// findSharedBackups tells a rollback which files went to the shared stage.
+func (c *Changes) findSharedBackups(tree *disk.Dir) {
+	for i := range c.Moves {
+		if _, err := tree.Root.Lstat(backupIn(c.sharedStage(), i)); err == nil {
+			c.Moves[i].setStage(c.sharedStage(), i)
+		}
 	}
 }
 
@@ -64,7 +114,14 @@ func (c *Changes) stageFiles(tree *disk.Dir) error {
 	}
 	return disk.Each(len(c.Moves), min(runtime.GOMAXPROCS(0), disk.MaxConcurrentIO), func(i int) error {
 		m := &c.Moves[i]
-		err := makeStage[m.stage]()
+		isShared, err := c.backUpShared(tree, i, makeStage[c.sharedStage()])
+		if err != nil {
+			return m.wrapError(err)
+		}
+		if isShared {
+			return m.wrapError(m.writeStaged(tree))
+		}
+		err = makeStage[m.stage]()
 		if isForbidden(err) && !m.To.Exists() {
 			// The stage may be in a read-only folder further up, which does not prevent a delete.
 			m.backup = ""
