@@ -38,9 +38,11 @@ func sh(text string) string { return "\n\n´´´bash\n" + text + "´´´\n\n" }
 type written = map[string]string
 
 var (
-	newFile = "### ´n.py´" + py("x = 1\n")
-	madeNew = written{"n.py": "x = 1\n"}
-	mended  = written{"m.py": chatAfter}
+	newFile   = "### ´n.py´" + py("x = 1\n")
+	mendTotal = "In ´m.py´, replace:" + py(chatTotal) + "with:" + py(chatFixed)
+	otherWay  = py("import sys\n") + "with:" + py("import os\n")
+	madeNew   = written{"n.py": "x = 1\n"}
+	mended    = written{"m.py": chatAfter}
 )
 
 // Each answer either writes just these files, or is refused with the code, or is empty.
@@ -49,6 +51,14 @@ var chatAnswers = []struct {
 	files   written
 	refusal change.Code
 }{
+	// Edits that are left to the reader.
+	{reply: "In ´m.py´, don't replace this:" + py(chatTotal) + "with this:" + py(chatFixed)},
+	{reply: mendTotal + "Alternatively, in ´m.py´, replace:" + otherWay, refusal: change.Malformed},
+	{reply: "### Option 1\n\n" + mendTotal + "### Option 2\n\nIn ´m.py´, replace:" + otherWay},
+	{reply: "Don't forget this. " + mendTotal, files: mended},
+	{reply: mendTotal + "Also add ´import os´ at the top.\n", refusal: change.Snippet},
+	{reply: mendTotal + "Also add ´import sys´ at the top.\n", files: mended},
+
 	// A folder that is named apart.
 	{reply: "Add these to ´src/´.\n\n" + newFile, refusal: change.Missing},
 	{reply: "Both files go in the ´lib´ folder.\n\n" + newFile, refusal: change.Missing},

@@ -56,7 +56,7 @@ func (r *reader) readDiff(b *block) bool {
 	default:
 		onlyAdds := len(hunks) == 1 && hunks[0].Old == ""
 		edit.Create = onlyAdds && b.mayCreate && b.cues.has(cueCreate)
-		r.Emit(b.pos, edit)
+		r.emitEdit(b, edit)
 	}
 	return true
 }

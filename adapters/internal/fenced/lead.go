@@ -73,7 +73,7 @@ func (r *reader) readLead(f fence) lead {
 		s := readSentence(line, "")
 		r.followSection(s, line)
 		if s.isHeading() {
-			headingCues = s.cuesForSection()
+			headingCues = s.cuesForSection() | s.cues&cueChoice
 		}
 	}
 	l := r.leadOf(last, f.language)
@@ -82,6 +82,7 @@ func (r *reader) readLead(f fence) lead {
 	if !l.isLabel && !l.isOrder && !l.cues.has(cueOld) {
 		l.cues |= headingCues
 	}
+	l.cues |= headingCues & cueChoice
 	if name := r.explicitPath(f, lines); name != "" {
 		l.label(name)
 	}

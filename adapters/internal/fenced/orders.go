@@ -103,11 +103,15 @@ var movesFile = wordSet(`delete remove rename move`)
 
 // readOrder reports a line such as "Delete `old.js`." or "Add `flask` to `requirements.txt`."
 func (r *reader) readOrder(pos change.Pos, line string) {
-	if !mayNameFile(line) {
+	if !mayNameFile(line) && !strings.Contains(line, "`") {
 		return
 	}
 	s := readSentence(line, "")
-	if !s.isOrder || len(s.paths) == 0 || s.cues.has(cueOptional) {
+	if !s.isOrder || s.cues.has(cueOptional) {
+		return
+	}
+	if len(s.paths) == 0 {
+		r.readOrderWithoutPath(pos, line, s)
 		return
 	}
 	edit := change.Change{Op: change.Delete, Path: s.paths[0], Claim: change.ClaimsFile}
@@ -124,5 +128,18 @@ func (r *reader) readOrder(pos change.Pos, line string) {
 		edit = change.Change{Op: change.Append, Path: edit.Path, Content: code, Claim: change.ClaimsFile}
 	}
 	r.Unplaced(pos, edit, "the text near here asks in words for a change to this file; "+
+		"give it as a diff, unless the user makes it first")
+}
+
+// readOrderWithoutPath reports a line such as "Also add `import os` at the top."
+func (r *reader) readOrderWithoutPath(pos change.Pos, line string, s sentence) {
+	spans := strings.Split(line, "`")
+	hasOneSpan := len(spans) == 3
+	isSentence := strings.HasSuffix(strings.TrimSpace(line), ".")
+	if !hasOneSpan || !isSentence || !s.cues.has(cuePart) || !s.cues.has(cueEdit) {
+		return
+	}
+	edit := change.Change{Op: change.Write, Content: spans[1], Claim: change.ClaimsFile}
+	r.Unplaced(pos, edit, "the text near here asks in words for a further change; "+
 		"give it as a diff, unless the user makes it first")
 }

@@ -44,8 +44,18 @@ func (r *reader) readReplacement(b *block) bool {
 		r.unplaced(b.pos, edit)
 		return true
 	}
-	r.Emit(b.pos, edit)
+	r.emitEdit(b, edit)
 	return true
+}
+
+// emitEdit reports a replacement or a patch, unless the answer leaves it to its reader whether to make it.
+func (r *reader) emitEdit(b *block, edit change.Change) {
+	if !b.cues.has(cueChoice) {
+		r.Emit(b.pos, edit)
+		return
+	}
+	r.Unplaced(b.pos, edit, "the answer offers this edit as a choice, or advises against it; "+
+		"give only the edits that are to be made")
 }
 
 // successor returns the next fence after index i, if all that stands before it are words such as "with this:".

@@ -99,6 +99,9 @@ func (r *sentenceReader) readWord(t token, word string) {
 	if t.isFolder() {
 		r.cues |= cueFolder
 	}
+	if word == "option" && strings.IndexAny(t.rest, "123456789") == len(" ") { // "Option 2"
+		r.cues |= cueChoice
+	}
 	if word == "new" && strings.HasPrefix(t.text, "(") {
 		r.cues |= cueCreate
 	}

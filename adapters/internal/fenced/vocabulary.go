@@ -18,6 +18,7 @@ const (
 	cueOld                        // it is the code as it stands
 	cueAside                      // it is an example, or output
 	cueOptional                   // the user may do without it
+	cueChoice                     // it is one of several ways, or a way not to take
 	cueExample                    // it is an example, even if the words speak of a change
 	cueResult                     // if it is data, it is what a program gives
 	cuePut                        // it goes into a file, which may be new
@@ -53,8 +54,10 @@ var vocabulary = map[cues]string{
 	cueAside: `example examples usage output outputs prints produces expected sample traceback run running try e.g
 		for_instance use_it use_them can_use to_use be_used call_it can_call calling test_it should_see you'll_see
 		verify`,
-	cueExample:   `example examples usage e.g for_instance can_use can_call can_now`,
-	cueOptional:  `optional optionally alternatively alternative if_you`,
+	cueExample:  `example examples usage e.g for_instance can_use can_call can_now`,
+	cueOptional: `optional optionally alternatively alternative if_you`,
+	cueChoice: `alternatively alternative optional optionally another_option another_way other_option option_a option_b
+		don't_replace not_replace never_replace don't_change not_change never_change don't_apply not_apply don't_do`,
 	cueResult:    `result results response responses returns return gives get see shows request body payload error`,
 	cuePut:       `put paste following_code following_content`,
 	cueElsewhere: `other another test tests`,
