@@ -165,16 +165,8 @@ func (c *command) editInPlace(a arguments) {
 }
 
 func (c *command) git(a arguments) {
-	for len(a) > 2 && (a[0].Text == "-C" || a[0].Text == "-c") {
-		if a[0].Text == "-C" {
-			c.Folder = shell.Folder{Path: c.Folder.Resolve(a[1].Text), Unknown: c.Folder.Unknown || a[1].Expands}
-		}
-		a = a[2:]
-	}
-	if len(a) == 0 {
-		return
-	}
-	verb, a := a[0].Text, a[1:]
+	verb, a, folder := shell.GitVerb(a, c.Folder)
+	c.Folder = folder
 	switch {
 	case a.has("--cached --check --dry-run -b -B -c list show drop"), a.has("--staged") && !a.has("--worktree"):
 	case verb == "mv":

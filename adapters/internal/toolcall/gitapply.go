@@ -27,28 +27,6 @@ var (
 		--whitespace=nowarn --whitespace=warn -N --forward -u -t --batch -f --force --no-backup-if-mismatch`)
 )
 
-// gitVerb returns the subcommand of git, its arguments, and the folder that it runs in.
-func gitVerb(c *shell.Command) (verb string, arguments []shell.Word, folder shell.Folder) {
-	folder = c.Folder
-	words := c.Words[1:]
-	for len(words) > 1 && strings.HasPrefix(words[0].Text, "-") {
-		switch option := words[0].Text; option {
-		case "-C":
-			folder = shell.Folder{Path: folder.Resolve(words[1].Text), Unknown: folder.Unknown || words[1].Expands}
-			words = words[2:]
-		case "-c":
-			words = words[2:]
-		default: // as --work-tree may name any folder
-			folder.Unknown = folder.Unknown || option != "--no-pager"
-			words = words[1:]
-		}
-	}
-	if len(words) == 0 {
-		return "", nil, folder
-	}
-	return words[0].Text, words[1:], folder
-}
-
 // diffCommandOf returns nil unless c changes files by a diff.
 func diffCommandOf(c *shell.Command) *diffCommand {
 	var d diffCommand
@@ -59,7 +37,7 @@ func diffCommandOf(c *shell.Command) *diffCommand {
 		arguments = c.Words[1:]
 	case "git":
 		var verb string
-		verb, arguments, d.folder = gitVerb(c)
+		verb, arguments, d.folder = shell.GitVerb(c.Words[1:], c.Folder)
 		if verb != "apply" {
 			return nil
 		}
@@ -70,7 +48,8 @@ func diffCommandOf(c *shell.Command) *diffCommand {
 	}
 	applies := slices.Contains(arguments, shell.Word{Text: "--apply"})
 	for i, word := range arguments {
-		isDiffFile := d.isGit && !strings.HasPrefix(word.Text, "-") || i > 0 && arguments[i-1].Text == "-i"
+		followsInputOption := i > 0 && arguments[i-1].Text == "-i"
+		isDiffFile := followsInputOption || d.isGit && !word.IsOption()
 		switch {
 		case slices.Contains(checkingOptions, word.Text) && !applies:
 			return nil

@@ -126,7 +126,7 @@ func runsPatcher(c shell.Command) bool {
 	case name == patchTool, name == "applypatch":
 		return true
 	case name == "git":
-		verb, _, _ := gitVerb(&c)
+		verb, _, _ := shell.GitVerb(c.Words[1:], c.Folder)
 		return verb == "am"
 	case slices.Contains(interpreters, name):
 		return startsProgram().MatchString(text.String()) && mentionsApplying(text.String())

@@ -2,9 +2,6 @@ package toolcall
 
 import "sync"
 
-// Tools returns every tool that is read. The caller must not change them.
-func Tools() []Tool { return tools() }
-
 // The table is built at its first use, to keep it out of the program's start-up time.
 var tools = sync.OnceValue(newTools)
 

@@ -2,13 +2,13 @@ package unwrap
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/inlay/inlay/adapters/internal/jsonscan"
+	"github.com/inlay/inlay/parse/anypath"
 	"github.com/inlay/inlay/parse/change"
 )
 
@@ -74,15 +74,16 @@ func sortAsIn(script string, edits []FileEdit) {
 // placeIn returns where a script names a file, by its whole path or by the longest end of it.
 func placeIn(script, file string) int {
 	const maxFolders = 32
-	rest := path.Clean(strings.ReplaceAll(file, `\`, "/"))
+	rest := anypath.Clean(file)
 	for range maxFolders {
 		if at := strings.Index(script, "File: "+rest); at >= 0 {
 			return at
 		}
-		var more bool
-		if _, rest, more = strings.Cut(rest, "/"); !more {
+		_, below, hasFolder := strings.Cut(rest, "/")
+		if !hasFolder {
 			break
 		}
+		rest = below
 	}
 	return len(script)
 }

@@ -50,7 +50,8 @@ func (s *recordReader) readObject() (string, error) {
 	if isKnown {
 		return text, nil
 	}
-	if err = jsonscan.Check(text, s.Limits.Depth); err != nil {
+	err = jsonscan.Check(text, s.Limits.Depth)
+	if err != nil {
 		s.noteDamage([]byte(text))
 	}
 	return text, err

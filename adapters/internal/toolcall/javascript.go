@@ -21,7 +21,8 @@ func (r *reading) script(source string) {
 			continue
 		}
 		text, length, plain := stringLiteral(source[open:], strings.HasSuffix(source[:open], "String.raw"))
-		if at = open + length; !strings.Contains(text, applypatch.Begin) {
+		at = open + length
+		if !strings.Contains(text, applypatch.Begin) {
 			continue
 		}
 		if !plain {
