@@ -3,6 +3,7 @@ package parse
 import (
 	"io"
 	"math"
+	"math/bits"
 	"sync"
 
 	"github.com/inlay/inlay/parse/change"
@@ -23,7 +24,7 @@ type Scanner struct {
 	// numbers so that eight entries can be ORed and tested at once.
 	stops [256]uint8
 	// inline and lineStart hold the openers that count amid a line, and at its start.
-	inline, lineStart pairSet
+	inline, lineStart prefixSet
 
 	atLineStart bool // the origin is at a line start that has not been looked at
 	inMention   bool // the open inline code span starts with a tag, as in `<dyad-write>`
@@ -37,20 +38,32 @@ type opener struct {
 	read   BlockReader
 }
 
-// A pairSet is a quick filter on the first two bytes of some texts. For each first byte
-// it has a bit for the second byte modulo 64. That keeps it small; the price is that has
-// is true for a few other pairs, which the full comparison then rejects.
-type pairSet [256]uint64
+// prefixLength is how many bytes of a text a prefixSet looks at.
+const prefixLength = 4
 
-func (s *pairSet) add(text string) {
-	if len(text) == 1 {
-		s[text[0]] = math.MaxUint64 // any byte may follow
-		return
+// A prefixSet is a quick filter on how some texts start. For each first byte, it has
+// for each later byte of the prefix a bit for its value modulo 64. That keeps it small;
+// the price is that has is true for a few other prefixes, which the full comparison then rejects.
+type prefixSet [256][prefixLength - 1]uint64
+
+func (s *prefixSet) add(text string) {
+	for i := 1; i < prefixLength; i++ {
+		allowed := uint64(math.MaxUint64) // any byte may follow a shorter text
+		if i < len(text) {
+			allowed = 1 << (text[i] % 64)
+		}
+		s[text[0]][i-1] |= allowed
 	}
-	s[text[0]] |= 1 << (text[1] % 64)
 }
 
-func (s *pairSet) has(first, second byte) bool { return s[first]&(1<<(second%64)) != 0 }
+// has reports whether one of the texts may start text, which has prefixLength bytes or more.
+func (s *prefixSet) has(text []byte) bool {
+	after := &s[text[0]]
+	second := after[0] >> (text[1] % 64)
+	third := after[1] >> (text[2] % 64)
+	fourth := after[2] >> (text[3] % 64)
+	return second&third&fourth&1 != 0
+}
 
 // NewScanner returns a Scanner that reports the blocks of formats to out. Where
 // two formats share an opener, the earlier is asked first.
@@ -166,36 +179,45 @@ func (s *Scanner) continueLine() {
 // prose returns how many bytes of text certainly start nothing. It stops at a possible
 // opener, at the newline before one, or where too little is left to tell.
 func (s *Scanner) prose(text []byte) int {
-	stops := &s.stops
 	for i := 0; ; i++ {
-		for ; i+8 <= len(text); i += 8 {
-			t := text[i : i+8]
-			if stops[t[0]]|stops[t[1]]|stops[t[2]]|stops[t[3]]|stops[t[4]]|stops[t[5]]|stops[t[6]]|stops[t[7]] != 0 {
-				break
-			}
-		}
-		for i < len(text) && stops[text[i]] == 0 {
-			i++
-		}
+		i = s.nextStop(text, i)
 		switch {
-		case i+2 >= len(text):
+		case i+prefixLength > len(text):
 			return i
 		case text[i] != '\n':
-			if s.inline.has(text[i], text[i+1]) {
+			if s.inline.has(text[i:]) {
 				return i
 			}
 		default:
 			first := i + 1 // of the next line, after its indentation
-			for first+2 < len(text) && (text[first] == ' ' || text[first] == '\t') {
+			for first < len(text) && (text[first] == ' ' || text[first] == '\t') {
 				first++
 			}
-			if first+2 >= len(text) || s.lineStart.has(text[first], text[first+1]) {
+			if first+prefixLength > len(text) || s.lineStart.has(text[first:]) {
 				return i
 			}
 			s.endCodeSpan()
 			i = first - 1 // the loop goes on at first
 		}
 	}
+}
+
+// nextStop returns the index of the first stop in text from i on, or else its length.
+func (s *Scanner) nextStop(text []byte, i int) int {
+	stops := &s.stops
+	for ; i+8 <= len(text); i += 8 {
+		t := text[i : i+8]
+		// Bit n says whether t[n] is a stop. One test for eight bytes is what makes prose cheap.
+		found := stops[t[0]] | stops[t[1]]<<1 | stops[t[2]]<<2 | stops[t[3]]<<3 |
+			stops[t[4]]<<4 | stops[t[5]]<<5 | stops[t[6]]<<6 | stops[t[7]]<<7
+		if found != 0 {
+			return i + bits.TrailingZeros8(found)
+		}
+	}
+	for i < len(text) && stops[text[i]] == 0 {
+		i++
+	}
+	return i
 }
 
 // block offers the origin to the formats, and reports whether one took it.

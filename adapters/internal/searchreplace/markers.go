@@ -33,8 +33,10 @@ func readMarker(line []byte) marker {
 }
 
 func (m marker) is(marks, word string) bool {
-	spelt := m.word == word || word != "" && m.word == word+">" // some models write "SEARCH>"
-	return m.count >= minMarks && strings.IndexByte(marks, m.mark) >= 0 && spelt
+	if m.count < minMarks || strings.IndexByte(marks, m.mark) < 0 {
+		return false
+	}
+	return m.word == word || word != "" && m.word == word+">" // some models write "SEARCH>"
 }
 
 func (m marker) isSearch() bool  { return m.is("<-", "SEARCH") }
