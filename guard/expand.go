@@ -4,8 +4,10 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/inlay/inlay/guard/internal/git"
+	"github.com/inlay/inlay/guard/internal/ignore"
 	"github.com/inlay/inlay/guard/internal/pathrules"
 	"github.com/inlay/inlay/guard/internal/worktree"
 )
@@ -55,8 +57,7 @@ func (g *Guard) expandLevel(x *expansion, folders []string, skip git.Scope) (sub
 		}
 		for _, e := range entries {
 			name := path.Join(folder, e.Name())
-			isGit := pathrules.IsGitFolder(e.Name()) || g.tree.Abs(name) == g.tree.Repo.Dir
-			if isGit || skip[name] {
+			if g.isGitFolder(name) || skip[name] {
 				continue
 			}
 			if g.rules.Excludes(name, e.IsDir()) {
@@ -86,6 +87,39 @@ func (g *Guard) expandLevel(x *expansion, folders []string, skip git.Scope) (sub
 		}
 	}
 	return subfolders, nil
+}
+
+// isGitFolder reports whether a path from the top is git's own, which no walk enters.
+func (g *Guard) isGitFolder(name string) bool {
+	return pathrules.IsGitFolder(path.Base(name)) || g.tree.Abs(name) == g.tree.Repo.Dir
+}
+
+// ignoredAmong returns, in order, those of some paths from the top that git ignores.
+// Where there is no repository yet, it goes by the .gitignore files, any of which can
+// leave a path out.
+func (g *Guard) ignoredAmong(names []string, isDir map[string]bool) ([]string, error) {
+	if g.hasRepo {
+		return g.tree.Repo.Ignored(names)
+	}
+	rulesIn := map[string]ignore.Rules{}
+	var ignored []string
+	for _, name := range names {
+		for folder := name; folder != "."; {
+			folder = path.Dir(folder)
+			rules, known := rulesIn[folder]
+			if !known {
+				text, _ := g.tree.Dir.Root.ReadFile(path.Join(folder, ".gitignore")) // most folders have none
+				rules = ignore.Parse(string(text), false)
+				rulesIn[folder] = rules
+			}
+			if rules.Match(strings.TrimPrefix(name, folder+"/"), isDir[name]) {
+				ignored = append(ignored, name)
+				break
+			}
+		}
+	}
+	slices.Sort(ignored)
+	return ignored, nil
 }
 
 // allFolders returns the folders that were walked, and those that a scan of the files found above them.

@@ -3,12 +3,9 @@ package guard
 import (
 	"errors"
 	"io/fs"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/inlay/inlay/guard/internal/git"
-	"github.com/inlay/inlay/guard/internal/ignore"
 	"github.com/inlay/inlay/guard/internal/refusal"
 )
 
@@ -86,32 +83,4 @@ func (g *Guard) readShared(name string) (string, error) {
 		return "", refusal.New(NotText, name, "it is a link, or no plain file")
 	}
 	return found.Text, nil
-}
-
-// ignoredAmong returns, in order, those of some paths from the top that git ignores.
-// Where there is no repository yet, it goes by the .gitignore files, any of which can
-// leave a path out.
-func (g *Guard) ignoredAmong(names []string, isDir map[string]bool) ([]string, error) {
-	if g.hasRepo {
-		return g.tree.Repo.Ignored(names)
-	}
-	rulesIn := map[string]ignore.Rules{}
-	var ignored []string
-	for _, name := range names {
-		for folder := name; folder != "."; {
-			folder = path.Dir(folder)
-			rules, known := rulesIn[folder]
-			if !known {
-				text, _ := g.tree.Dir.Root.ReadFile(path.Join(folder, ".gitignore")) // most folders have none
-				rules = ignore.Parse(string(text), false)
-				rulesIn[folder] = rules
-			}
-			if rules.Match(strings.TrimPrefix(name, folder+"/"), isDir[name]) {
-				ignored = append(ignored, name)
-				break
-			}
-		}
-	}
-	slices.Sort(ignored)
-	return ignored, nil
 }
