@@ -32,6 +32,19 @@ func (g *Guard) Log(ctx context.Context, paths []string, n int) ([]LogEntry, err
 	}
 	defer g.unlock(s)
 	wanted := g.pathsFromTop(paths)
+	return g.newestEntries(s, n, func(m *store.Manifest) bool {
+		if len(paths) == 0 {
+			return g.touchesRoot(m)
+		}
+		if m.Status == Opened {
+			return overlap(m.Protected(), wanted)
+		}
+		return overlap(store.Paths(m.ChangedFiles()), wanted)
+	})
+}
+
+// newestEntries returns the newest n sessions that are wanted or damaged, the newest first.
+func (g *Guard) newestEntries(s *lockedStore, n int, isWanted func(*store.Manifest) bool) ([]LogEntry, error) {
 	var entries []LogEntry
 	for m, err := range s.NewestFirst() {
 		if len(entries) == n {
@@ -44,15 +57,14 @@ func (g *Guard) Log(ctx context.Context, paths []string, n int) ([]LogEntry, err
 		if err != nil {
 			return nil, err
 		}
+		if !isWanted(m) {
+			continue
+		}
 		var changed []string
-		touched := m.Protected()
 		if m.Status != Opened {
 			changed = store.Paths(m.ChangedFiles())
-			touched = changed
 		}
-		if len(paths) == 0 && g.touchesRoot(m) || overlap(touched, wanted) {
-			entries = append(entries, LogEntry{g.describe(m), g.fromRoot(changed)})
-		}
+		entries = append(entries, LogEntry{g.describe(m), g.fromRoot(changed)})
 	}
 	return entries, nil
 }

@@ -18,12 +18,12 @@ type Preview struct {
 
 // PreviewUndo returns what [Guard.Undo] would do, or its refusal, and changes nothing.
 func (g *Guard) PreviewUndo(ctx context.Context, id string, force bool) (Preview, error) {
-	return g.preview(ctx, id, strategy{merge: !force, overwrite: force}, undo)
+	return g.preview(ctx, id, strategyFor(force), undo)
 }
 
 // PreviewRedo returns what [Guard.Redo] would do, or its refusal, and changes nothing.
 func (g *Guard) PreviewRedo(ctx context.Context, id string, force bool) (Preview, error) {
-	return g.preview(ctx, id, strategy{merge: !force, overwrite: force}, redo)
+	return g.preview(ctx, id, strategyFor(force), redo)
 }
 
 func (g *Guard) preview(ctx context.Context, id string, how strategy, dir direction) (Preview, error) {

@@ -166,21 +166,12 @@ func (g *Guard) Sessions(ctx context.Context, n int) ([]*Session, error) {
 }
 
 func (g *Guard) listSessions(s *lockedStore, n int) ([]*Session, error) {
-	sessions := []*Session{}
-	for m, err := range s.NewestFirst() {
-		if len(sessions) == n {
-			break
-		}
-		if d, ok := errors.AsType[*store.Damage](err); ok {
-			sessions = append(sessions, describeDamage(d))
-			continue
-		}
-		if err != nil {
-			return sessions, err
-		}
-		sessions = append(sessions, g.describe(m))
+	entries, err := g.newestEntries(s, n, func(*store.Manifest) bool { return true })
+	sessions := make([]*Session, len(entries))
+	for i, entry := range entries {
+		sessions[i] = entry.Session
 	}
-	return sessions, nil
+	return sessions, err
 }
 
 // Show returns a session and the files that it changed, with paths from the top

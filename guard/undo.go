@@ -28,6 +28,9 @@ type strategy struct {
 	overwrite bool // discard them otherwise, after saving the file in a session of its own
 }
 
+// strategyFor returns the strategy of a plain undo or redo, which merges, or of a forced one, which does not.
+func strategyFor(force bool) strategy { return strategy{merge: !force, overwrite: force} }
+
 // Undo takes a session's changes back. The id "" means the newest session that
 // is not undone, and has a path in the root if one was named.
 //
@@ -35,7 +38,7 @@ type strategy struct {
 // refused as stale. With force, every file becomes exactly what it was at PRE,
 // and what that overwrites is saved in a session of its own.
 func (g *Guard) Undo(ctx context.Context, id string, force bool) (Outcome, error) {
-	return g.restore(ctx, id, strategy{merge: !force, overwrite: force}, undo)
+	return g.restore(ctx, id, strategyFor(force), undo)
 }
 
 // UndoAnyway is an [Guard.Undo] that keeps later changes where it can, and uses
@@ -46,7 +49,7 @@ func (g *Guard) UndoAnyway(ctx context.Context, id string) (Outcome, error) {
 
 // Redo takes an undo back, on the same terms. The id "" means the session undone last.
 func (g *Guard) Redo(ctx context.Context, id string, force bool) (Outcome, error) {
-	return g.restore(ctx, id, strategy{merge: !force, overwrite: force}, redo)
+	return g.restore(ctx, id, strategyFor(force), redo)
 }
 
 // restore is an undo or a redo.
